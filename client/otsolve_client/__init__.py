@@ -1,0 +1,1 @@
+"""The Python clients of an otsolve server, and the command line."""

@@ -1,0 +1,1 @@
+"""The ``otsolve`` command. Each module of ``commands`` holds those of one subject."""

@@ -1,0 +1,128 @@
+"""The arguments and options that say what data a command works on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, wraps
+from typing import Any
+
+import click
+
+from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
+from otsolve.model.erc import ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.observation import Observation
+from otsolve.model.tableaux import Tableaux
+from otsolve_client.cli.options import stack
+
+
+@dataclass(frozen=True)
+class Source:
+    """Data as the user named it. Nothing is read until it is asked for."""
+
+    file: str | None
+    format: str | None
+    sheet: str | None
+    data_file: str | None
+    most_frequent: bool
+    ercs: tuple[str, ...]
+    names: str | None
+    a_priori: tuple[str, ...]
+    markedness: tuple[str, ...]
+    faithfulness: tuple[str, ...]
+
+    def data(self) -> Tableaux | ErcSet:
+        """Tableaux with their observations, or ERCs."""
+        return self.tableaux() if self.data_file or self.most_frequent else self._declared
+
+    def tableaux(self) -> Tableaux:
+        """Tableaux with their observations."""
+        tableaux = self._declared
+        if not isinstance(tableaux, Tableaux):
+            raise InputError(f"{self.file or '--erc'}: this needs violation tableaux, not ERCs")
+        if self.data_file:
+            observations = self._observations
+            try:
+                tableaux = tableaux.observe(observations)
+            except InputError as error:
+                raise InputError(f"{self.data_file}, {error}", error.field) from None
+        return tableaux.most_frequent() if self.most_frequent else tableaux
+
+    def observations(self) -> tuple[Observation, ...]:
+        """The observations of ``--data`` with their features, or else those in the file."""
+        tableaux = self.tableaux()
+        as_given = self.data_file and not self.most_frequent
+        return self._observations if as_given else tableaux.observations()
+
+    @cached_property
+    def _observations(self) -> tuple[Observation, ...]:
+        assert self.data_file
+        return read_observations(self.data_file)
+
+    @cached_property
+    def _declared(self) -> Tableaux | ErcSet:
+        data = self._read()
+        for given in self.a_priori:
+            typed = ">>" in given or "≫" in given
+            data = data.declare(a_priori=given if typed else read_a_priori(given, data.constraints))
+        known = {*data.constraints.names, *data.constraints.abbreviations}
+        return data.declare(
+            markedness=listed(self.markedness, known), faithfulness=listed(self.faithfulness, known)
+        )
+
+    def _read(self) -> Tableaux | ErcSet:
+        if self.file and not self.ercs and not self.names:
+            return read(self.file, format=self.format, sheet=self.sheet)
+        if self.ercs and not self.file:
+            return ErcSet.parse(*self.ercs, constraints=listed([self.names or ""], set()))
+        raise click.UsageError("give either a FILE, or ERCs with --erc and perhaps --constraints")
+
+
+def listed(values: tuple[str, ...] | list[str], known: set[str]) -> list[str]:
+    """The names in repeated options. Commas separate them, except within a known name.
+
+    >>> listed(["Max, Ident(back,round),Dep"], {"Ident(back,round)"})
+    ['Max', 'Ident(back,round)', 'Dep']
+    """
+    names = []
+    for value in values:
+        pieces = value.split(",")
+        while pieces:
+            ends = range(len(pieces), 1, -1)
+            end = next((n for n in ends if ",".join(pieces[:n]).strip() in known), 1)
+            names.append(",".join(pieces[:end]).strip())
+            del pieces[:end]
+    return [name for name in names if name]
+
+
+_source_options = stack(
+    click.argument("file", required=False),
+    click.option("--data", "data_file", metavar="FILE", help="Observations, to replace FILE's."),
+    click.option("--most-frequent", is_flag=True, help="Keep each input's commonest output only."),
+    click.option("--format", type=click.Choice(FORMATS), help="FILE's format.  [default: detect]"),
+    click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook."),
+    click.option("--erc", "ercs", multiple=True, metavar="WLe", help="An ERC, instead of FILE."),
+    click.option("--constraints", "names", metavar="A,B,C", help="Names for the columns of --erc."),
+    click.option(
+        "--a-priori",
+        "--apriori",
+        "a_priori",
+        multiple=True,
+        metavar="RANKING",
+        help='A ranking that must hold, such as "Onset >> Dep", or a file of them.',
+    ),
+    click.option("--markedness", multiple=True, metavar="NAMES", help="Markedness constraints."),
+    click.option(
+        "--faithfulness", multiple=True, metavar="NAMES", help="Faithfulness constraints."
+    ),
+)
+
+
+def with_source(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command FILE and the options about it, gathered into the argument ``source``."""
+
+    @wraps(command)
+    def run(*args: Any, **options: Any) -> None:
+        source = Source(**{field.name: options.pop(field.name) for field in fields(Source)})
+        command(*args, source=source, **options)
+
+    return _source_options(run)

@@ -1,0 +1,47 @@
+"""Building blocks for options."""
+
+from collections.abc import Callable
+from functools import reduce
+from inspect import signature
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def stack(*decorators: Decorator) -> Decorator:
+    """One decorator that does what these would do if written above a function in this order."""
+    return lambda function: reduce(lambda inner, outer: outer(inner), decorators[::-1], function)
+
+
+def option_of(operation: Callable[..., Any], name: str, *flags: str, **settings: Any) -> Decorator:
+    """The option for an operation's parameter, with the library's default and choices."""
+    parameter = signature(operation).parameters[name]
+    inferred = {"default": parameter.default, "show_default": parameter.default is not False}
+    if get_origin(parameter.annotation) is Literal:
+        inferred["type"] = click.Choice(get_args(parameter.annotation), case_sensitive=False)
+    elif parameter.annotation is bool:
+        inferred["is_flag"] = True
+    return click.option(*(flags or [f"--{name.replace('_', '-')}"]), name, **inferred | settings)
+
+
+workers_option = click.option(
+    "--workers", type=click.IntRange(1), help="Processes to use here.  [default: every core]"
+)
+
+
+class Assignment(click.ParamType):
+    """``NAME=VALUE``, as a pair. The name may itself contain ``=``."""
+
+    name = "assignment"
+
+    def __init__(self, value_type: click.ParamType) -> None:
+        self._value_type = value_type
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Split at the last equals sign."""
+        name, _, given = value.rpartition("=")
+        if not name:
+            self.fail(f'"{value}" is not NAME=VALUE', param, ctx)
+        return name.strip(), self._value_type.convert(given, param, ctx)

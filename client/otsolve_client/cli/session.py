@@ -1,0 +1,126 @@
+"""What every command shares: where its operation runs, and where its result goes."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+import click
+
+from otsolve.model.errors import DeadlineError
+from otsolve.model.limits import limited
+from otsolve.model.progress import watching
+from otsolve.model.stream import Stream
+from otsolve_client.cli.options import Assignment, stack
+from otsolve_client.cli.output import Output
+from otsolve_client.cli.progress import progress_bars
+from otsolve_client.cli.watchdog import supervise
+
+if TYPE_CHECKING:
+    from otsolve_client import Client
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass
+class Session:
+    """One run of a command."""
+
+    output: Output
+    server: str | None
+    deadline: float | None
+    cleanup: ExitStack
+
+    def call(self, operation: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a library operation here, or the method of the same name on the server."""
+        if self.server:
+            operation = getattr(self._client, operation.__name__)
+        return operation(*args, **kwargs)
+
+    def until_deadline(self, stream: Stream[T]) -> Iterator[T]:
+        """As much of a stream as arrives in time. What is cut short stays incomplete."""
+        with stream:
+            try:
+                for item in stream:
+                    yield item
+                    if self.deadline is not None and time.monotonic() > self.deadline:
+                        return
+            except DeadlineError:
+                return
+
+    @cached_property
+    def _client(self) -> "Client":
+        from otsolve_client import Client
+
+        assert self.server
+        timeout = None if self.deadline is None else max(self.deadline - time.monotonic(), 1e-3)
+        return self.cleanup.enter_context(Client(self.server, timeout=timeout))
+
+
+_shared_options = stack(
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
+    click.option("--all", "everything", is_flag=True, help="Print long results in full."),
+    click.option(
+        "-o",
+        "--output",
+        "destination",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Write to this file, in the format that its extension names.",
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, 1e9, min_open=True),
+        metavar="SECONDS",
+        help="Stop after this long.",
+    ),
+    click.option(
+        "--max",
+        "maxima",
+        type=Assignment(click.INT),
+        multiple=True,
+        metavar="LIMIT=N",
+        help="Change a limit on this machine, such as states=2000000.",
+    ),
+    click.option(
+        "--server",
+        envvar="OTSOLVE_SERVER",
+        show_envvar=True,
+        metavar="HOST:PORT",
+        help="Solve on this server.",
+    ),
+)
+
+
+def with_session(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options, and a ``Session`` as its first argument."""
+
+    @wraps(command)
+    def run(
+        *,
+        as_json: bool,
+        everything: bool,
+        destination: Path | None,
+        timeout: float | None,
+        maxima: tuple[tuple[str, int], ...],
+        server: str | None,
+        **options: Any,
+    ) -> None:
+        output = Output(as_json, everything, destination)
+        deadline = None if timeout is None else time.monotonic() + timeout
+
+        def job() -> None:
+            with ExitStack() as cleanup:
+                cleanup.enter_context(limited(**dict(maxima)))
+                if sys.stderr.isatty():
+                    cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))
+                command(Session(output, server, deadline, cleanup), **options)
+
+        supervise(job, timeout)
+        sys.exit(output.status)
+
+    return _shared_options(run)

@@ -1,0 +1,1 @@
+"""The gRPC contract of otsolve, and the codec between its messages and library types."""

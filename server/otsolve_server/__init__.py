@@ -1,0 +1,1 @@
+"""The otsolve gRPC server."""

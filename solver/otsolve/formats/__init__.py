@@ -1,0 +1,1 @@
+"""Reading and writing the files that phonologists have, one module per format."""

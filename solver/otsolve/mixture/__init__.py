@@ -1,0 +1,1 @@
+"""Separating a mixed sample into the grammars that produced it."""

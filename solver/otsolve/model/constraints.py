@@ -1,0 +1,188 @@
+"""The constraint set, and what is declared about it before any data is seen."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from typing import Self
+from unicodedata import normalize
+
+from otsolve.model.displayable import Displayable
+from otsolve.model.errors import InputError, require, suggestion
+from otsolve.model.limits import enforce
+from otsolve.model.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Domination:
+    """One constraint outranks another."""
+
+    higher: str
+    lower: str
+
+    @classmethod
+    def chain(cls, text: str) -> tuple[Self, ...]:
+        """The dominations that ``"A >> B >> C"`` states."""
+        names = Ranking.parse(text)
+        if len(names) < 2:
+            raise InputError(f'"{text}" ranks nothing (write it as "Onset >> Dep")', "a_priori")
+        return tuple(cls(*pair) for pair in pairwise(names))
+
+    def __str__(self) -> str:
+        return f"{self.higher} >> {self.lower}"
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """The constraints of a system, in column order.
+
+    Attributes:
+        names: Full names, all different.
+        abbreviations: A short name for each, or none at all. Either name finds a constraint.
+        markedness: The constraints declared to be markedness. Names are never guessed from.
+        faithfulness: The constraints declared to be faithfulness.
+        a_priori: Dominations that every ranking must respect.
+
+    >>> Constraints(("*No Onset", "Max"), ("Ons", "Max")).index("Ons")
+    0
+    """
+
+    names: tuple[str, ...]
+    abbreviations: tuple[str, ...] = ()
+    markedness: tuple[str, ...] = ()
+    faithfulness: tuple[str, ...] = ()
+    a_priori: tuple[Domination, ...] = ()
+
+    def __post_init__(self) -> None:
+        settle = vars(self).update
+        settle(names=tuple(self.names), abbreviations=tuple(self.abbreviations))
+        self._check_names()
+        if self.abbreviations == self.names:
+            settle(abbreviations=())
+        settle(
+            markedness=self._full_names(self.markedness, "markedness"),
+            faithfulness=self._full_names(self.faithfulness, "faithfulness"),
+            a_priori=self._checked_a_priori() if self.a_priori else (),
+        )
+        for name in self.markedness:
+            if name in self.faithfulness:
+                raise InputError(
+                    f'"{name}" is declared both markedness and faithfulness (choose one)',
+                    "faithfulness",
+                )
+
+    @classmethod
+    def of(cls, constraints: "Constraints | Iterable[str]") -> "Constraints":
+        """``constraints`` itself, or the constraints with those names."""
+        return constraints if isinstance(constraints, Constraints) else cls(tuple(constraints))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def index(self, name: str, field: str = "constraints") -> int:
+        """The column of the constraint with this full name or abbreviation."""
+        columns = self._columns.get(normalize("NFC", name), [])
+        if len(columns) == 1:
+            return columns[0]
+        if columns:
+            raise InputError(f'"{name}" abbreviates several constraints (use a full name)', field)
+        raise InputError(f'there is no constraint "{name}"{suggestion(name, self._columns)}', field)
+
+    def ranking(self, columns: Iterable[int]) -> Ranking:
+        """The ranking that has these columns, highest first."""
+        return Ranking(map(self.names.__getitem__, columns))
+
+    def columns(self, names: Iterable[str], field: str) -> list[int]:
+        """The columns of a list of constraints, which may not name one twice."""
+        columns = [self.index(name, field) for name in names]
+        for column, times in Counter(columns).items():
+            require(times == 1, field, f'a list that names "{self.names[column]}" only once')
+        return columns
+
+    def faithful(self, purpose: str) -> list[bool]:
+        """Whether each constraint is faithfulness. Declaring one class gives the rest the other."""
+        if not self.markedness and not self.faithfulness:
+            raise InputError(
+                f"{purpose} needs to know which constraints are faithfulness "
+                "(declare them in the file, or with --faithfulness NAME)",
+                "faithfulness",
+            )
+        faithfulness, markedness = set(self.faithfulness), set(self.markedness)
+        if not faithfulness:
+            return [name not in markedness for name in self]
+        return [name in faithfulness for name in self]
+
+    @cached_property
+    def _columns(self) -> dict[str, list[int]]:
+        short: dict[str, list[int]] = {}
+        for column, abbreviation in enumerate(self.abbreviations):
+            short.setdefault(normalize("NFC", abbreviation), []).append(column)
+        return short | {normalize("NFC", name): [column] for column, name in enumerate(self)}
+
+    def _check_names(self) -> None:
+        enforce("constraints", len(self), "the constraint set")
+        require(self.names, "names", "a list of at least one constraint")
+        require(all(map(str.strip, self.names)), "names", "a list with no blank constraint name")
+        require(
+            len(self.abbreviations) in (0, len(self)), "abbreviations", "one for each constraint"
+        )
+        if len(set(self.names)) < len(self):
+            [(name, _)] = Counter(self.names).most_common(1)
+            raise InputError(f'two constraints are called "{name}" (rename one)', "names")
+
+    def _full_names(self, names: Iterable[str], field: str) -> tuple[str, ...]:
+        if not names:
+            return ()
+        return tuple(self.ranking(sorted({self.index(name, field) for name in names})))
+
+    def _checked_a_priori(self) -> tuple[Domination, ...]:
+        pairs = dict.fromkeys(
+            self.ranking(self.index(name, "a_priori") for name in (given.higher, given.lower))
+            for given in self.a_priori
+        )
+        order = TopologicalSorter[str]()
+        for higher, lower in pairs:
+            order.add(lower, higher)
+        try:
+            order.prepare()
+        except CycleError as error:
+            circle = Ranking(error.args[1])
+            raise InputError(
+                f"the a priori rankings go in a circle, {circle} (remove one)", "a_priori"
+            ) from None
+        return tuple(Domination(*pair) for pair in pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class System(Displayable):
+    """Data over a constraint set: the base of tableaux and of ERC sets."""
+
+    constraints: Constraints
+
+    def declare(
+        self,
+        *,
+        a_priori: str | Iterable[str | Domination] = (),
+        markedness: Iterable[str] = (),
+        faithfulness: Iterable[str] = (),
+    ) -> Self:
+        """The same data, with more declared about its constraints.
+
+        An a priori ranking, such as ``"Onset >> Dep"``, then holds in every ranking operation.
+        """
+        known = self.constraints
+        dominations = list(known.a_priori)
+        for given in [a_priori] if isinstance(a_priori, str) else a_priori:
+            dominations += Domination.chain(given) if isinstance(given, str) else [given]
+        declared = replace(
+            known,
+            a_priori=tuple(dominations),
+            markedness=(*known.markedness, *markedness),
+            faithfulness=(*known.faithfulness, *faithfulness),
+        )
+        return self if declared == known else replace(self, constraints=declared)

@@ -1,0 +1,1 @@
+"""What the operations return: plain frozen data, one module per subject."""

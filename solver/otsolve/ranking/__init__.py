@@ -1,0 +1,1 @@
+"""Questions about rankings: consistency, bases, counts and typologies."""
