@@ -3,14 +3,47 @@
 Every string here is plain text. Escaping is the back end's job and nobody else's.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+T = TypeVar("T")
+
+HAND = "☞"
+"""The mark of a winner."""
+
+
+class Shaded(str):
+    """The marks in a cell of a tableau that no longer matters, its candidate being out."""
+
+    __slots__ = ()
+
+
 Cell = str | int | float | None
+
+
+class Lazy(Sequence[T]):
+    """``make(item)`` for each of ``items``, made only when a back end gets that far.
+
+    >>> list(Lazy(range(10**9), str)[:2])
+    ['0', '1']
+    """
+
+    def __init__(self, items: Sequence[Any], make: Callable[[Any], T]) -> None:
+        self._items, self._make = items, make
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        found = self._items[index]
+        return Lazy(found, self._make) if isinstance(index, slice) else self._make(found)
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._make, self._items)
 
 
 @dataclass(frozen=True)
@@ -28,23 +61,47 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """Items on a line each, such as rankings. Back ends shorten a long list."""
+
+    items: Sequence[str]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Table:
     """Rows under a header. Numbers stay numbers; back ends round them and shorten long tables.
 
-    The first ``main`` table of a document is the one that goes to CSV and to pandas.
+    Attributes:
+        main: The first main table of a document is the one that goes to CSV and to pandas.
+        labels: How many columns name a row. They are repeated when a wide table is folded.
+        ruled: Set as a tableau, with the columns after the labels centred between rules.
+        shown: False for a table that only goes to CSV, to a workbook and to pandas.
     """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
     main: bool = False
+    labels: int = 1
+    ruled: bool = False
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Series:
+    """Tables of one kind, such as a tableau for each input. ``noun`` is their name, in plural."""
+
+    tables: Sequence[Table]
+    noun: str
 
 
 @dataclass(frozen=True)
 class Picture:
     """A plot or a diagram, drawn onto an empty figure only if a back end can show it.
 
-    ``dot`` gives the same in Graphviz's language, for a picture that is a graph.
+    ``dot`` gives the same in Graphviz's language, for a picture that is a graph. Either function
+    may raise ``LimitError`` for a picture that is too large to draw.
     """
 
     caption: str
@@ -52,7 +109,7 @@ class Picture:
     dot: Callable[[], str] | None = None
 
 
-Block = Heading | Paragraph | Table | Picture
+Block = Heading | Paragraph | Listing | Table | Series | Picture
 
 
 @dataclass(frozen=True)
@@ -61,3 +118,9 @@ class Document:
 
     title: str
     blocks: Sequence[Block]
+
+    @property
+    def main_table(self) -> Table | None:
+        """The first table that is marked as main, or else the first of all."""
+        tables = [block for block in self.blocks if isinstance(block, Table)]
+        return max(tables, key=lambda table: table.main, default=None)

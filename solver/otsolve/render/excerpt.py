@@ -1,0 +1,72 @@
+"""Choosing how much of a document to show, and saying what was left out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from otsolve.render.document import (
+    Document,
+    Heading,
+    Lazy,
+    Listing,
+    Paragraph,
+    Picture,
+    Series,
+    Table,
+)
+
+Shown = Heading | Paragraph | Listing | Table | Picture
+
+
+@dataclass(frozen=True)
+class Room:
+    """The most that is shown of any one block, and how the reader can get the rest."""
+
+    rows: int
+    columns: int
+    tables: int
+    advice: str
+
+
+def excerpt(document: Document, room: Room | None = None) -> Iterator[Shown]:
+    """The blocks to be set, cut down to ``room`` if there is one."""
+    for block in document.blocks:
+        match block:
+            case Table(shown=False):
+                pass
+            case Table():
+                yield from _table(block, room)
+            case Series():
+                yield from _series(block, room)
+            case Listing(items) if room and len(items) > room.rows:
+                yield replace(block, items=items[: room.rows])
+                yield _note([f"{room.rows} of {len(items):,}"], room)
+            case Heading() | Paragraph() | Listing() | Picture():
+                yield block
+            case _:
+                assert_never(block)
+
+
+def _series(series: Series, room: Room | None) -> Iterator[Shown]:
+    for table in series.tables[: room.tables] if room else series.tables:
+        yield from _table(table, room)
+    if room and len(series.tables) > room.tables:
+        yield _note([f"{room.tables} of {len(series.tables):,} {series.noun}"], room)
+
+
+def _table(table: Table, room: Room | None) -> Iterator[Shown]:
+    cuts = []
+    if room and len(table.rows) > room.rows:
+        cuts.append(f"{room.rows} of {len(table.rows):,} rows")
+        table = replace(table, rows=table.rows[: room.rows])
+    if room and len(table.header) > room.columns:
+        cuts.append(f"{room.columns} of {len(table.header):,} columns")
+        kept = slice(room.columns)
+        table = replace(table, header=table.header[kept], rows=Lazy(table.rows, lambda r: r[kept]))
+    yield table
+    if room and cuts:
+        yield _note(cuts, room)
+
+
+def _note(cuts: list[str], room: Room) -> Paragraph:
+    return Paragraph(f"Showing {' and '.join(cuts)} ({room.advice}).")

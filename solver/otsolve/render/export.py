@@ -1,0 +1,112 @@
+"""Writing a result to a file, in the format that the file's extension names."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from otsolve.formats import files, grid_writer
+from otsolve.formats.atomic import write_atomically
+from otsolve.model.erc import ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.tableaux import Tableaux
+from otsolve.render.describe import describe
+from otsolve.render.document import Cell, Document, Picture
+from otsolve.render.html import to_page
+from otsolve.render.json import to_json
+from otsolve.render.latex import to_latex
+from otsolve.render.terminal import to_text
+
+_EXACT_IN_A_SPREADSHEET = 10**15
+
+
+def save(result: object, path: str | PathLike[str]) -> None:
+    """Write a result whole, or leave the file as it was.
+
+    Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
+    ``.tsv`` or ``.xlsx``, and its picture ``.svg``, ``.pdf``, ``.png`` or, for a graph, ``.dot``.
+    Tableaux and ERCs are written so that they can be read again, wherever the format allows.
+    """
+    path = Path(path)
+    require_known_extension(path)
+    extension = path.suffix.lower()
+    if isinstance(result, Tableaux | ErcSet) and extension in _DATA:
+        files.write(result, path)
+    elif extension == ".json":
+        write_atomically(path, f"{to_json(result)}\n".encode())
+    else:
+        document = describe(result)
+        if extension not in (possible := _extensions_for(document)):
+            raise InputError(
+                f"{path}: this result has nothing to put in a {extension} file "
+                f"(use {', '.join(possible)} or .json)",
+                "path",
+            )
+        content = _WRITERS[extension](document)
+        write_atomically(path, content.encode() if isinstance(content, str) else content)
+
+
+def require_known_extension(path: str | PathLike[str]) -> None:
+    """Refuse a file name that names no format, so that no work is done in vain.
+
+    >>> require_known_extension("basis.doc")
+    Traceback (most recent call last):
+    otsolve.model.errors.InputError: basis.doc: the extension names no format (use .txt, ...)
+    """
+    known = dict.fromkeys([*_WRITERS, ".json", *_DATA])
+    if Path(path).suffix.lower() not in known:
+        raise InputError(f"{path}: the extension names no format (use {', '.join(known)})", "path")
+
+
+def _extensions_for(document: Document) -> list[str]:
+    pictures = _pictures(document)
+    return [
+        *_PAGES,
+        *(_TABLES if document.main_table else ()),
+        *(_IMAGES if pictures else ()),
+        *([".dot"] if any(picture.dot for picture in pictures) else ()),
+    ]
+
+
+def _pictures(document: Document) -> list[Picture]:
+    return [block for block in document.blocks if isinstance(block, Picture)]
+
+
+def _grid(document: Document) -> list[list[Cell]]:
+    table = document.main_table
+    assert table
+    return [list(table.header), *([_exact(cell) for cell in row] for row in table.rows)]
+
+
+def _exact(cell: Cell) -> Cell:
+    """A count that a spreadsheet would round goes in as its digits."""
+    too_long = isinstance(cell, int) and abs(cell) >= _EXACT_IN_A_SPREADSHEET
+    return str(Decimal(cell)) if isinstance(cell, int) and too_long else cell
+
+
+def _image(document: Document, format: str) -> bytes:
+    from otsolve.render.figure import to_image
+
+    return to_image(_pictures(document)[0], format)
+
+
+_Writers = dict[str, Callable[[Document], str | bytes]]
+_PAGES: _Writers = {
+    ".txt": lambda document: to_text(document, everything=True, width=0) + "\n",
+    ".html": to_page,
+    ".tex": to_latex,
+}
+_TABLES: _Writers = {
+    ".csv": lambda document: grid_writer.to_csv(_grid(document)),
+    ".tsv": lambda document: grid_writer.to_csv(_grid(document), delimiter="\t"),
+    ".xlsx": lambda document: grid_writer.to_xlsx(_grid(document)),
+}
+_IMAGES: _Writers = {f".{kind}": partial(_image, format=kind) for kind in ("svg", "pdf", "png")}
+_WRITERS: _Writers = {
+    **_PAGES,
+    **_TABLES,
+    **_IMAGES,
+    ".dot": lambda document: next(picture.dot() for picture in _pictures(document) if picture.dot),
+}
+_DATA = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".otgrammar")

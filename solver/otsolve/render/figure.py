@@ -1,0 +1,56 @@
+"""Drawing a picture in the house style, to the same bytes every time."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from otsolve.render.cells import printable
+from otsolve.render.document import Picture
+
+_STYLE: dict[str, Any] = {
+    # Okabe and Ito's colours, which readers with any colour vision can tell apart.
+    "axes.prop_cycle": mpl.cycler(
+        color=["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
+    ),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "figure.figsize": (6.4, 4.0),
+    "font.family": "DejaVu Sans",  # comes with matplotlib, and has the IPA
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "text.parse_math": False,
+}
+_UNDATED: Mapping[str, dict[str, None]] = {
+    "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
+    "pdf": dict.fromkeys(["Creator", "CreationDate", "Producer"]),
+    "png": dict.fromkeys(["Software"]),
+}
+_DPI = 200
+_MOST_PIXELS = 8000
+
+
+def to_image(picture: Picture, format: str, *, salt: str = "otsolve") -> bytes:
+    """A picture as ``svg``, ``pdf`` or ``png``. SVGs on one page each need their own ``salt``."""
+    svg = {"svg.fonttype": "none", "svg.hashsalt": salt}
+    with style.context(["default", _STYLE | svg]), warnings.catch_warnings():
+        if format == "svg":  # whoever shows it sets the text, with fonts of their own
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(layout="constrained")
+        picture.draw(figure)
+        _spell_out_controls(figure)
+        dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
+        image = io.BytesIO()
+        figure.savefig(image, format=format, dpi=dpi, metadata=_UNDATED[format])
+    return image.getvalue()
+
+
+def _spell_out_controls(figure: Figure) -> None:
+    """XML has no way to hold a control character."""
+    for text in figure.findobj(Text):
+        text.set_text("\n".join(map(printable, text.get_text().split("\n"))))

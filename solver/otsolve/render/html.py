@@ -1,0 +1,98 @@
+"""Documents as HTML that needs nothing from elsewhere: no scripts, fonts or linked images."""
+
+from html import escape
+from importlib.resources import files
+
+from otsolve.model.errors import LimitError
+from otsolve.render.cells import columns_of, printable
+from otsolve.render.document import (
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    Picture,
+    Shaded,
+    Table,
+)
+from otsolve.render.excerpt import Room, Shown, excerpt
+
+
+def to_page(document: Document) -> str:
+    """A whole page, with everything that the document holds."""
+    title = _text(document.title)
+    headings = [(n, b.text) for n, b in enumerate(excerpt(document)) if isinstance(b, Heading)]
+    links = " ".join(f'<a href="#part-{n}">{_text(text)}</a>' for n, text in headings)
+    contents = f"<nav>{links}</nav>\n" if len(headings) > 2 else ""
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{title}</title>\n{_style()}\n</head>\n"
+        f'<body class="otsolve page">\n<h1>{title}</h1>\n{contents}{_body(document, None)}\n'
+        "</body>\n</html>\n"
+    )
+
+
+def to_fragment(document: Document, room: Room) -> str:
+    """An element to stand in another's page, whose styles it leaves alone."""
+    return f'{_style()}\n<div class="otsolve {_NO_MATH}">\n{_body(document, room)}\n</div>'
+
+
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
+"""The classes that keep a notebook from setting a label such as ``$x$`` as mathematics."""
+
+
+def _style() -> str:
+    return f"<style>\n{files('otsolve.render').joinpath('style.css').read_text('utf-8')}</style>"
+
+
+def _body(document: Document, room: Room | None) -> str:
+    return "\n".join(_block(block, n) for n, block in enumerate(excerpt(document, room)))
+
+
+def _block(block: Shown, number: int) -> str:
+    match block:
+        case Heading(text):
+            return f'<h2 id="part-{number}">{_text(text)}</h2>'
+        case Paragraph(text):
+            return f"<p>{_text(text)}</p>"
+        case Listing(items, caption):
+            lines = "".join(f"<li>{_text(item)}</li>\n" for item in items)
+            return _figure(caption, f"<ul>\n{lines}</ul>")
+        case Table():
+            return _figure(block.caption, _table(block))
+        case Picture():
+            return _figure(block.caption, _picture(block, number))
+
+
+def _figure(caption: str, content: str) -> str:
+    above = f"<figcaption>{_text(caption)}</figcaption>" if caption else ""
+    return f'<figure>{above}<div class="wide">{content}</div></figure>'
+
+
+def _table(table: Table) -> str:
+    columns = columns_of(table)
+    head = "".join(_cell("th", column.head, column.align) for column in columns)
+    cells = [[_cell("td", cell, column.align) for cell in column.cells] for column in columns]
+    rows = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*cells, strict=True))
+    kind = ' class="ruled"' if table.ruled else ""
+    return f"<table{kind}>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table>"
+
+
+def _cell(tag: str, text: str, align: str) -> str:
+    classes = f"{align} shaded" if isinstance(text, Shaded) else align
+    attribute = "" if classes == "l" else f' class="{classes}"'
+    return f"<{tag}{attribute}>{_text(text)}</{tag}>"
+
+
+def _picture(picture: Picture, number: int) -> str:
+    from otsolve.render.figure import to_image
+
+    try:
+        svg = to_image(picture, "svg", salt=str(number)).decode()
+    except LimitError as error:
+        return f"<p>Not drawn: {_text(str(error))}.</p>"
+    return svg[svg.index("<svg") :]
+
+
+def _text(text: str) -> str:
+    return escape(printable(text), quote=False)

@@ -1,0 +1,37 @@
+"""Results in Jupyter, and as pandas frames."""
+
+from typing import TYPE_CHECKING
+
+from otsolve.model.errors import InputError
+from otsolve.render.describe import describe
+from otsolve.render.excerpt import Room
+from otsolve.render.html import to_fragment
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROOM = Room(rows=40, columns=80, tables=12, advice="for the rest use .to_pandas() or otsolve.save")
+
+
+def to_html(value: object) -> str:
+    """A result or data as a piece of HTML, with long tables cut short.
+
+    >>> from otsolve import ErcSet
+    >>> '<td class="c">W</td>' in to_html(ErcSet.parse("WL"))
+    True
+    """
+    return to_fragment(describe(value), _ROOM)
+
+
+def to_pandas(value: object) -> "pd.DataFrame":
+    """The main table of a result or of data, with every row and with numbers as numbers.
+
+    >>> from otsolve import ErcSet
+    >>> list(to_pandas(ErcSet.parse("WL", "eW"))["C2"])
+    ['L', 'W']
+    """
+    import pandas as pd
+
+    if (table := describe(value).main_table) is None:
+        raise InputError(f"{type(value).__name__} has no table (read its attributes instead)")
+    return pd.DataFrame(list(table.rows), columns=list(table.header))
