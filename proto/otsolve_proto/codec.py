@@ -1,0 +1,360 @@
+"""The one codec between messages and library types, which joins them by name.
+
+===============================  ==============================================================
+a dataclass                      a message with a field for each of its fields
+a function's arguments           a message with a field for each parameter; unset is the default
+``A | B``                        a oneof
+``X | None``                     a field that can be unset
+a sequence or a 1-D array        a repeated field
+a mapping                        a map, or a repeated two-field message, which keeps the order
+``tuple[A, B]``                  a message with one field for each place
+``Literal``                      an enum
+``Erc``, ``BigInt``              a string
+anything                         a message with one field that holds it
+===============================  ==============================================================
+
+Each pair of a type and a message is compiled once, into closures. A pair that does not match
+raises ``MismatchError`` then, whatever the value.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from inspect import Parameter, isfunction, signature
+from operator import attrgetter
+from types import GenericAlias, NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
+from google.protobuf.message import Message
+
+from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.ranking import Ranking
+from otsolve.model.results.outcome import BigInt
+from otsolve.model.tableaux import Tableaux
+from otsolve_proto.converter import Converter, MismatchError, at, within
+from otsolve_proto.scalars import scalar
+from otsolve_proto.systems import erc_set_converter, tableaux_converter
+
+M = TypeVar("M", bound=Message)
+
+_UNSET = object()
+_UNFIT = TypeError, ValueError, OverflowError, AttributeError
+"""What protobuf and the converters raise for a value of the wrong type or size."""
+
+
+def encode(message_class: type[M], value: object, kind: Any = None) -> M:
+    """``value`` as a message. ``kind`` is its type, or the function that it holds arguments for.
+
+    >>> from otsolve_proto.v1 import model_pb2
+    >>> encode(model_pb2.ErcSet, ErcSet.parse("WLe")).ercs
+    ['WLe']
+    """
+    message = message_class()
+    converter(kind or type(value), message.DESCRIPTOR).write(message, value)
+    return message
+
+
+def decode(kind: Any, message: Message) -> Any:
+    """The value of type ``kind`` in a message. For a function, that is a dict of arguments.
+
+    >>> from otsolve_proto.v1 import model_pb2
+    >>> decode(ErcSet, model_pb2.ErcSet(ercs=["WLe"])).constraints.names
+    ('C1', 'C2', 'C3')
+    """
+    return converter(kind, message.DESCRIPTOR).read(message)
+
+
+@cache
+def converter(kind: Any, message: Descriptor) -> Converter:
+    """The converter between a type and a whole message."""
+    if kind in (Tableaux, ErcSet):
+        if message.name == kind.__name__:
+            return (tableaux_converter if kind is Tableaux else erc_set_converter)(_record)
+    elif isfunction(kind) or (kind is not Erc and hasattr(kind, "__dataclass_fields__")):
+        return _record(kind, message)
+    elif get_origin(kind) is tuple and ... not in get_args(kind) and len(message.fields) > 1:
+        return _places(get_args(kind), message)
+    if len(parts := _parts(message)) != 1:
+        raise MismatchError(f"{message.full_name} cannot hold {kind}")
+    [(name, part)] = parts.items()
+    return _guarded(name, _member(kind, part, Parameter.empty))
+
+
+def _parts(message: Descriptor) -> dict[str, FieldDescriptor | OneofDescriptor]:
+    """The fields of a message, with those of a oneof as one. ``optional`` is a hidden oneof."""
+    grouped = [(field, field.containing_oneof) for field in message.fields]
+    parts = [group if group and group.name[0] != "_" else field for field, group in grouped]
+    return {part.name: part for part in parts}
+
+
+def _record(kind: Any, message: Descriptor) -> Converter:
+    """A dataclass, or the arguments of a function."""
+    hints, parts = get_type_hints(kind, include_extras=True), _parts(message)
+    parameters = signature(kind).parameters
+    if odd := parameters.keys() ^ parts.keys():
+        raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
+    members = {n: _member(hints[n], parts[n], p.default) for n, p in parameters.items()}
+    steps = {n: n if isinstance(part, FieldDescriptor) else "" for n, part in parts.items()}
+    writers = [(name, steps[name], member.write) for name, member in members.items()]
+    readers = [(name, steps[name], member.read) for name, member in members.items()]
+    is_call = isfunction(kind)
+
+    def write(message: Message, value: Any) -> None:
+        if not is_call and not isinstance(value, kind):
+            raise TypeError(f"a {kind.__name__} is needed, not {type(value).__name__}")
+        for name, step, write_member in writers:
+            member = value.get(name, _UNSET) if is_call else getattr(value, name)
+            if member is not _UNSET:
+                try:
+                    write_member(message, member)
+                except _UNFIT as error:
+                    raise _unsendable(name, step, error) from None
+
+    def read(message: Message) -> Any:
+        found = {}
+        for name, step, read_member in readers:
+            try:
+                member = read_member(message)
+            except InputError as error:
+                raise within(step, error) from None
+            if member is not _UNSET:
+                found[name] = member
+        return found if is_call else kind(**found)
+
+    return Converter(write, read)
+
+
+def _unsendable(name: str, step: str, error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return within(step, error)
+    return InputError(f"{name} has a value of the wrong type or size ({error})", name)
+
+
+def _guarded(name: str, member: Converter) -> Converter:
+    """A member that is taken on its own, with its name on the path of any error."""
+    return Converter(member.write, lambda message: at(name, member.read, message))
+
+
+def _places(kinds: tuple[Any, ...], message: Descriptor) -> Converter:
+    """A tuple of fixed length."""
+    if len(kinds) != len(parts := _parts(message)):
+        raise MismatchError(f"{message.full_name} must have a field for each of {kinds}")
+    members = [
+        _guarded(name, _member(kind, part, Parameter.empty))
+        for kind, (name, part) in zip(kinds, parts.items(), strict=True)
+    ]
+
+    def write(message: Message, values: tuple[Any, ...]) -> None:
+        for member, value in zip(members, values, strict=True):
+            member.write(message, value)
+
+    return Converter(write, lambda message: tuple([member.read(message) for member in members]))
+
+
+def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) -> Converter:
+    """A field or a oneof, read from and written to the message that has it."""
+    kinds = list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
+    if nullable := NoneType in kinds:
+        kinds.remove(NoneType)
+    if isinstance(part, FieldDescriptor) and not part.has_presence and not _is_enum(part):
+        if nullable or len(kinds) > 1:
+            raise MismatchError(f"{part.full_name} needs presence or a oneof to hold {kind}")
+        return _always_present(_field(kind, part), part, default)
+    if nullable and default not in (None, Parameter.empty):
+        raise MismatchError(f"{part.full_name} cannot tell None from its default, {default}")
+    name = part.name
+    if isinstance(part, OneofDescriptor):
+        write_set, read_set = _oneof(kinds, part)
+        missing = f"give {' or '.join(field.name for field in part.fields)}", name
+    elif len(kinds) == 1:
+        write_set, read_set = _field(kinds[0], part)
+        missing = f"{name} is required", ""
+    else:
+        raise MismatchError(f"{part.full_name} must be a oneof to hold {kind}")
+    # An enum needs no presence, since its zero value means that it is unset.
+    by_value = isinstance(part, FieldDescriptor) and _is_enum(part)
+
+    def write(message: Message, value: Any) -> None:
+        if value is not None or not nullable:
+            write_set(message, value)
+
+    def read(message: Message) -> Any:
+        if getattr(message, name) if by_value else message.HasField(name):
+            return read_set(message)
+        if default is not Parameter.empty:
+            return _UNSET
+        if nullable:
+            return None
+        raise InputError(*missing)
+
+    return Converter(write, read)
+
+
+def _always_present(field: Converter, part: FieldDescriptor, default: Any) -> Converter:
+    """A field with no presence. If it is a list with items by default, empty means those."""
+    if not (part.is_repeated and isinstance(default, tuple) and default):
+        return field
+
+    def write(message: Message, values: Iterable[Any]) -> None:
+        field.write(message, values)
+        if not getattr(message, part.name):
+            raise InputError(f"{part.name} must be a list of at least one item")
+
+    return Converter(write, lambda message: field.read(message) or _UNSET)
+
+
+def _oneof(kinds: list[Any], oneof: OneofDescriptor) -> Converter:
+    """The alternatives of a union, each in the first free field that can hold it."""
+    members: dict[str, Converter] = {}
+    classes: list[tuple[type, str]] = []
+    for kind in kinds:
+        for field in oneof.fields:
+            try:
+                if field.name not in members:
+                    members[field.name] = _field(kind, field)
+                    classes.append((_class_of(kind), field.name))
+                    break
+            except MismatchError:
+                continue
+    if not len(members) == len(kinds) == len(oneof.fields):
+        raise MismatchError(f"{oneof.full_name} must have one field for each of {kinds}")
+    classes.sort(key=lambda pair: pair[0] is Iterable)  # last, since text and tableaux are too
+
+    def write(message: Message, value: Any) -> None:
+        for runtime_class, name in classes:
+            if isinstance(value, runtime_class):
+                at(name, members[name].write, message, value)
+                return
+        raise TypeError(f"{type(value).__name__} is not {' or '.join(members)}")
+
+    def read(message: Message) -> Any:
+        name = message.WhichOneof(oneof.name)
+        return at(name, members[name].read, message)
+
+    return Converter(write, read)
+
+
+def _class_of(kind: Any) -> Any:
+    """What a value given for ``kind`` is an instance of."""
+    origin = get_origin(kind) or kind
+    if origin is Literal:
+        return str
+    if kind in (int, float, BigInt):
+        return int | np.integer | (float if kind is float else int)
+    if issubclass(origin, Mapping):
+        return Mapping
+    return Iterable if origin is not kind or issubclass(kind, tuple) else kind
+
+
+def _field(kind: Any, field: FieldDescriptor) -> Converter:
+    """A field that is set, read from and written to the message that has it."""
+    name = field.name
+    if field.is_repeated:
+        fill, gather = _collection(kind, field)
+        return Converter(
+            lambda message, values: fill(getattr(message, name), values),
+            lambda message: gather(getattr(message, name)),
+        )
+    write_value, read_value = _value(kind, field)
+
+    def write_message(message: Message, value: Any) -> None:
+        inner = getattr(message, name)
+        inner.SetInParent()
+        write_value(inner, value)
+
+    def write_scalar(message: Message, value: Any) -> None:
+        setattr(message, name, write_value(value) if write_value else value)
+
+    def read(message: Message) -> Any:
+        return read_value(getattr(message, name))
+
+    return Converter(
+        write_message if field.message_type else write_scalar,
+        read if read_value else attrgetter(name),
+    )
+
+
+def _value(kind: Any, field: FieldDescriptor) -> Converter:
+    return converter(kind, field.message_type) if field.message_type else scalar(kind, field)
+
+
+def _collection(kind: Any, field: FieldDescriptor) -> Converter:
+    """A sequence, array or mapping, read from and written to a repeated field's container."""
+    origin, arguments = get_origin(kind) or kind, get_args(kind)
+    if origin is np.ndarray:
+        [dtype] = get_args(arguments[1])
+        scalar(type(dtype().item()), field)
+        return Converter(
+            lambda items, array: items.extend(array.tolist()),
+            lambda items: np.array(items[:], dtype),
+        )
+    if origin is Ranking:
+        return _sequence(str, field, Ranking)
+    if not arguments or not isinstance(origin, type) or not issubclass(origin, Iterable):
+        raise MismatchError(f"{field.full_name} is repeated, and cannot hold {kind}")
+    if not issubclass(origin, Mapping):
+        return _sequence(arguments[0], field, origin if origin in (list, frozenset) else tuple)
+    if field.message_type and field.message_type.GetOptions().map_entry:
+        return _map(arguments[1], field.message_type.fields_by_name["value"])
+    pairs = _sequence(GenericAlias(tuple, arguments), field, _distinct)
+    return Converter(lambda items, mapping: pairs.write(items, mapping.items()), pairs.read)
+
+
+def _sequence(kind: Any, field: FieldDescriptor, gather: Callable[[list[Any]], Any]) -> Converter:
+    write_item, read_item = _value(kind, field)
+
+    def write_messages(items: Any, values: Iterable[Any]) -> None:
+        try:
+            for value in values:
+                write_item(items.add(), value)
+        except InputError as error:
+            raise within(f"[{len(items) - 1}]", error) from None
+
+    def write_scalars(items: Any, values: Iterable[Any]) -> None:
+        items.extend(map(write_item, values) if write_item else values)
+
+    def read(items: Any) -> Any:
+        found: list[Any] = []
+        try:
+            found.extend(map(read_item, items[:]))
+        except InputError as error:
+            raise within(f"[{len(found)}]", error) from None
+        return gather(found)
+
+    return Converter(
+        write_messages if field.message_type else write_scalars,
+        read if read_item else lambda items: gather(items[:]),
+    )
+
+
+def _map(kind: Any, field: FieldDescriptor) -> Converter:
+    """A proto map. It has no order of its own, so it is read in the order of its keys."""
+    write_value, read_value = _value(kind, field)
+
+    def write(items: Any, mapping: Mapping[Any, Any]) -> None:
+        for key, value in mapping.items():
+            if field.message_type:
+                write_value(items[key], value)
+            else:
+                items[key] = write_value(value) if write_value else value
+
+    def read(items: Any) -> dict[Any, Any]:
+        entries = sorted(items.items())
+        return {k: at(f"[{k}]", read_value, v) for k, v in entries} if read_value else dict(entries)
+
+    return Converter(write, read)
+
+
+def _distinct(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    mapping = {}
+    for number, (key, value) in enumerate(pairs):
+        if key in mapping:
+            raise InputError(f'"{key}" is listed twice (remove one)', f"[{number}]")
+        mapping[key] = value
+    return mapping
+
+
+def _is_enum(field: FieldDescriptor) -> bool:
+    return bool(field.enum_type) and not field.is_repeated

@@ -1,0 +1,82 @@
+"""Converters for tableaux and ERC sets, whose messages offer more than one way to write them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+
+from otsolve.model.constraints import Constraints
+from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.errors import InputError, require
+from otsolve.model.limits import enforce
+from otsolve.model.tableaux import Tableau, Tableaux
+from otsolve_proto.converter import Converter, at, within
+from otsolve_proto.packing import pack, unpack
+from otsolve_proto.v1 import model_pb2 as pb
+
+Compiler = Callable[[Any, Descriptor], Converter]
+
+
+def tableaux_converter(record: Compiler) -> Converter:
+    """Tableaux are written packed, and read in either form."""
+    columns = record(Constraints, pb.Constraints.DESCRIPTOR)
+    read_tableau = record(Tableau, pb.Tableau.DESCRIPTOR).read
+
+    def write(message: pb.Tableaux, tableaux: Tableaux) -> None:
+        columns.write(message.constraints, tableaux.constraints)
+        pack(message.packed, tableaux)
+
+    def read(message: pb.Tableaux) -> Any:
+        constraints = at("constraints", columns.read, message.constraints)
+        packed = message.HasField("packed")
+        require(packed != bool(message.tableaux), "tableaux", "given once: one by one, or packed")
+        if packed:
+            return at("packed", unpack, message.packed, constraints)
+        return at("tableaux", _gather, constraints, list(map(read_tableau, message.tableaux)))
+
+    return Converter(write, read)
+
+
+def erc_set_converter(record: Compiler) -> Converter:
+    """An ERC set may leave out the names of its constraints."""
+    plain = record(ErcSet, pb.ErcSet.DESCRIPTOR)
+
+    def read(message: pb.ErcSet) -> Any:
+        if not message.constraints.names:
+            require(
+                message.ercs, "ercs", "a list of at least one ERC, unless constraints are named"
+            )
+            try:
+                size = Erc.parse(message.ercs[0]).size
+            except InputError as error:
+                raise InputError(str(error), "ercs[0]") from None
+            given, message = message, pb.ErcSet()
+            message.CopyFrom(given)
+            enforce("constraints", size, "the constraint set")
+            message.constraints.names.extend(f"C{column + 1}" for column in range(size))
+        return plain.read(message)
+
+    return Converter(plain.write, read)
+
+
+def _gather(constraints: Constraints, tableaux: list[Tableau]) -> Tableaux:
+    """Join tableaux. If they are refused, find the part that is refused on its own."""
+    try:
+        return Tableaux.of(constraints, tableaux)
+    except InputError:
+        for t, tableau in enumerate(tableaux):
+            if whole := _fault(constraints, tableau):
+                for c, candidate in enumerate(tableau.candidates):
+                    if error := _fault(constraints, Tableau(tableau.input, [candidate])):
+                        field = "frequency" if error.field == "frequencies" else error.field
+                        raise InputError(str(error), f"[{t}].candidates[{c}].{field}") from None
+                raise within(f"[{t}]", whole) from None
+        raise
+
+
+def _fault(constraints: Constraints, tableau: Tableau) -> InputError | None:
+    try:
+        Tableaux.of(constraints, [tableau])
+    except InputError as error:
+        return error
+    return None
