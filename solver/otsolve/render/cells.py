@@ -25,6 +25,11 @@ class Column:
     cells: Sequence[str]
     align: Literal["l", "c", "r"]
 
+    @property
+    def length(self) -> int:
+        """The length of the longest text, the head included."""
+        return max(map(len, [self.head, *self.cells]))
+
 
 def printable(text: str) -> str:
     r"""Text with its control characters spelled out.

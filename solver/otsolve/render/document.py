@@ -3,13 +3,17 @@
 Every string here is plain text. Escaping is the back end's job and nobody else's.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+G = TypeVar("G")
+M = TypeVar("M")
 T = TypeVar("T")
 
 HAND = "☞"
@@ -46,11 +50,30 @@ class Lazy(Sequence[T]):
         return map(self._make, self._items)
 
 
+def flattened(
+    groups: Sequence[G], members: Callable[[G], Sequence[M]], make: Callable[[G, M], T]
+) -> Lazy[T]:
+    """``make(group, member)`` for each member of each group, made only when it is needed.
+
+    >>> list(flattened(["ab", "", "c"], list, "{}:{}".format))
+    ['ab:a', 'ab:b', 'c:c']
+    """
+    lists = list(map(members, groups))
+    starts = [0, *accumulate(map(len, lists))]
+
+    def item(position: int) -> T:
+        group = bisect(starts, position) - 1
+        return make(groups[group], lists[group][position - starts[group]])
+
+    return Lazy(range(starts[-1]), item)
+
+
 @dataclass(frozen=True)
 class Heading:
-    """The start of a section."""
+    """The start of a section or, if it is ``minor``, of a subsection."""
 
     text: str
+    minor: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import assert_never
 
+from otsolve.render.cells import columns_of
 from otsolve.render.document import (
     Document,
     Heading,
-    Lazy,
     Listing,
     Paragraph,
     Picture,
@@ -20,12 +21,15 @@ Shown = Heading | Paragraph | Listing | Table | Picture
 
 @dataclass(frozen=True)
 class Room:
-    """The most that is shown of any one block, and how the reader can get the rest."""
+    """The most that is shown of any one block, and how the reader can get the rest.
 
-    rows: int
-    columns: int
-    tables: int
+    A table of more than ``characters`` loses columns.
+    """
+
     advice: str
+    rows: int = 40
+    characters: int = 15_000
+    tables: int = 12
 
 
 def excerpt(document: Document, room: Room | None = None) -> Iterator[Shown]:
@@ -59,13 +63,23 @@ def _table(table: Table, room: Room | None) -> Iterator[Shown]:
     if room and len(table.rows) > room.rows:
         cuts.append(f"{room.rows} of {len(table.rows):,} rows")
         table = replace(table, rows=table.rows[: room.rows])
-    if room and len(table.header) > room.columns:
-        cuts.append(f"{room.columns} of {len(table.header):,} columns")
-        kept = slice(room.columns)
-        table = replace(table, header=table.header[kept], rows=Lazy(table.rows, lambda r: r[kept]))
+    if room and (fitting := _columns_that_fit(table, room)) < len(table.header):
+        cuts.append(f"{fitting:,} of {len(table.header):,} columns")
+        table = _first_columns(table, fitting)
     yield table
     if room and cuts:
         yield _note(cuts, room)
+
+
+def _columns_that_fit(table: Table, room: Room) -> int:
+    line = room.characters // (len(table.rows) + 2)
+    columns = columns_of(_first_columns(table, line // 3))
+    ends = accumulate(column.length + 2 for column in columns)
+    return max(sum(end <= line for end in ends), table.labels + 2)
+
+
+def _first_columns(table: Table, count: int) -> Table:
+    return replace(table, header=table.header[:count], rows=[row[:count] for row in table.rows])
 
 
 def _note(cuts: list[str], room: Room) -> Paragraph:

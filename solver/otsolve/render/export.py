@@ -1,18 +1,18 @@
 """Writing a result to a file, in the format that the file's extension names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from otsolve.formats import files, grid_writer
+from otsolve.formats import grid_writer
 from otsolve.formats.atomic import write_atomically
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import InputError
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import describe
-from otsolve.render.document import Cell, Document, Picture
+from otsolve.render.document import Cell, Document, Picture, Table
 from otsolve.render.html import to_page
 from otsolve.render.json import to_json
 from otsolve.render.latex import to_latex
@@ -32,7 +32,9 @@ def save(result: object, path: str | PathLike[str]) -> None:
     require_known_extension(path)
     extension = path.suffix.lower()
     if isinstance(result, Tableaux | ErcSet) and extension in _DATA:
-        files.write(result, path)
+        from otsolve.formats.files import write
+
+        write(result, path)
     elif extension == ".json":
         write_atomically(path, f"{to_json(result)}\n".encode())
     else:
@@ -73,16 +75,31 @@ def _pictures(document: Document) -> list[Picture]:
     return [block for block in document.blocks if isinstance(block, Picture)]
 
 
-def _grid(document: Document) -> list[list[Cell]]:
-    table = document.main_table
-    assert table
-    return [list(table.header), *([_exact(cell) for cell in row] for row in table.rows)]
+def _csv(document: Document, delimiter: str) -> bytes:
+    assert document.main_table
+    return grid_writer.to_csv(_grid(document.main_table), delimiter)
+
+
+def _workbook(document: Document) -> bytes:
+    """The main table on the first sheet, and each other table on its own."""
+    main = document.main_table
+    assert main
+    others = [block for block in document.blocks if isinstance(block, Table) and block is not main]
+    sheets = {f"{n} {table.caption}": _grid(table) for n, table in enumerate(others, 2)}
+    return grid_writer.to_xlsx({document.title: _grid(main)} | sheets)
+
+
+def _grid(table: Table) -> Iterator[Sequence[Cell]]:
+    yield table.header
+    for row in table.rows:
+        yield list(map(_exact, row))
 
 
 def _exact(cell: Cell) -> Cell:
     """A count that a spreadsheet would round goes in as its digits."""
-    too_long = isinstance(cell, int) and abs(cell) >= _EXACT_IN_A_SPREADSHEET
-    return str(Decimal(cell)) if isinstance(cell, int) and too_long else cell
+    if isinstance(cell, int) and abs(cell) >= _EXACT_IN_A_SPREADSHEET:
+        return str(Decimal(cell))
+    return cell
 
 
 def _image(document: Document, format: str) -> bytes:
@@ -98,9 +115,9 @@ _PAGES: _Writers = {
     ".tex": to_latex,
 }
 _TABLES: _Writers = {
-    ".csv": lambda document: grid_writer.to_csv(_grid(document)),
-    ".tsv": lambda document: grid_writer.to_csv(_grid(document), delimiter="\t"),
-    ".xlsx": lambda document: grid_writer.to_xlsx(_grid(document)),
+    ".csv": partial(_csv, delimiter=","),
+    ".tsv": partial(_csv, delimiter="\t"),
+    ".xlsx": _workbook,
 }
 _IMAGES: _Writers = {f".{kind}": partial(_image, format=kind) for kind in ("svg", "pdf", "png")}
 _WRITERS: _Writers = {

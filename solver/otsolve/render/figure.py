@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib as mpl
 from matplotlib import style
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from otsolve.render.cells import printable
@@ -15,13 +15,15 @@ from otsolve.render.document import Picture
 
 _STYLE: dict[str, Any] = {
     # Okabe and Ito's colours, which readers with any colour vision can tell apart.
-    "axes.prop_cycle": mpl.cycler(
+    "axes.prop_cycle": cycler(
         color=["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
     ),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "figure.figsize": (6.4, 4.0),
-    "font.family": "DejaVu Sans",  # comes with matplotlib, and has the IPA
+    "font.family": "sans-serif",
+    # The first comes with matplotlib and has the IPA. The rest are for whoever shows an SVG.
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "legend.frameon": False,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "text.parse_math": False,

@@ -1,5 +1,6 @@
 """Documents as HTML that needs nothing from elsewhere: no scripts, fonts or linked images."""
 
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
@@ -20,21 +21,22 @@ from otsolve.render.excerpt import Room, Shown, excerpt
 def to_page(document: Document) -> str:
     """A whole page, with everything that the document holds."""
     title = _text(document.title)
-    headings = [(n, b.text) for n, b in enumerate(excerpt(document)) if isinstance(b, Heading)]
+    blocks = list(excerpt(document))
+    headings = [(n, b.text) for n, b in enumerate(blocks) if isinstance(b, Heading) and not b.minor]
     links = " ".join(f'<a href="#part-{n}">{_text(text)}</a>' for n, text in headings)
     contents = f"<nav>{links}</nav>\n" if len(headings) > 2 else ""
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n{_style()}\n</head>\n"
-        f'<body class="otsolve page">\n<h1>{title}</h1>\n{contents}{_body(document, None)}\n'
+        f'<body class="otsolve page">\n<h1>{title}</h1>\n{contents}{_body(blocks)}\n'
         "</body>\n</html>\n"
     )
 
 
 def to_fragment(document: Document, room: Room) -> str:
     """An element to stand in another's page, whose styles it leaves alone."""
-    return f'{_style()}\n<div class="otsolve {_NO_MATH}">\n{_body(document, room)}\n</div>'
+    return f'{_style()}\n<div class="otsolve {_NO_MATH}">\n{_body(excerpt(document, room))}\n</div>'
 
 
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
@@ -45,12 +47,14 @@ def _style() -> str:
     return f"<style>\n{files('otsolve.render').joinpath('style.css').read_text('utf-8')}</style>"
 
 
-def _body(document: Document, room: Room | None) -> str:
-    return "\n".join(_block(block, n) for n, block in enumerate(excerpt(document, room)))
+def _body(blocks: Iterable[Shown]) -> str:
+    return "\n".join(_block(block, number) for number, block in enumerate(blocks))
 
 
 def _block(block: Shown, number: int) -> str:
     match block:
+        case Heading(text, minor=True):
+            return f"<h3>{_text(text)}</h3>"
         case Heading(text):
             return f'<h2 id="part-{number}">{_text(text)}</h2>'
         case Paragraph(text):

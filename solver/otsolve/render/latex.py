@@ -67,8 +67,8 @@ def to_latex(document: Document) -> str:
 
 def _block(block: Shown) -> str:
     match block:
-        case Heading(text):
-            return rf"\subsection*{{{_text(text)}}}"
+        case Heading(text, minor):
+            return rf"\{'subsub' if minor else 'sub'}section*{{{_text(text)}}}"
         case Paragraph(text):
             return _prose(text)
         case Listing(items, caption):
@@ -124,7 +124,7 @@ def _width(column: Column, *, turned: bool) -> int:
 
 
 def _alignment(column: Column) -> str:
-    too_long = max(map(len, [column.head, *column.cells])) > _LONGEST_CELL
+    too_long = column.length > _LONGEST_CELL
     return r"p{0.6\linewidth}" if too_long else column.align
 
 

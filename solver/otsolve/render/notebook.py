@@ -10,7 +10,7 @@ from otsolve.render.html import to_fragment
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROOM = Room(rows=40, columns=80, tables=12, advice="for the rest use .to_pandas() or otsolve.save")
+_ROOM = Room("for the rest use .to_pandas() or otsolve.save")
 
 
 def to_html(value: object) -> str:

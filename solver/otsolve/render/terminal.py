@@ -9,7 +9,7 @@ from otsolve.render.document import Document, Heading, Listing, Paragraph, Pictu
 from otsolve.render.excerpt import Room, Shown, excerpt
 from otsolve.render.folding import panels
 
-_ROOM = Room(rows=40, columns=80, tables=12, advice="for the rest use --all, --json or -o FILE")
+_ROOM = Room("for the rest use --all, --json or -o FILE")
 _PAGE = 120
 """The width at which tables fold where there is no terminal to measure."""
 
@@ -34,8 +34,8 @@ def to_text(document: Document, *, everything: bool, width: int | None = None) -
 
 def _lines(block: Shown, width: int) -> list[str]:
     match block:
-        case Heading(text):
-            return [printable(text), "═" * _width(printable(text))]
+        case Heading(text, minor):
+            return [printable(text), ("┄" if minor else "═") * _width(printable(text))]
         case Paragraph(text):
             return _prose(text, width)
         case Listing(items, caption):

@@ -1,0 +1,80 @@
+"""ERCs as people read them: rows of W and L, and conditions in words."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
+
+from otsolve.model.erc import Erc
+from otsolve.model.results.ranking import Pair
+from otsolve.render.document import Cell, Lazy, Table
+from otsolve.render.order import members
+
+
+def condition(erc: Erc, constraints: Sequence[str]) -> str:
+    """What an ERC asks of a ranking.
+
+    >>> condition(Erc.parse("WWLL"), "ABCD")
+    'A or B >> C and D'
+    """
+    if not erc.l or not erc.w:
+        return "never true" if erc.l else "always true"
+    higher, lower = ([constraints[column] for column in members(bits)] for bits in (erc.w, erc.l))
+    return f"{' or '.join(higher)} >> {' and '.join(lower)}"
+
+
+def comparative_table(
+    constraints: Sequence[str],
+    ercs: Sequence[Erc],
+    heads: Sequence[str],
+    label: Callable[[int], Sequence[Cell]],
+    caption: str = "",
+) -> Table:
+    """A row of W and L for each ERC, after the cells that ``label`` gives for its position.
+
+    A constraint that prefers nothing in any row is left out.
+    """
+    columns = list(members(reduce(or_, (erc.w | erc.l for erc in ercs), 0)))
+
+    def row(position: int) -> list[Cell]:
+        marks = str(ercs[position])
+        return [*label(position), *(marks[column].strip("e") for column in columns)]
+
+    header = [*heads, *(constraints[column] for column in columns)]
+    return Table(header, Lazy(range(len(ercs)), row), caption, labels=len(heads), ruled=True)
+
+
+def erc_data(constraints: Sequence[str], ercs: Sequence[Erc], labels: Sequence[str] = ()) -> Table:
+    """ERCs with every mark, for a spreadsheet or a frame."""
+    rows = Lazy(range(len(ercs)), lambda n: [labels[n] if labels else n + 1, *str(ercs[n])])
+    return Table(["ERC", *constraints], rows, main=True, shown=False)
+
+
+def pair_table(constraints: Sequence[str], pairs: Sequence[Pair], caption: str = "") -> Table:
+    """Winner–loser pairs or given ERCs, each with where it came from."""
+    from_tableaux = any(pair.winner or pair.loser for pair in pairs)
+    heads = ["Input", "Winner", "Loser"] if from_tableaux else ["ERC"]
+    if with_rows := any(pair.row for pair in pairs):
+        heads.append("Rows" if from_tableaux else "Row")
+
+    def label(position: int) -> list[Cell]:
+        pair = pairs[position]
+        name = pair.input or pair.label
+        cells: list[Cell] = [name, pair.winner, pair.loser] if from_tableaux else [name]
+        return [*cells, _rows(pair)] if with_rows else cells
+
+    return comparative_table(constraints, [pair.erc for pair in pairs], heads, label, caption)
+
+
+def source(pair: Pair) -> str:
+    """Where a pair came from, in a phrase.
+
+    >>> source(Pair(Erc.parse("WL"), "tak", "ta", "tak", row=5, winner_row=4))
+    'tak: ta ≻ tak (rows 4, 5)'
+    """
+    name = f"{pair.input}: {pair.winner} ≻ {pair.loser}" if pair.winner else pair.label
+    place = f"{'rows' if pair.winner_row else 'row'} {_rows(pair)}" if pair.row else ""
+    return f"{name} ({place})" if name and place else name or place or str(pair.erc)
+
+
+def _rows(pair: Pair) -> str:
+    return ", ".join(str(row) for row in (pair.winner_row, pair.row) if row)

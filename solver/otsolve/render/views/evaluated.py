@@ -1,0 +1,92 @@
+"""Tableaux under a grammar.
+
+Under a ranking each is a combination tableau (McCarthy 2008): violation marks with ! at the fatal
+one, shading where a cell no longer matters, and W or L where a constraint prefers the winner or
+that loser. Under weights each has the weights above it and the penalties beside it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from otsolve.model.results.typology import Evaluation
+from otsolve.render.document import HAND, Cell, Lazy, Shaded, Table
+from otsolve.render.views.marks import countable, fatal_marks, marks, violations_of
+from otsolve.render.views.tableaux import column_heads
+
+FROWN = "☹"
+"""The mark of an observed output that loses."""
+
+_LONGEST_UNSORTED = 20
+
+
+class Evaluated:
+    """Sets the tableaux of an evaluation one at a time."""
+
+    def __init__(self, result: Evaluation) -> None:
+        self._result, self._tableaux = result, result.tableaux
+        constraints, forms = result.tableaux.constraints, result.tableaux.forms
+        self._columns = constraints.columns(result.order, "order")
+        heads = column_heads(constraints)
+        self._heads = [heads[column] for column in self._columns]
+        self._place = {column: place for place, column in enumerate(self._columns)}
+        self.wins = np.zeros(len(forms.of), bool)
+        self.wins[list(result.candidates)] = True
+        lost = forms.frequencies > 0
+        lost[forms.of[self.wins]] = False
+        self._wronged = lost[forms.of]
+
+    def table(self, tableau: int) -> Table:
+        """One tableau, with its constraints in the grammar's order."""
+        header = ["", self._tableaux.inputs[tableau], *self._heads]
+        if (weights := self._result.weights) is None:
+            return Table(header, self._ranked(tableau), labels=2, ruled=True)
+        above: list[Cell] = ["", "weight", *(f"{weights[n]:.4g}" for n in self._result.order), None]
+        below = self._weighted(tableau)
+        rows = Lazy(range(-1, len(below)), lambda n: above if n < 0 else below[n])
+        return Table([*header, "Penalty"], rows, labels=2, ruled=True)
+
+    def _ranked(self, tableau: int) -> Sequence[list[Cell]]:
+        span, size = self._tableaux.spans[tableau], len(self._columns)
+        violations = violations_of(self._tableaux, tableau)[:, self._columns]
+        asterisks = countable(violations)
+        out_at = {c: self._place.get(self._result.fatal[c], size) for c in span}
+        winner = max(span, key=out_at.__getitem__)
+        best = violations[winner - span.start].tolist()
+        decided = max((out_at[c] for c in span if c != winner), default=size)
+
+        def row(candidate: int) -> list[Cell]:
+            counts, fatal = violations[candidate - span.start].tolist(), out_at[candidate]
+            cells = list(map(marks, counts, asterisks))
+            if fatal < size:
+                cells[fatal] = fatal_marks(counts[fatal], best[fatal], asterisks[fatal])
+                cells = list(map(_with_preference, cells, counts, best))
+            live = min(fatal, decided) + 1
+            return [*self._labels(candidate), *cells[:live], *map(Shaded, cells[live:])]
+
+        return Lazy(self._in_order(span, [-out_at[c] for c in span]), row)
+
+    def _weighted(self, tableau: int) -> Sequence[list[Cell]]:
+        span, penalties = self._tableaux.spans[tableau], self._result.penalties
+        violations = violations_of(self._tableaux, tableau)[:, self._columns]
+
+        def row(candidate: int) -> list[Cell]:
+            cells = (marks(count, False) for count in violations[candidate - span.start].tolist())
+            return [*self._labels(candidate), *cells, penalties[candidate]]
+
+        return Lazy(self._in_order(span, penalties[span.start : span.stop]), row)
+
+    def _labels(self, candidate: int) -> list[Cell]:
+        sign = HAND if self.wins[candidate] else FROWN if self._wronged[candidate] else ""
+        return [sign, self._tableaux.label(candidate)]
+
+    def _in_order(self, span: range, badness: Sequence[float]) -> Sequence[int]:
+        """The file's order, but for a tableau that may be cut short: there the best come first."""
+        if len(span) <= _LONGEST_UNSORTED:
+            return span
+        plain = ~(self.wins | self._wronged)[span.start : span.stop]
+        return [span[n] for n in np.lexsort(np.array([badness, plain])).tolist()]
+
+
+def _with_preference(cell: str, count: float, best: float) -> str:
+    return cell if count == best else f"{cell} {'W' if count > best else 'L'}".lstrip()

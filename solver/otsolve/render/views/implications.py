@@ -1,0 +1,77 @@
+"""A T-order (Anttila and Andrus 2006), reduced for reading.
+
+Mappings that imply each other are one node. A mapping that every language has is set apart, since
+everything implies it, and an implication that follows from others is left out.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from otsolve.model.results.typology import Implication, TOrder
+from otsolve.render.digraph import Digraph, picture_of
+from otsolve.render.document import Block, Cell, Lazy, Listing, Paragraph, Table, flattened
+from otsolve.render.order import highest, members
+from otsolve.render.views.wording import counted
+
+_MOST_LINES = 5
+
+
+def implications(result: TOrder) -> Iterator[Block]:
+    """All that there is to say of a T-order."""
+    mappings = result.mappings
+    groups, below = _reduced(result)
+    names = [[_name(mappings[n]) for n in group] for group in groups]
+    sizes = [mappings[group[0]].languages for group in groups]
+    universal = [_name(each) for each in mappings if each.languages == result.languages]
+    together = [", ".join(group) for group in names if len(group) > 1]
+    arrows = [(tail, head) for tail, heads in enumerate(below) for head in members(heads)]
+
+    yield Paragraph(
+        f"{counted(len(arrows), 'implication')} among {counted(len(mappings), 'mapping')} in "
+        f"{counted(result.languages, 'language')}, leaving out those that follow from others."
+    )
+    if arrows:
+        rows = Lazy(arrows, lambda a: [names[a[0]][0], sizes[a[0]], names[a[1]][0], sizes[a[1]]])
+        yield Table(["A language with", "Languages", "also has", "Languages"], rows, labels=2)
+    if together:
+        yield Listing(together, "Always found together (the first stands for the rest above):")
+    if universal:
+        yield Listing(universal, "In every language:")
+
+    def pair(mapping: Implication, implied: int) -> list[Cell]:
+        return [mapping.input, mapping.output, mappings[implied].input, mappings[implied].output]
+
+    header = ["Input", "Output", "Implied input", "Implied output"]
+    every = flattened(mappings, lambda mapping: mapping.implies, pair)
+    yield Table(header, every, main=True, shown=False)
+    caption = "T-order: a language with the mappings in one box has those that its arrows lead to."
+    yield picture_of(partial(_graph, names, arrows), caption)
+
+
+def _reduced(result: TOrder) -> tuple[list[list[int]], list[int]]:
+    """The groups of equivalent mappings, rarest first, and the groups just below each."""
+    mappings = result.mappings
+    contingent = [n for n, each in enumerate(mappings) if 0 < each.languages < result.languages]
+    equivalent: dict[frozenset[int], list[int]] = {}
+    for n in sorted(contingent, key=lambda n: mappings[n].languages):
+        equivalent.setdefault(frozenset([n, *mappings[n].implies]), []).append(n)
+    groups = list(equivalent.values())
+    bit = {group[0]: 1 << number for number, group in enumerate(groups)}
+    closed = [sum(bit.get(n, 0) for n in implied - {g[0]}) for implied, g in equivalent.items()]
+    return groups, [highest(bits, closed) for bits in closed]
+
+
+def _graph(names: Sequence[list[str]], arrows: Sequence[tuple[int, int]]) -> Digraph:
+    boxes = [
+        group
+        if len(group) <= _MOST_LINES
+        else [*group[: _MOST_LINES - 1], f"and {len(group) - _MOST_LINES + 1:,} more"]
+        for group in names
+    ]
+    alone = len(names) - len({node for arrow in arrows for node in arrow})
+    notes = [f"With no arrow: {counted(alone, 'group')} of mappings."] if alone else []
+    return Digraph(boxes, arrows, notes=notes)
+
+
+def _name(mapping: Implication) -> str:
+    return f"{mapping.input} → {mapping.output}"

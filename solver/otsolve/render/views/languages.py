@@ -1,0 +1,109 @@
+"""The languages of a typology: their winners, their grammars and their sizes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from otsolve.model.results.typology import Language, Typology
+from otsolve.render.document import Block, Cell, Lazy, Listing, Paragraph, Picture, Table
+from otsolve.render.views.comparative import condition
+from otsolve.render.views.wording import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_BARS = 40
+
+
+def languages(result: Typology) -> Iterator[Block]:
+    """All that there is to say of a typology."""
+    yield Paragraph(_headline(result))
+    yield _table(result, range(len(result.inputs)), shown=False)
+    if not result.languages:
+        return
+    yield from _winners(result)
+    yield from _grammars(result)
+    if any(language.count for language in result.languages):
+        caption = "Language sizes: how many rankings give each language."
+        yield Picture(caption, partial(_draw_sizes, result))
+
+
+def _headline(result: Typology) -> str:
+    found = counted(len(result.languages), "language")
+    inputs = counted(len(result.inputs), "input")
+    system = f"{inputs} and {counted(len(result.constraints), 'constraint')}"
+    if not result.complete:
+        return f"Stopped after {found} of {system}, so the typology is incomplete."
+    if any(language.weights is not None for language in result.languages):
+        extra = sum(not language.count for language in result.languages)
+        return f"{found} under weights, from {system}. No ranking gives {extra:,} of them."
+    return f"{found}, from {system}."
+
+
+def _winners(result: Typology) -> Iterator[Block]:
+    """The table of languages, and apart from it the inputs on which they all agree."""
+    first, inputs = result.languages[0].winners, range(len(result.inputs))
+    fixed = []
+    if result.complete and len(result.languages) > 1:
+        every = Lazy(result.languages, lambda language: language.winners)
+        fixed = [n for n in inputs if all(map(first[n].__eq__, map(itemgetter(n), every)))]
+    yield _table(result, sorted({*inputs} - {*fixed}), shown=True)
+    if fixed:
+        yield Listing([f"{result.inputs[n]} → {first[n]}" for n in fixed], "In every language:")
+
+
+def _table(result: Typology, inputs: Sequence[int], *, shown: bool) -> Table:
+    # Only a whole typology shows how many rankings the a priori rankings allow.
+    total = sum(language.count for language in result.languages) if result.complete else 0
+
+    def row(position: int) -> list[Cell]:
+        language = result.languages[position]
+        share = [language.count / total] if total else []
+        return [position + 1, language.count, *share, *(language.winners[n] for n in inputs)]
+
+    header = ["Language", "Rankings", *["Share"] * bool(total), *(result.inputs[n] for n in inputs)]
+    return Table(header, Lazy(range(len(result.languages)), row), main=not shown, shown=shown)
+
+
+def _grammars(result: Typology) -> Iterator[Block]:
+    names, found = result.constraints, result.languages
+
+    def conditions(position: int) -> str:
+        listed = "; ".join(condition(erc, names) for erc in found[position].basis)
+        return f"{position + 1}. {listed or 'none'}"
+
+    def weights(position: int) -> list[Cell]:
+        return [position + 1, *map((found[position].weights or {}).get, names)]
+
+    if any(language.basis for language in found):
+        yield Listing(Lazy(range(len(found)), conditions), "Each language's ranking conditions:")
+    if any(language.weights for language in found):
+        rows = Lazy(range(len(found)), weights)
+        yield Table(["Language", *names], rows, "Weights that give each language:")
+
+
+def _draw_sizes(result: Typology, figure: "Figure") -> None:
+    """Bars for a few languages, and for many a curve on a logarithmic scale."""
+    ranked: list[tuple[int, Language]] = sorted(
+        enumerate(result.languages, 1), key=lambda pair: -pair[1].count
+    )
+    total = sum(language.count for language in result.languages)
+    percentages = [100 * language.count / total for _, language in ranked]
+    axes = figure.subplots()
+    figure.set_size_inches(min(3.2 + 0.18 * len(ranked), 7.5), 3.2)
+    if len(ranked) <= _MOST_BARS:
+        axes.bar([str(number) for number, _ in ranked], percentages)
+        axes.tick_params("x", length=0, labelsize=8)
+        axes.margins(x=0.01)
+    else:
+        shown = [percentage or math.nan for percentage in percentages]
+        axes.plot(range(1, len(ranked) + 1), shown, drawstyle="steps-mid")
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("" if max(shown) > 10 * min(shown) else "{x:g}")
+    axes.set_xlabel("Language, largest first" + ("" if result.complete else " (list incomplete)"))
+    axes.set_ylabel(
+        "Share of all rankings (%)" if result.complete else "Share among those listed (%)"
+    )

@@ -1,0 +1,90 @@
+"""What every answer about observed data says: the conflict if there is one, and the caveats."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from otsolve.model.results.ranking import Outputs, Pair, Parse, Verdict
+from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table
+from otsolve.render.views.comparative import pair_table
+from otsolve.render.views.wording import counted, some_of
+
+
+def answer(result: Verdict, title: str, *blocks: Block) -> Document:
+    """The document of consistent data: ``blocks``, and then what qualifies them."""
+    return Document(title, [*blocks, *caveats(result)])
+
+
+def refutation(result: Verdict) -> Document:
+    """The document of data that no ranking fits."""
+    blocks: list[Block] = [Paragraph("Inconsistent: no ranking fits the data.")]
+    if conflict := result.conflict:
+        table = pair_table(result.constraints, conflict, _conflict_caption(conflict))
+        blocks += [replace(table, main=True), *_why(conflict)]
+    return answer(result, "Conflict", *blocks, *variation(result.variation, "one ranking"))
+
+
+def _conflict_caption(conflict: Sequence[Pair]) -> str:
+    if len(conflict) == 1:
+        return "This can never hold:"
+    return f"These {len(conflict):,} cannot hold together, though any fewer can:"
+
+
+def _why(conflict: Sequence[Pair]) -> Iterator[Paragraph]:
+    w, l = (reduce(or_, side) for side in zip(*((p.erc.w, p.erc.l) for p in conflict), strict=True))
+    if len(conflict) == 1 and conflict[0].winner and not w:
+        yield Paragraph(
+            f"No constraint prefers {conflict[0].winner} to {conflict[0].loser}, which therefore "
+            "harmonically bounds it. Check their violations, or add a constraint."
+        )
+    elif len(conflict) > 1 and not w & ~l:
+        yield Paragraph(
+            "W prefers the winner and L the loser. Every constraint here has an L, so none of "
+            "them can be ranked above the rest."
+        )
+
+
+def variation(varying: Sequence[Outputs], grammar: str) -> list[Block]:
+    """The inputs with several observed outputs, and what to do about them."""
+    if not varying:
+        return []
+    return [
+        Table(
+            ["Input", "Observed outputs"],
+            Lazy(varying, lambda each: [each.input, ", ".join(each.outputs)]),
+            f"Variation in {counted(len(varying), 'input')}, whose outputs cannot all win under "
+            f"{grammar}:",
+        ),
+        Paragraph(
+            "To model variation, learn several grammars (otsolve mixture) or probabilities "
+            "(otsolve maxent fit). To keep each input's commonest output, add --most-frequent."
+        ),
+    ]
+
+
+def caveats(result: Verdict) -> Iterator[Block]:
+    """The ties, and the inputs that say nothing."""
+    if ties := result.ties:
+        yield Table(
+            ["Input", "Winner", "Tied with"],
+            Lazy(ties, lambda tie: [tie.input, tie.winner, ", ".join(tie.rivals)]),
+            f"{counted(len(ties), 'tie')}: no constraint tells the winner from an unobserved "
+            "output, so the two always win together.",
+        )
+    if unobserved := result.unobserved:
+        yield Paragraph(
+            f"Left out for having no observed output: {counted(len(unobserved), 'input')} "
+            f"({some_of(unobserved)})."
+        )
+
+
+def chosen_parses(parses: Sequence[Parse]) -> list[Table]:
+    """The parse taken for each overt form that has several."""
+
+    def row(parse: Parse) -> list[Cell]:
+        label = parse.hidden or f"candidate {parse.candidate + 1}"
+        return [parse.input, parse.output, label, str(parse.row or "")]
+
+    header = ["Input", "Overt form", "Parse", "Row"]
+    return [Table(header, Lazy(parses, row), "With these parses:")] if parses else []
