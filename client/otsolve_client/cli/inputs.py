@@ -1,6 +1,6 @@
 """The arguments and options that say what data a command works on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, wraps
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
+from otsolve.model.constraints import Constraints
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import InputError
 from otsolve.model.observation import Observation
@@ -64,7 +65,7 @@ class Source:
         for given in self.a_priori:
             typed = ">>" in given or "≫" in given
             data = data.declare(a_priori=given if typed else read_a_priori(given, data.constraints))
-        known = {*data.constraints.names, *data.constraints.abbreviations}
+        known = data.constraints
         return data.declare(
             markedness=listed(self.markedness, known), faithfulness=listed(self.faithfulness, known)
         )
@@ -73,16 +74,17 @@ class Source:
         if self.file and not self.ercs and not self.names:
             return read(self.file, format=self.format, sheet=self.sheet)
         if self.ercs and not self.file:
-            return ErcSet.parse(*self.ercs, constraints=listed([self.names or ""], set()))
+            return ErcSet.parse(*self.ercs, constraints=listed([self.names or ""]))
         raise click.UsageError("give either a FILE, or ERCs with --erc and perhaps --constraints")
 
 
-def listed(values: tuple[str, ...] | list[str], known: set[str]) -> list[str]:
+def listed(values: Iterable[str], constraints: Constraints | None = None) -> list[str]:
     """The names in repeated options. Commas separate them, except within a known name.
 
-    >>> listed(["Max, Ident(back,round),Dep"], {"Ident(back,round)"})
+    >>> listed(["Max, Ident(back,round),Dep"], Constraints(("Ident(back,round)",)))
     ['Max', 'Ident(back,round)', 'Dep']
     """
+    known = {*constraints.names, *constraints.abbreviations} if constraints else set()
     names = []
     for value in values:
         pieces = value.split(",")

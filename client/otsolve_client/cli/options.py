@@ -26,6 +26,7 @@ def option_of(operation: Callable[..., Any], name: str, *flags: str, **settings:
     return click.option(*(flags or [f"--{name.replace('_', '-')}"]), name, **inferred | settings)
 
 
+limit_option = click.option("--limit", type=click.IntRange(0), help="Stop after this many.")
 workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use here.  [default: every core]"
 )

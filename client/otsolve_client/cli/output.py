@@ -1,14 +1,22 @@
 """Showing a result: for people, as JSON, or in a file."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import click
 
 from otsolve.model.results.outcome import Result
+from otsolve.model.stream import Stream
 from otsolve.render.json import to_json
 from otsolve_client.cli.status import Status
+
+_GATHERED = 100_000
+"""How much of a stream is read for a summary."""
+_PAGE = 1000
 
 
 @dataclass
@@ -19,6 +27,12 @@ class Output:
     everything: bool
     destination: Path | None
     status: Status = Status.ANSWERED
+
+    def __post_init__(self) -> None:
+        if self.destination:
+            from otsolve.render.export import require_known_extension
+
+            require_known_extension(self.destination)
 
     def show(self, result: object) -> None:
         """Write a result to the chosen file, if any, and otherwise or with --json print it."""
@@ -36,3 +50,25 @@ class Output:
             from otsolve.render.terminal import to_text
 
             click.echo(to_text(describe(result), everything=self.everything))
+
+    def show_items(
+        self, items: Iterator[Any], stream: Stream[Any], empty: Any, key: str, limit: int | None
+    ) -> int:
+        """Show the ``items`` of a stream, and count them. JSON goes out as they arrive."""
+        if self.destination or not self.as_json:
+            whole = self.destination or self.everything or limit is not None
+            gathered = tuple(islice(items, None if whole else _GATHERED))
+            self.show(replace(empty, **{key: gathered}, complete=stream.complete))
+            return len(gathered)
+        # A job that fails at once should leave no half-written object behind.
+        page, shown = list(islice(items, _PAGE)), 0
+        head = {name: value for name, value in vars(empty).items() if name != "complete"}
+        sys.stdout.write(to_json(head).removesuffix("]}"))
+        try:
+            while page:
+                sys.stdout.write(", " * bool(shown) + to_json(page)[1:-1])
+                shown += len(page)
+                page = list(islice(items, _PAGE))
+        finally:
+            sys.stdout.write(f'], "complete": {to_json(stream.complete)}}}\n')
+        return shown

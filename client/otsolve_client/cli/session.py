@@ -18,6 +18,7 @@ from otsolve.model.stream import Stream
 from otsolve_client.cli.options import Assignment, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars
+from otsolve_client.cli.status import Status
 from otsolve_client.cli.watchdog import supervise
 
 if TYPE_CHECKING:
@@ -41,6 +42,13 @@ class Session:
         if self.server:
             operation = getattr(self._client, operation.__name__)
         return operation(*args, **kwargs)
+
+    def show_stream(self, stream: Stream[Any], empty: Any, key: str, limit: int | None) -> int:
+        """Show a stream as the field ``key`` of the result ``empty``, and return its length."""
+        shown = self.output.show_items(self.until_deadline(stream), stream, empty, key, limit)
+        if not stream.complete and shown != limit:
+            self.output.status = Status.STOPPED
+        return shown
 
     def until_deadline(self, stream: Stream[T]) -> Iterator[T]:
         """As much of a stream as arrives in time. What is cut short stays incomplete."""

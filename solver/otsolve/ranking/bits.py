@@ -1,0 +1,49 @@
+"""Sets of small numbers as Python integers, and their passage to and from NumPy."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+
+
+def members(bits: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first.
+
+    >>> list(members(0b1010))
+    [1, 3]
+    """
+    digits = bin(bits)[:1:-1]
+    position = digits.find("1")
+    while position >= 0:
+        yield position
+        position = digits.find("1", position + 1)
+
+
+def lowest(bits: int) -> int:
+    """The position of the lowest set bit."""
+    return (bits & -bits).bit_length() - 1
+
+
+def pack(matrix: Bools) -> list[int]:
+    """Each row of a matrix as an integer, with the first column as the lowest bit."""
+    packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
+    data, width = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(len(packed))]
+
+
+def unpack(rows: Sequence[int], width: int) -> Bools:
+    """The matrix that ``pack`` would turn into these integers."""
+    size = (width + 7) // 8
+    data = np.frombuffer(b"".join([row.to_bytes(size, "little") for row in rows]), np.uint8)
+    return np.unpackbits(data.reshape(len(rows), size), 1, width, "little").view(np.bool_)
+
+
+def transpose(rows: Sequence[int], width: int) -> list[int]:
+    """The columns of the matrix that has these rows.
+
+    >>> transpose([0b01, 0b11], 2)
+    [3, 2]
+    """
+    return pack(unpack(rows, width).T)

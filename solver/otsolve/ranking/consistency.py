@@ -1,0 +1,92 @@
+"""Whether any ranking fits the data, with a witness or a reason."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from otsolve.model.erc import ErcSet
+from otsolve.model.results.ranking import Check, Outputs, Parse
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.conflict import conflicting_rows
+from otsolve.ranking.engine import EngineName, solve
+from otsolve.ranking.evidence import Evidence
+
+
+def check(data: Tableaux | ErcSet, *, engine: EngineName = "sat") -> Check:
+    """Find a ranking under which every observed form wins, or a minimal conflict.
+
+    >>> from otsolve import ErcSet
+    >>> [str(pair.erc) for pair in check(ErcSet.parse("WLe", "WeL", "LWe")).conflict]
+    ['WLe', 'LWe']
+    """
+    found = examine(data, engine)
+    if found.order is None:
+        return Check(**found.verdict)
+    _, parses = found.parsed()
+    return Check(**found.verdict, ranking=data.constraints.ranking(found.order), parses=parses)
+
+
+@dataclass(frozen=True)
+class Examination:
+    """The first step of every question about observed data.
+
+    Attributes:
+        order: The columns of a ranking that fits, if there is one.
+        verdict: The fields of a ``Verdict``, for the answer to start from.
+    """
+
+    evidence: Evidence
+    order: list[int] | None
+    verdict: dict[str, Any]
+
+    def parsed(self) -> tuple[int, tuple[Parse, ...]]:
+        """The rows that hold once each form has the parse that wins here, and those parses."""
+        assert self.order is not None
+        conditions = self.evidence.conditions
+        options = conditions.met_by(self.order)
+        return conditions.required | sum(options), tuple(map(self.evidence.parse, options))
+
+
+def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examination:
+    """Decide consistency, with the named engine or else with whichever is quickest."""
+    verdict, varying = survey(data)
+    # Variation settles the matter, and is the conflict that explains it best.
+    evidence = Evidence.of(data, varying)
+    conditions = evidence.conditions
+    order = solve(conditions, engine or ("sat" if conditions.choices else "demotion"))
+    verdict["consistent"] = order is not None
+    verdict["ties"] = (evidence if varying is None else Evidence.of(data)).ties()
+    if order is None:
+        verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(conditions)))
+    return Examination(evidence, order, verdict)
+
+
+def survey(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
+    """The fields of a ``Verdict`` that take no solving, and the forms of the first variation."""
+    verdict: dict[str, Any] = {"constraints": data.constraints.names}
+    if isinstance(data, ErcSet):
+        return verdict, None
+    forms = data.forms
+    heard = np.flatnonzero(forms.frequencies)
+    of_tableau: dict[int, list[int]] = {}
+    for form, tableau in zip(heard.tolist(), forms.tableau[heard].tolist(), strict=True):
+        of_tableau.setdefault(tableau, []).append(form)
+    varying = {t: some for t, some in of_tableau.items() if len(some) > 1 and _rivals(data, some)}
+    verdict["unobserved"] = tuple(x for t, x in enumerate(data.inputs) if t not in of_tableau)
+    verdict["variation"] = tuple(
+        Outputs(data.inputs[t], tuple(data.outputs[c] for c in forms.first[some].tolist()))
+        for t, some in varying.items()
+    )
+    return verdict, next(iter(varying.values()), None)
+
+
+def _rivals(tableaux: Tableaux, forms: list[int]) -> bool:
+    """Whether these forms of one input have no profile of violations in common."""
+    shared: set[tuple[float, ...]] | None = None
+    for form in forms:
+        profiles = set(map(tuple, tableaux.dense[tableaux.forms.parses(form)].tolist()))
+        shared = profiles if shared is None else shared & profiles
+        if not shared:
+            return True
+    return False

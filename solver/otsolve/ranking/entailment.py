@@ -1,0 +1,109 @@
+"""What follows from data: other data, and the dominations that hold in every ranking."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from otsolve.model.constraints import Domination
+from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.results.ranking import Comparison, Dominations
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.bits import members
+from otsolve.ranking.conditions import Conditions
+from otsolve.ranking.consistency import examine
+from otsolve.ranking.demotion import demote, order_for
+from otsolve.ranking.engine import engine_for, solve
+from otsolve.ranking.evidence import Evidence
+from otsolve.ranking.table import ErcTable
+
+
+def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
+    """Whether each set of data entails the other. Constraints are matched by name.
+
+    >>> from otsolve import ErcSet
+    >>> answer = compare(ErcSet.parse("WLe", "eWL"), ErcSet.parse("WeL"))
+    >>> answer.entails, answer.equivalent
+    (True, False)
+    """
+    columns = [second.constraints.index(name, "second") for name in first.constraints]
+    if len(set(columns)) != len(second.constraints):
+        extra = next(name for c, name in enumerate(second.constraints) if c not in columns)
+        raise InputError(
+            f'only the second set has the constraint "{extra}" (add it to both)', "first"
+        )
+    one, other = Evidence.of(first).conditions, Evidence.of(second).conditions
+    table = other.table
+    aligned = ErcTable([table.w[c] for c in columns], [table.l[c] for c in columns], table.height)
+    other = replace(other, table=aligned)
+    only_first, only_second = (
+        None if order is None else first.constraints.ranking(order)
+        for order in (counterexample(one, other), counterexample(other, one))
+    )
+    entails, entailed = only_first is None, only_second is None
+    return Comparison(entails, entailed, entails and entailed, only_first, only_second)
+
+
+def dominations(data: Tableaux | ErcSet) -> Dominations:
+    """Every "A >> B" that holds in all the rankings that fit.
+
+    >>> from otsolve import ErcSet
+    >>> list(map(str, dominations(ErcSet.parse("WWL", "WLe")).dominations))
+    ['C1 >> C2', 'C1 >> C3']
+    """
+    found, names = examine(data), data.constraints.names
+    if found.order is None:
+        return Dominations(**found.verdict)
+    pairs = sorted(_always(found.evidence.conditions, found.order))
+    return Dominations(
+        **found.verdict, dominations=tuple(Domination(names[a], names[b]) for a, b in pairs)
+    )
+
+
+def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] | None:
+    """The columns of a ranking that satisfies the premises and not the conclusions."""
+    if solve(premises, "demotion") is None:
+        return None
+    table, choices = conclusions.table, conclusions.choices
+    if premises.choices:
+        choices = ((conclusions.required,), *choices)
+    else:
+        for erc in table.ercs(conclusions.required):
+            if order := _against(premises, erc):
+                return order
+    for choice in choices:
+        # A choice fails when each of its options has an ERC with an L above all its Ws.
+        denials = [
+            [Erc(1 << l, erc.w, erc.size) for erc in table.ercs(option) for l in members(erc.l)]
+            for option in choice
+        ]
+        if order := solve(premises.with_choices(denials)):
+            return order
+    return None
+
+
+def _against(premises: Conditions, erc: Erc) -> list[int] | None:
+    """A ranking for consistent premises without choices, under which ``erc`` is false."""
+    strata, rest = demote(premises.table, premises.required, erc.w)
+    top = list(chain.from_iterable(strata))
+    if not any(erc.l >> column & 1 for column in top):
+        return None
+    return list(dict.fromkeys([*top, *(order_for(premises.table, rest) or ())]))
+
+
+def _always(conditions: Conditions, witness: list[int]) -> Iterator[tuple[int, int]]:
+    table = conditions.table
+    if not conditions.choices:
+        for high in range(table.size):
+            _, rest = demote(table, conditions.required, 1 << high)
+            yield from ((high, low) for low, loses in enumerate(table.l) if loses & rest)
+        return
+    doubtful = {(a, b) for i, a in enumerate(witness) for b in witness[i + 1 :]}
+    with engine_for(conditions) as engine:
+        while doubtful:
+            high, low = doubtful.pop()
+            if (order := engine.solve([(low, 1 << high)])) is None:
+                yield high, low
+            else:
+                place = {column: i for i, column in enumerate(order)}
+                doubtful = {(a, b) for a, b in doubtful if place[a] < place[b]}

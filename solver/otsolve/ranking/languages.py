@@ -1,0 +1,64 @@
+"""Every language of some tableaux, with its exact number of rankings.
+
+The search asks which constraint goes on top, and remembers only which candidates survive. A
+constraint that removes nobody never will, wherever it goes. The others are equally likely to be
+the highest of them, so a state's rankings are shared equally among them. The work follows the
+number of sets of survivors, not k!.
+"""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from math import factorial
+
+from otsolve.model.forms import Ints
+from otsolve.model.limits import enforce
+from otsolve.model.progress import report
+from otsolve.ranking.arena import Arena
+from otsolve.ranking.census import Census
+from otsolve.ranking.placement import Placement
+
+_ORDINARY_BITS = 1 << 14
+"""A state counts against the limit once for each time that it holds this many bits."""
+
+
+def count_languages(arena: Arena, given: Placement, census: Census) -> tuple[Ints, list[int]]:
+    """Each language's winning profiles, and how many of the rankings ``given`` produce it."""
+    size, shift, cost = given.table.size, arena.bits, 1 + arena.bits // _ORDINARY_BITS
+    total, judge, marks = factorial(size), arena.judge, given.marks
+    # A state is the survivors, under the rows of ``given`` that are undecided. Both only shrink,
+    # so taking the largest state first means that all of its share has arrived.
+    start = given.start << shift | arena.everyone
+    shares = {start: total}
+    queue: list[tuple[int, Sequence[int]]] = [(-start, range(size))]
+    languages: dict[int, int] = {}
+    visited = 0
+    while queue:
+        negated, columns = heappop(queue)
+        share = shares.pop(-negated)
+        live, survivors = -negated >> shift, -negated & arena.everyone
+        moves = {c: best for c in columns if (best := judge(survivors, c)) != survivors}
+        if not moves:
+            fitting = share * census.count(live) // total if live else share
+            languages[survivors] = languages.get(survivors, 0) + fitting
+            continue
+        if live:
+            moves |= {c: survivors for c in columns if c not in moves and marks[c] & live}
+        share //= len(moves)
+        for column, state in moves.items():
+            if live:
+                if (left := given.on_top(live, column)) is None:
+                    continue
+                state |= left << shift
+            if state in shares:
+                shares[state] += share
+            else:
+                shares[state] = share
+                heappush(queue, (-state, [c for c in moves if c != column]))
+        visited += 1
+        if not visited % 256:
+            report("languages found", len(languages))
+            enforce("states", cost * (visited + len(queue)), "the typology", "use fewer inputs")
+    enforce("states", cost * visited, "the typology", "use fewer inputs")
+    found = {survivors: count for survivors, count in languages.items() if count}
+    enforce("cells", len(found) * len(arena.offsets), "the table of languages")
+    return arena.profiles(list(found)), list(found.values())

@@ -1,0 +1,105 @@
+"""The least that has to be set aside for the rest of the data to be consistent, by CP-SAT.
+
+Each observation has a switch that turns its conditions on, and the cost of the switches left off
+is minimised. Demotion first places what it can without breaking anything, which leaves the solver
+only the observations that are caught in some conflict.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from math import ceil
+
+import numpy as np
+
+from otsolve.model.erc import ErcSet
+from otsolve.model.errors import require
+from otsolve.model.results.ranking import Repair
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.bits import lowest, members
+from otsolve.ranking.conditions import Choice
+from otsolve.ranking.demotion import demote, order_for
+from otsolve.ranking.evidence import Evidence
+from otsolve.ranking.table import ErcTable
+
+_PRECISION = 10**9
+"""CP-SAT needs whole costs, so fractional frequencies are scaled to add up to this."""
+
+
+def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 30.0) -> Repair:
+    """Set aside the fewest observed forms or ERCs or, if ``weighted``, the fewest tokens.
+
+    A priori rankings are never set aside. ``effort`` bounds the search, in CP-SAT's deterministic
+    seconds; if it runs out, the answer is the best found, with a lower bound.
+
+    >>> from otsolve import ErcSet
+    >>> [str(pair.erc) for pair in repair(ErcSet.parse("WLe", "LWe", "WLL")).ercs]
+    ['LWe']
+    """
+    require(effort > 0, "effort", "a positive number of seconds")
+    evidence = Evidence.of(data)
+    table = evidence.conditions.table
+    strata, stuck = demote(table, evidence.conditions.rows)
+    caught = _caught(evidence, stuck)
+    costs = np.ones(len(caught))
+    if weighted and isinstance(data, Tableaux):
+        costs = data.forms.frequencies[list(caught)]
+    a_priori = stuck >> evidence.observed_rows << evidence.observed_rows
+    rest, lower_bound, optimal = _search(table, a_priori, list(caught.values()), costs, effort)
+    order = list(dict.fromkeys(chain(*strata, rest)))
+
+    violated = table.violated(order)
+    failed = [all(option & violated for option in choice) for choice in caught.values()]
+    aside = sorted(item for item, fails in zip(caught, failed, strict=True) if fails)
+    cost = float(costs[failed].sum())
+    return Repair(
+        data.constraints.names,
+        tuple(map(data.forms.observation, aside)) if isinstance(data, Tableaux) else (),
+        tuple(map(evidence.pair, aside)) if isinstance(data, ErcSet) else (),
+        cost,
+        cost if optimal else min(lower_bound, cost),
+        optimal,
+        data.constraints.ranking(order),
+    )
+
+
+def _caught(evidence: Evidence, stuck: int) -> dict[int, Choice]:
+    """What is left of each form, or each given ERC, that demotion did not satisfy."""
+    data, left = evidence.data, evidence.conditions.restricted(stuck)
+
+    def owner(row: int) -> int:
+        return row if isinstance(data, ErcSet) else int(data.forms.of[evidence.winners[row]])
+
+    plain: dict[int, int] = {}
+    for row in members(left.required & (1 << evidence.observed_rows) - 1):
+        plain[owner(row)] = plain.get(owner(row), 0) | 1 << row
+    hidden = {owner(lowest(choice[0])): choice for choice in left.choices}
+    return {item: (rows,) for item, rows in plain.items()} | hidden
+
+
+def _search(
+    table: ErcTable, a_priori: int, choices: Sequence[Choice], costs: np.ndarray, effort: float
+) -> tuple[list[int], float, bool]:
+    """The best order found, a lower bound on the cost, and whether the order attains it."""
+    fallback = order_for(table, a_priori) or []
+    if not choices:
+        return fallback, 0, True
+    from ortools.sat.python import cp_model
+
+    from otsolve.ranking.cp import CpRanking, cp_solver
+
+    whole = (costs == costs.round()).all() and costs.sum() <= _PRECISION
+    scale = 1 if whole else _PRECISION / costs.sum()
+    model = cp_model.CpModel()
+    ranking = CpRanking(model, table.size)
+    ranking.require(table.ercs(a_priori))
+    aside = [model.new_bool_var("") for _ in choices]
+    for choice, switch in zip(choices, aside, strict=True):
+        ranking.require_one(table, choice, ~switch)
+    model.minimize(cp_model.LinearExpr.weighted_sum(aside, [ceil(c * scale) for c in costs]))
+    solver = cp_solver(effort)
+    solver.parameters.interleave_search = True
+    solver.parameters.subsolvers.extend(["core", "default_lp"])
+    status = solver.solve(model)
+    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    order = ranking.order(solver) if found else fallback
+    return order, max(solver.best_objective_bound, 0) / scale, status == cp_model.OPTIMAL

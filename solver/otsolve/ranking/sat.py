@@ -1,0 +1,76 @@
+"""Rankings as a SAT problem.
+
+There is one variable for each unordered pair of constraints, true when the earlier column is the
+higher. Two clauses for each triple forbid its two cycles, which makes the order total. An ERC is
+one clause for each of its Ls: some W is above it. A parse has a selector that switches its ERCs
+on, and an overt form needs one of its selectors.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, count
+
+from pysat.solvers import Glucose4
+
+from otsolve.ranking.bits import members
+from otsolve.ranking.conditions import Conditions
+from otsolve.ranking.engine import Assumption
+
+
+class SatEngine:
+    """An incremental Glucose solver, loaded with the whole encoding."""
+
+    def __init__(self, conditions: Conditions) -> None:
+        self._table = conditions.table
+        self._pairs, self._above, transitivity = _total_order(self._table.size)
+        self._solver = solver = Glucose4(bootstrap_with=transitivity)
+        solver.append_formula(self._clauses(conditions.required))
+        fresh = count(len(self._pairs) + 1)
+        for choice in conditions.choices:
+            selectors = [next(fresh) for _ in choice]
+            solver.add_clause(selectors)
+            for selector, option in zip(selectors, choice, strict=True):
+                solver.append_formula([-selector, *clause] for clause in self._clauses(option))
+
+    def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
+        """The columns of a ranking that fits, highest first, or None if there is none."""
+        literals = [self._above[high][low] for high, lower in assumed for low in members(lower)]
+        if (model := find_model(self._solver, literals)) is None:
+            return None
+        depth = [0] * self._table.size
+        for (a, b), literal in zip(self._pairs, model, strict=False):
+            depth[b if literal > 0 else a] += 1
+        return sorted(range(len(depth)), key=depth.__getitem__)
+
+    def close(self) -> None:
+        """Free the solver."""
+        self._solver.delete()
+
+    def _clauses(self, rows: int) -> Iterator[list[int]]:
+        for erc in self._table.ercs(rows):
+            winners = [self._above[w] for w in members(erc.w)]
+            for l in members(erc.l):
+                yield [above[l] for above in winners]
+
+
+def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:
+    """A model under these assumptions. Unlike ``solve``, this call lets other threads run."""
+    if not solver.solve_limited(assumptions, expect_interrupt=True):
+        return None
+    model: list[int] = solver.get_model() or []
+    return model
+
+
+@cache
+def _total_order(size: int) -> tuple[list[tuple[int, int]], list[list[int]], list[list[int]]]:
+    """The pairs, the literal for "a is above b" at ``[a][b]``, and the transitivity clauses."""
+    pairs = list(combinations(range(size), 2))
+    above = [[0] * size for _ in range(size)]
+    for variable, (a, b) in enumerate(pairs, 1):
+        above[a][b], above[b][a] = variable, -variable
+    # Two constraints make no triple, so a tautology puts their variable in the model.
+    clauses = [[above[a][b], above[b][a]] for a, b in pairs[:1]]
+    for a, b, c in combinations(range(size), 3):
+        clauses.append([above[a][b], above[b][c], above[c][a]])
+        clauses.append([above[b][a], above[c][b], above[a][c]])
+    return pairs, above, clauses

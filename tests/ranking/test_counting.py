@@ -1,0 +1,81 @@
+from collections import Counter
+from math import factorial
+
+import pytest
+from scipy.stats import chisquare
+
+from otsolve import Erc, ErcSet, LimitError, count, limited, predict, sample
+from tests.ranking.brute_force import (
+    columns,
+    fitting,
+    random_data,
+    random_ercs,
+    random_tableaux,
+    winning,
+)
+
+
+def test_count_agrees_with_brute_force():
+    for seed in range(500):
+        data = random_data(seed)
+        assert count(data).count == len(fitting(data)), seed
+
+
+def test_count_agrees_with_brute_force_where_it_works_from_both_ends():
+    for seed in range(40):
+        data = random_ercs(seed, size=7)
+        assert count(data).count == len(fitting(data)), seed
+
+
+def test_count_does_not_visit_the_subsets_of_a_star_or_of_independent_parts():
+    star = ErcSet.parse(*(str(Erc(1 << c, 1, 61)) for c in range(1, 61)))
+    pairs = ErcSet.parse(*(str(Erc(1 << c, 2 << c, 200)) for c in range(0, 200, 2)))
+    with limited(states=1000):
+        assert count(star).count == factorial(60)
+        assert count(pairs).count == factorial(200) // 2**100
+
+
+@pytest.mark.parametrize("operation", [count, sample])
+def test_the_state_budget_is_a_refusal_and_not_an_estimate(operation):
+    with limited(states=3), pytest.raises(LimitError, match="3 states"):
+        operation(ErcSet.parse("WLeee", "eWLee", "eeWLe", "WeeeL"))
+
+
+def test_samples_are_uniform():
+    cases = [random_data(seed, 5) for seed in range(60)]
+    cases.append(ErcSet.parse("WeeeL", "eWeeL", "eeWeL", "eeWWL"))
+    statistics = []
+    for data in cases:
+        expected = fitting(data)
+        if 1 < len(expected) <= 40:
+            draws = sample(data, n=30 * len(expected), seed=7).rankings
+            seen = Counter(columns(data, ranking) for ranking in draws)
+            assert sorted(seen) == expected
+            statistics.append(chisquare(list(seen.values())).pvalue)
+    assert len(statistics) > 15
+    assert min(statistics) > 0.01 / len(statistics)
+
+
+def test_a_seed_fixes_the_sample():
+    data = ErcSet.parse("WLeee")
+    assert sample(data, seed=1) == sample(data, seed=1) != sample(data, seed=2)
+
+
+def test_predictions_are_shares_of_the_fitting_rankings():
+    doubtful = 0
+    for seed in range(400):
+        data = random_tableaux(seed)
+        answer, orders = predict(data), fitting(data)
+        assert answer.consistent == bool(orders)
+        for forecast in answer.forecasts:
+            t = data.inputs.index(forecast.input)
+            wins = Counter(
+                output for o in orders for output in {data.outputs[c] for c in winning(data, o)[t]}
+            )
+            assert {share.output: share.count for share in forecast.shares} == wins, seed
+            assert forecast.shares[0].share == pytest.approx(max(wins.values()) / len(orders))
+        if answer.elicit:
+            doubtful += 1
+            best = max(answer.forecasts, key=lambda forecast: forecast.entropy)
+            assert (answer.elicit, len(best.shares) > 1) == (best.input, True)
+    assert doubtful > 20
