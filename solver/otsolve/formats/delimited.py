@@ -1,0 +1,50 @@
+"""Text with tabs, semicolons, commas or spaces between its cells.
+
+Quoting is that of RFC 4180, but a quotation mark quotes only if it opens a cell and its partner
+closes one. Any other is part of a label, as it is in SAMPA, where it marks stress. The standard
+library's reader would run on from there through the rest of the file.
+"""
+
+import re
+from dataclasses import replace
+
+from otsolve.formats.grid import CELL_END, ROW_END, Grid
+
+_SAMPLE = 1 << 16
+_QUOTED = "\0"  # stands for a quoted cell while the separators are marked; no text file has it
+
+
+def parse_delimited(text: str, source: str) -> Grid:
+    r"""The cells of a text.
+
+    >>> parse_delimited('"pa.ta;"a;""b""\";0,5\n', "example").row(0)
+    ['"pa.ta', 'a;"b"', '0,5']
+    """
+    delimiter = _delimiter(text[:_SAMPLE])
+    text = text.replace(CELL_END, " ").replace(ROW_END, " ")
+    text += "" if text.endswith("\n") else "\n"
+    pieces = _quoted_cell(delimiter).split(text) if '"' in text else [text]
+    bare = _QUOTED.join(pieces[::2])
+    if delimiter == " ":
+        bare = re.sub("(?m)^ +| (?= )", "", bare)
+    pieces[::2] = bare.replace(delimiter, CELL_END).replace("\n", ROW_END).split(_QUOTED)
+    pieces[1::2] = [cell.replace('""', '"') for cell in pieces[1::2]]
+    return replace(Grid.split("".join(pieces), source), decimal_comma=delimiter == ";")
+
+
+def _quoted_cell(delimiter: str) -> re.Pattern[str]:
+    plain = r'[^"\t]' if delimiter == "\t" else '[^"]'
+    opening = rf'"(?:(?<![^{delimiter}\n]")|(?<=[{delimiter}\n] "))'
+    return re.compile(rf'{opening}((?:{plain}++|"")*+)"(?= *[{delimiter}\n])')
+
+
+def _delimiter(sample: str) -> str:
+    """The separator that most lines have. Labels and numbers often hold commas, and seldom tabs."""
+    sample = sample[: sample.rfind("\n") + 1] or sample
+
+    def lines_with(delimiter: str) -> int:
+        bare = _quoted_cell("\t;,").sub("", sample) if delimiter != "\t" else sample
+        return sum(delimiter in line for line in bare.split("\n"))
+
+    scores = {"\t": 2 * lines_with("\t"), ";": 1.2 * lines_with(";"), ",": lines_with(",")}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else " "

@@ -1,0 +1,130 @@
+"""Comparative tableaux: a row of constraint names, then a label and W, L or e on each row.
+
+An OTWorkplace ranking report has several such tables, one under another, with captions between
+and notes beside them. They are read as one.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otsolve.formats.grid import Grid
+from otsolve.formats.header import TOP, numbered, read_constraints, word
+from otsolve.formats.numbers import looks_numeric
+from otsolve.model.constraints import Constraints
+from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.limits import enforce
+
+_E, _W, _L = range(3)
+_MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
+_LABEL_WORDS = {"", "#", "label", "name", "erc", "erc#", "id", "input", "winner", "loser"}
+
+
+def is_comparative(grid: Grid) -> bool:
+    """Whether more rows end in W, L or e than in a count."""
+    ends = [[cell for cell in grid.row(row) if cell][-1] for row in range(min(len(grid), 4 * TOP))]
+    return sum(end in _MARKS or _is_packed(end) for end in ends) > sum(map(looks_numeric, ends))
+
+
+def parse_ercs(grid: Grid) -> ErcSet:
+    """The ERCs in a table. Without a header, the constraints are C1, C2 and so on.
+
+    >>> parse_ercs(Grid.of([["", "Onset", "Dep"], ["ʔa ~ a", "W", "L"]], "example")).ercs
+    (Erc.parse('WL'),)
+    """
+    grid = _unpacked(grid)
+    first = next(
+        (row for row in range(min(len(grid), TOP)) if _has_marks(grid.row(row))), len(grid)
+    )
+    named = np.count_nonzero(grid.codes[:first, 1:], axis=1) + (grid.width == 1)
+    if not named.any():
+        return _without_header(grid.starting_at(first))
+    top = int(named.argmax())
+    table = grid.starting_at(top)
+    header = table.row(0)
+    columns = numbered(header) or list(range(_label_width(table, first - top), table.width))
+    if not columns:
+        raise table.error(
+            0, None, "there are no columns of W, L and e (add one for each constraint)"
+        )
+    height = 1 + int(table.codes[1 : first - top, columns].any(axis=1).sum())
+    head, body = table.parted(min(height, 3))
+    repeats = (body.codes[:, columns[0]] == head.codes[0, columns[0]]) & (
+        header[columns[0]] not in _MARKS
+    )
+    repeats[repeats] = (body.codes[repeats][:, columns] == head.codes[0, columns]).all(axis=1)
+    constraints = read_constraints(head.select(columns))
+    return _ercs(constraints, body.take(~repeats) if repeats.any() else body, columns)
+
+
+def _is_packed(cell: str) -> bool:
+    return len(cell) > 1 and not cell.strip("WLe") and "W" in cell + "W" * ("e" in cell)
+
+
+def _unpacked(grid: Grid) -> Grid:
+    """A table whose rows end in a whole ERC, such as ``WLe``, with a cell for each mark."""
+    if not 0 < grid.width <= 2 or not any(map(_is_packed, cells := grid.column(-1))):
+        return grid
+    if any(cell.strip("WLe") for cell in cells):
+        return grid
+    for row, cell in enumerate(cells):
+        if len(cell) != len(cells[0]):
+            problem = f"this ERC has {len(cell)} marks and the first has {len(cells[0])}"
+            raise grid.error(row, None, f"{problem} (give one for each constraint)")
+    marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(grid), -1)
+    codes = np.hstack([grid.codes[:, :-1], marks])  # an ASCII character is its own code
+    columns = tuple(map(str, range(1, codes.shape[1] + 1)))
+    return Grid(grid.source, grid.texts, codes, grid.rows, columns)
+
+
+def _has_marks(cells: list[str]) -> bool:
+    """Whether a row is an ERC. A header may have a constraint called L, but not mostly such."""
+    filled = [cell for cell in cells if cell]
+    marks = sum(cell in _MARKS for cell in filled)
+    return marks > 0 and (filled[-1] in _MARKS or marks > 1)
+
+
+def _label_width(table: Grid, first: int) -> int:
+    """How many columns at the left are labels: those headed as such, or with text and no marks."""
+    sample = table.take(slice(first, first + TOP))
+    for column, name in enumerate(table.row(0) if first else ["?"] * table.width):
+        cells = [cell for cell in sample.column(column) if cell]
+        mostly_marks = 2 * sum(cell in _MARKS for cell in cells) >= len(cells)
+        if name and mostly_marks and (word(name) not in _LABEL_WORDS or column > 3):
+            return column
+    return table.width
+
+
+def _without_header(table: Grid) -> ErcSet:
+    columns = list(range(_label_width(table, 0), table.width))
+    if not columns:
+        raise InputError(f"{table.source}: there are no ERCs (write W, L or e in each column)")
+    return _ercs(Constraints(tuple(f"C{n + 1}" for n in range(len(columns)))), table, columns)
+
+
+def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
+    marked = body.select(columns).codes.any(axis=1)
+    body = body if marked.all() else body.take(marked)
+    enforce("candidates", len(body), body.source)
+    marks = body.select(columns).convert(_mark, np.int8)
+    ercs = (
+        Erc(w, l, len(columns))
+        for w, l in zip(_bit_masks(marks == _W), _bit_masks(marks == _L), strict=True)
+    )
+    parts = [body.column(column) for column in range(columns[0])]
+    labels = tuple(" ".join(filter(None, cells)) for cells in zip(*parts, strict=True))
+    return ErcSet(
+        constraints, tuple(ercs), labels if any(labels) else (), tuple(body.rows.tolist())
+    )
+
+
+def _mark(text: str) -> int:
+    if text not in _MARKS:
+        raise ValueError(f'"{text[:80]}" is not a mark (use W, L, e or a blank)')
+    return _MARKS[text]
+
+
+def _bit_masks(bits: NDArray[np.bool_]) -> list[int]:
+    packed = np.packbits(bits, axis=1, bitorder="little")
+    data, size = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]

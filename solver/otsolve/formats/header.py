@@ -1,0 +1,135 @@
+"""What the rows at the top of a table say: the role of each column, and the constraints."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from otsolve.formats.grid import Grid
+from otsolve.formats.numbers import looks_numeric
+from otsolve.formats.text import naming
+from otsolve.model.constraints import Constraints
+from otsolve.model.limits import enforce
+
+TOP = 50  # a header is looked for in this many rows
+
+Role = Literal["input", "output", "hidden", "frequency"]
+
+_ROLES: dict[Role, re.Pattern[str]] = {
+    "input": re.compile(r"(input|ur|uf|underlying)s?( ?(form|representation)s?)?"),
+    "output": re.compile(r"(output|sr|cand|candidate|overt|surface)s?( ?(form|representation)s?)?"),
+    "hidden": re.compile(r"hr|hidden( ?(structure|form|representation)s?)?"),
+    "frequency": re.compile(
+        r"((obs|observed|token|type|raw|relative) ?)?"
+        r"(freq|frequency|frequencies|counts?|prob|probability|proportion)"
+        r"|obs|observed|observations|tokens|opt|optimal|optimum|winners?|wins|weight|p|n|☞"
+    ),
+}
+_MARKEDNESS, _FAITHFULNESS = {"m", "markedness"}, {"f", "faithfulness"}
+_NUMBERED = re.compile(r"([0-9]{1,6}):(.+)", re.DOTALL)
+
+
+def word(text: str) -> str:
+    """A header word with its case, punctuation and spacing evened out."""
+    return " ".join(re.split(r"[\s_.:-]+", text.casefold())).strip()
+
+
+def roles(header: Sequence[str]) -> dict[Role, int]:
+    """The first column whose header word names each role.
+
+    >>> roles(["UR", "Surface form", "Onset", "FREQ."])
+    {'input': 0, 'output': 1, 'frequency': 3}
+    """
+    found: dict[Role, int] = {}
+    for column, text in enumerate(map(word, header)):
+        for role, pattern in _ROLES.items():
+            if pattern.fullmatch(text):
+                found.setdefault(role, column)
+    return found
+
+
+def find_worded(grid: Grid) -> int | None:
+    """The row that has words for an input and an output column, if there is one."""
+    top = range(min(len(grid), TOP))
+    return next((row for row in top if {"input", "output"} <= roles(grid.row(row)).keys()), None)
+
+
+def numbered(names: Sequence[str]) -> list[int]:
+    """The columns headed as OTWorkplace numbers its constraints, ``1:Onset``, in any order."""
+    found = {c: int(m[1]) for c, name in enumerate(names) if (m := _NUMBERED.fullmatch(name))}
+    return list(found) if sorted(found.values()) == list(range(1, len(found) + 1)) else []
+
+
+def read_constraints(head: Grid) -> Constraints:
+    """The constraints from a row of names and any rows of abbreviations and classes under it."""
+    enforce("constraints", head.width, head.source)
+    names, *others = ([one_line(text) for text in head.row(row)] for row in range(len(head)))
+    if len(numbered(names)) == len(names):
+        names = [name.partition(":")[2].strip() for name in names]
+    _check_names(head, names)
+    abbreviations: list[str] = []
+    classes: dict[str, str] = {}
+    for row, cells in enumerate(others, 1):
+        if not classes and _declares(cells, bool(abbreviations) or row < len(others)):
+            classes = _classes(head.take([row]), names)
+        elif not abbreviations:
+            abbreviations = [short or name for short, name in zip(cells, names, strict=True)]
+        else:
+            classes = _classes(head.take([row]), names)
+    with naming(head.place(0)):
+        return Constraints(
+            tuple(names),
+            tuple(abbreviations),
+            markedness=tuple(name for name, kind in classes.items() if kind in _MARKEDNESS),
+            faithfulness=tuple(name for name, kind in classes.items() if kind in _FAITHFULNESS),
+        )
+
+
+def is_subheader(cells: Sequence[str]) -> bool:
+    """Whether a row's cells in the constraint columns are names and not counts."""
+    return any(cell and not looks_numeric(cell) for cell in cells)
+
+
+def one_line(name: str) -> str:
+    """A constraint's name without the line breaks that made it fit its column."""
+    return " ".join(line.strip() for line in name.strip().split("\n"))
+
+
+def without_repeats(body: Grid, head: Grid, columns: Sequence[int]) -> Grid:
+    """The body without the copies of its header that stand over each tableau in some files."""
+    suspects = np.flatnonzero(np.isin(body.codes[:, columns[0]], head.codes[0, columns[0]]))
+    copies = suspects[(body.codes[suspects] == head.codes[0]).all(axis=1)]
+    if not copies.size:
+        return body
+    for row in range(1, len(head)):
+        under = copies[copies + row < len(body)] + row
+        copies = np.union1d(copies, under[(body.codes[under] == head.codes[row]).all(axis=1)])
+    return body.take(np.delete(np.arange(len(body)), copies))
+
+
+def _check_names(head: Grid, names: list[str]) -> None:
+    first: dict[str, int] = {}
+    for column, name in enumerate(names):
+        if not name:
+            raise head.error(0, column, "this column has no name (name it or remove it)")
+        if first.setdefault(name, column) != column:
+            other = head.columns[first[name]]
+            raise head.error(0, column, f'column {other} is called "{name}" too (rename one)')
+
+
+def _declares(cells: list[str], abbreviated_elsewhere: bool) -> bool:
+    """Whether a row gives classes. Just one M and one F could as well be two abbreviations."""
+    words = [cell.casefold() for cell in cells]
+    if not set(words) <= {"", *_MARKEDNESS, *_FAITHFULNESS}:
+        return False
+    return abbreviated_elsewhere or sorted(words) not in (["f", "m"], ["f"], ["m"])
+
+
+def _classes(row: Grid, names: list[str]) -> dict[str, str]:
+    classes = [cell.casefold() for cell in row.row(0)]
+    for column, kind in enumerate(classes):
+        if kind not in {"", *_MARKEDNESS, *_FAITHFULNESS}:
+            problem = "is not a class (use M for markedness, F for faithfulness, or a blank)"
+            raise row.error(0, column, f'"{row.row(0)[column]}" {problem}')
+    return dict(zip(names, classes, strict=True))

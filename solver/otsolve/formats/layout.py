@@ -1,0 +1,160 @@
+"""Finding the header of a table of violations, and what each column holds.
+
+There are two families. OTSoft, OT-Help and SPOT leave the header blank over the input, the
+candidate and the frequency. OTWorkplace, maxent.ot, HGR and the nested layout name those columns.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from otsolve.formats.grid import Grid
+from otsolve.formats.header import (
+    TOP,
+    Role,
+    find_worded,
+    is_subheader,
+    read_constraints,
+    roles,
+    without_repeats,
+    word,
+)
+from otsolve.formats.numbers import WINNER_MARKS, looks_numeric
+from otsolve.model.constraints import Constraints
+from otsolve.model.errors import InputError
+
+_NOTES = {"note", "notes", "comment", "comments", "remarks", "gloss"}
+_TRAILER = "[end of tableaux]"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rows under a header, and the columns that hold each part of a candidate."""
+
+    constraints: Constraints
+    body: Grid
+    roles: dict[Role, int]
+    hand: int | None
+    violations: list[int]
+
+
+def find_layout(grid: Grid, positional: bool = False) -> Layout:
+    """The layout of a table. If ``positional``, it is OTSoft's whatever the header's words."""
+    grid = _without_trailer(grid)
+    worded = None if positional else find_worded(grid)
+    if worded is not None:
+        table = grid.starting_at(worded)
+        columns, hand, violations = _worded_columns(table)
+        if worded and _names_only(grid, worded - 1):
+            table = grid.starting_at(worded - 1)
+    else:
+        table = grid.starting_at(_find_unworded(grid, positional))
+        columns, hand, violations = _unworded_columns(table, positional)
+    if not violations:
+        raise table.error(
+            0, None, "there are no constraint columns (if these are observations, use --data)"
+        )
+    head, body = table.parted(_header_height(table, columns["output"], violations))
+    constraints = read_constraints(head.select(violations))
+    return Layout(constraints, without_repeats(body, head, violations), columns, hand, violations)
+
+
+def _without_trailer(grid: Grid) -> Grid:
+    """The rows before OT-Help's settings."""
+    if not len(grid):
+        raise InputError(f"{grid.source}: the table is empty (check that it was saved)")
+    alone = np.flatnonzero(np.count_nonzero(grid.codes, axis=1) == 1)
+    texts = grid.lookup(grid.codes[alone].max(axis=1))
+    ends = (row for row, text in zip(alone, texts, strict=True) if text.casefold() == _TRAILER)
+    return grid.take(slice(next(ends, None)))
+
+
+def _find_unworded(grid: Grid, positional: bool) -> int:
+    """Of the rows with no candidate, the first that has the most names."""
+    top = grid.take(slice(TOP))
+    names = {}
+    for row in range(len(top)):
+        cells = top.starting_at(row).row(0)
+        if len(cells) > 2 and any(cells[2:]) and (positional or not cells[1] or _frequent(cells)):
+            names[row] = sum(bool(cell) and not looks_numeric(cell) for cell in cells[2:])
+    if not names:
+        raise InputError(
+            f"{grid.source}: no header row was found (head the columns input, output, frequency "
+            "and the constraints' names, or leave the first three blank)"
+        )
+    return max(names, key=names.__getitem__)
+
+
+def _frequent(header: list[str]) -> bool:
+    """Whether the third column is the frequency, which makes the first two input and output."""
+    return roles(header).get("frequency") == 2
+
+
+def _unworded_columns(
+    table: Grid, positional: bool
+) -> tuple[dict[Role, int], int | None, list[int]]:
+    header = table.row(0)
+    if header[1] and (positional or _frequent(header)):
+        first = 3
+    else:
+        first = next(column for column in range(2, table.width) if header[column])
+        first += roles(header).get("frequency") == first
+    hand = _hand(table, list(range(1, first))) if first > 2 else None
+    leading = [column for column in range(first) if column != hand]
+    order: tuple[Role, ...] = ("input", "output", "frequency")
+    columns = dict(zip(order, leading, strict=False))
+    return columns, hand, _constraint_columns(header, [*leading[3:], *range(first, table.width)])
+
+
+def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]]:
+    header = table.row(0)
+    columns = roles(header)
+    labels_end = max(columns["input"], columns["output"]) + 1
+    if "hidden" in columns and not is_subheader(
+        table.take(slice(1, TOP)).column(columns["hidden"])
+    ):
+        del columns["hidden"]  # a constraint of that name
+    # Before the input stand row numbers and the like, which say nothing about a candidate.
+    rest = [c for c in range(columns["input"], table.width) if c not in columns.values()]
+    hand = _hand(table, [c for c in range(labels_end + 1) if c < table.width and not header[c]])
+    rest = [column for column in rest if column != hand]
+    if "frequency" not in columns and labels_end in rest and not header[labels_end]:
+        columns["frequency"] = labels_end
+        rest.remove(labels_end)
+    return columns, hand, _constraint_columns(header, rest)
+
+
+def _constraint_columns(header: list[str], columns: list[int]) -> list[int]:
+    return [column for column in columns if word(header[column]) not in _NOTES]
+
+
+def _hand(table: Grid, columns: list[int]) -> int | None:
+    """The column that has nothing but winner's marks."""
+    for column in columns:
+        cells = table.take(slice(1, TOP)).column(column)
+        if any(cells) and all(not cell or cell[0] in WINNER_MARKS for cell in cells):
+            return column
+    return None
+
+
+def _names_only(grid: Grid, row: int) -> bool:
+    """Whether the row above a worded header is OTSoft's row of full names."""
+    pair = grid.starting_at(row)
+    if pair.width != grid.starting_at(row + 1).width:
+        return False
+    labelled = roles(pair.row(1)).values()
+    return all(bool(cell) != (column in labelled) for column, cell in enumerate(pair.row(0)))
+
+
+def _header_height(table: Grid, output: int, violations: list[int]) -> int:
+    """One for the names, and one each for abbreviations and classes."""
+    height = 1
+    while height < min(3, len(table)):
+        cells = table.row(height)
+        names = [cells[column] for column in violations]
+        no_candidate = not cells[output] or {"input", "output"} <= roles(cells).keys()
+        repeated = names == [table.row(0)[column] for column in violations]
+        if not no_candidate or not (is_subheader(names) or repeated):
+            break
+        height += 1
+    return height

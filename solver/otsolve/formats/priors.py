@@ -1,0 +1,99 @@
+"""Gaussian priors: a row for each constraint with its name, its μ, and its σ or σ².
+
+maxent.ot writes σ and the MaxEnt Grammar Tool writes σ², in the same layout. Only a header or the
+caller can tell them apart.
+"""
+
+import re
+from typing import Literal
+
+from otsolve.formats import numbers
+from otsolve.formats.grid import Grid
+from otsolve.formats.header import TOP
+from otsolve.formats.text import naming
+from otsolve.model.errors import InputError
+from otsolve.model.prior import Prior
+
+Spread = Literal["sigma", "sigma2"]
+
+_WORDS = {
+    "mu": re.compile(r"mus?|μ|means?"),
+    "sigma": re.compile(r"sigmas?|σ|sd|std|stdev|standarddeviation"),
+    "sigma2": re.compile(r"(sigma|σ)(2|²|sq|squared?)|var|variances?"),
+}
+
+
+def parse_priors(grid: Grid, spread: Spread | None) -> Prior:
+    """The priors in a table, by constraint name.
+
+    >>> parse_priors(Grid.of([["name", "mu", "sigma"], ["Max", 0, 3]], "example"), None).sigma2_of
+    {'Max': 9.0}
+    """
+    body, columns = _columns(grid, spread)
+    if not len(body):
+        raise InputError(f"{grid.source}: there are no priors (add a row for each constraint)")
+    names = _names(body, columns.pop("name"))
+    values = {word: numbers.numbers(body.select([c])).tolist() for word, c in columns.items()}
+    for word in values.keys() - {"mu"}:
+        for row, value in enumerate(values[word]):
+            if value <= 0:
+                raise body.error(row, columns[word], f"{word} is {value:g} (make it more than 0)")
+    variances = values.get("sigma2") or [sigma * sigma for sigma in values.get("sigma", [])]
+    with naming(grid.source):
+        return Prior(
+            mu_of=dict(zip(names, values.get("mu", []), strict=False)),
+            sigma2_of=dict(zip(names, variances, strict=False)),
+        )
+
+
+def _columns(grid: Grid, spread: Spread | None) -> tuple[Grid, dict[str, int]]:
+    """The rows of priors, and the columns of the name and of each number."""
+    for row in range(min(len(grid), TOP)):
+        table = grid.starting_at(row)
+        cells = table.row(0)
+        if len(cells) == 3 and all(map(numbers.looks_numeric, cells[1:])):
+            if spread is None:
+                problem = (
+                    "with no header, this could be σ or σ² (say which: --priors-give sigma|sigma2)"
+                )
+                raise table.error(0, 2, problem)
+            return table, {"name": 0, "mu": 1, spread: 2}
+        if columns := _worded(cells):
+            stated = columns.keys() - {"mu"}
+            if len(stated | {spread} - {None}) > 1:
+                problem = "both σ and σ² are named (keep one, in the header or in --priors-give)"
+                raise table.error(0, None, problem)
+            others = [c for c in range(table.width) if c not in columns.values()]
+            if not others:
+                raise table.error(0, None, "no column names the constraints (add one)")
+            if len(others) > 1 and len(columns) == 1:
+                problem = f'"{cells[others[-1]]}" is not mu, sigma or sigma2 (use one of those)'
+                raise table.error(0, others[-1], problem)
+            return table.parted(1)[1], {"name": next((c for c in others if cells[c]), 0), **columns}
+        if any(map(numbers.looks_numeric, cells[1:])) and all(cells[:3]):
+            break
+    raise InputError(
+        f"{grid.source}: this is not a table of priors (head three columns constraint, mu, "
+        "and sigma or sigma2)"
+    )
+
+
+def _worded(header: list[str]) -> dict[str, int]:
+    words = [re.sub(r"[\s_.^*-]|^prior", "", cell.casefold()) for cell in header]
+    return {
+        name: column
+        for column, word in enumerate(words)
+        for name, pattern in _WORDS.items()
+        if pattern.fullmatch(word)
+    }
+
+
+def _names(body: Grid, column: int) -> list[str]:
+    rows: dict[str, int] = {}
+    for row, name in enumerate(body.column(column)):
+        if not name:
+            raise body.error(row, column, "this row names no constraint (name one)")
+        if rows.setdefault(name, row) != row:
+            problem = f'"{name}" has a prior on row {body.rows[rows[name]]} too (remove one)'
+            raise body.error(row, column, problem)
+    return list(rows)

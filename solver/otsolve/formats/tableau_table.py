@@ -1,0 +1,169 @@
+"""Violation tableaux from a table of cells.
+
+Where inputs are left blank on later rows, each label starts a new tableau, even a repeated one.
+Where every row has its input, the rows with one label form one tableau, and rows that repeat a
+candidate with its violations are trials, whose frequencies add up.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otsolve.formats import numbers
+from otsolve.formats.grid import Codes, Grid
+from otsolve.formats.layout import Layout, find_layout
+from otsolve.formats.text import naming
+from otsolve.model.errors import InputError
+from otsolve.model.forms import Floats, Ints
+from otsolve.model.limits import enforce
+from otsolve.model.tableaux import Tableaux
+
+Mask = NDArray[np.bool_]
+
+
+def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
+    """The tableaux in a table.
+
+    >>> rows = [["input", "output", "Onset", "Dep"], ["a", "a", "*!"], ["", "☞ ʔa", "", "*"]]
+    >>> parse_tableaux(Grid.of(rows, "example"))[0].candidates[1]
+    Candidate(output='ʔa', violations=(0.0, 1.0), frequency=1.0, hidden='')
+    """
+    layout = find_layout(grid, positional)
+    body = layout.body
+    inputs, outputs, hidden = (_codes(layout, role) for role in ("input", "output", "hidden"))
+    candidates, form = _candidates(layout, outputs, hidden)
+    enforce("candidates", len(candidates), body.source)
+    opener = _latest(inputs > 0)[candidates]
+    if opener[0] < 0:
+        problem = "the first candidate has no input (write one here)"
+        raise body.error(candidates[0], layout.roles["input"], problem)
+
+    texts, outputs, pointed = _without_hands(body, outputs)
+    frequencies = _frequencies(layout, pointed)
+    frequencies[candidates] = np.maximum(frequencies[candidates], frequencies[form])
+    outputs[candidates] = outputs[form]
+    violations = as_penalties(numbers.violations(body.select(layout.violations)))
+
+    if np.array_equal(opener, candidates):
+        candidates, frequencies = _pooled(
+            candidates, [inputs, outputs, hidden], violations, frequencies
+        )
+        opener = inputs[candidates]
+    starts = np.flatnonzero(np.diff(opener, prepend=-1))
+    labels = replace(body, texts=texts).lookup
+    with naming(body.source):
+        tableaux = Tableaux(
+            layout.constraints,
+            inputs=tuple(labels(inputs[_latest(inputs > 0)[candidates[starts]]])),
+            starts=np.append(starts, len(candidates)),
+            outputs=tuple(labels(outputs[candidates])),
+            violations=_rows(violations, candidates),
+            frequencies=frequencies[candidates],
+            hidden=tuple(labels(hidden[candidates])) if hidden.any() else (),
+            rows=body.rows[candidates],
+        )
+        observed = frequencies[candidates] > 0
+        if _has_repeats(_keys(opener[observed], outputs[candidates][observed])):
+            _ = (
+                tableaux.forms.frequencies
+            )  # parses that disagree are refused while the file is named
+    return tableaux
+
+
+def as_penalties(violations: Floats) -> Floats:
+    """Violations as positive counts, if they are written as negative numbers throughout."""
+    return np.abs(violations) if violations.max(initial=0) == 0 else violations
+
+
+def _codes(layout: Layout, role: str) -> Codes:
+    column = next((column for name, column in layout.roles.items() if name == role), None)
+    if column is None:
+        return np.zeros(len(layout.body), np.int32)
+    return layout.body.codes[:, column].copy()
+
+
+def _latest(mask: Mask) -> Ints:
+    """For each row, the nearest row at or above it where ``mask`` holds, or -1."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), -1))
+
+
+def _candidates(layout: Layout, outputs: Codes, hidden: Codes) -> tuple[Ints, Ints]:
+    """The rows that are candidates, and for each the row that has its overt form."""
+    body, column = layout.body, layout.roles["output"]
+    has_output, has_input = outputs > 0, body.codes[:, layout.roles["input"]] > 0
+    form = _latest(has_output)
+    nested = ~has_output & (hidden > 0) & (form >= np.maximum(_latest(has_input), 0))
+    others = np.flatnonzero(~has_output & ~nested)
+    # A row with nothing but an input opens a tableau, or is a caption if no candidate follows.
+    for row in others[np.count_nonzero(body.codes[others], axis=1) > has_input[others]]:
+        if body.codes[row, [*layout.violations, *layout.roles.values()]].sum() > 0:
+            raise body.error(row, column, "this row has no candidate (write ∅ for an empty one)")
+    captions = np.flatnonzero(has_output[:-1] & nested[1:] & (hidden[:-1] == 0))
+    is_candidate = has_output | nested
+    is_candidate[captions] = body.codes[captions][:, layout.violations].any(axis=1)
+    candidates = np.flatnonzero(is_candidate)
+    if not candidates.size:
+        raise InputError(f"{body.source}: there are no candidates under the header (add some)")
+    return candidates, form[candidates]
+
+
+def _without_hands(body: Grid, outputs: Codes) -> tuple[list[str], Codes, Mask]:
+    """The texts and the candidates once any ☞ is off their labels, and the rows that had one."""
+    everything = "".join(body.texts)
+    if not any(hand in everything for hand in numbers.HANDS):
+        return body.texts, outputs, np.zeros(len(body), np.bool_)
+    known = {text: code for code, text in enumerate(body.texts)}
+    bare = np.arange(len(known), dtype=np.int32)
+    for code in np.unique(outputs).tolist():
+        if (text := body.texts[code]).startswith(tuple(numbers.HANDS)):
+            label = text[1:].lstrip("\N{VARIATION SELECTOR-16}").strip() or text
+            bare[code] = known.setdefault(label, len(known))
+    return list(known), bare[outputs], bare[outputs] != outputs
+
+
+def _frequencies(layout: Layout, pointed: Mask) -> Floats:
+    """Each row's frequency. A winner's mark counts as one observation where there is no number."""
+    body, column = layout.body, layout.roles.get("frequency")
+    if layout.hand is not None:
+        pointed = pointed | (numbers.frequencies(body.select([layout.hand])) > 0)
+    if column is None:
+        return pointed.astype(np.float64)
+    stated = numbers.frequencies(body.select([column]))
+    return np.where(stated > 0, stated, pointed)
+
+
+def _pooled(
+    candidates: Ints, labels: list[Codes], violations: Floats, frequencies: Floats
+) -> tuple[Ints, Floats]:
+    """The first row of each different candidate, input by input, and the summed frequencies."""
+    inputs, outputs, hidden = (codes[candidates] for codes in labels)
+    if _has_repeats(keys := _keys(inputs, outputs)):
+        keys = _keys(_numbered(keys), hidden)
+        for column in violations.T:
+            keys = _keys(_numbered(keys), _numbered(column[candidates]))
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        frequencies = np.bincount(
+            candidates[first][group], frequencies[candidates], len(frequencies)
+        ).astype(np.float64)
+        candidates, inputs = candidates[np.sort(first)], inputs[np.sort(first)]
+    first_use = np.full(inputs.max() + 1, len(inputs))
+    np.minimum.at(first_use, inputs, np.arange(len(inputs)))
+    return candidates[np.argsort(first_use[inputs], kind="stable")], frequencies
+
+
+def _keys(high: NDArray[np.integer], low: NDArray[np.integer]) -> Ints:
+    return high.astype(np.int64) << 32 | low.astype(np.int64)
+
+
+def _numbered(values: Ints | Floats) -> Ints:
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _has_repeats(keys: Ints) -> bool:
+    return not np.diff(np.sort(keys)).all()
+
+
+def _rows(violations: Floats, rows: Ints) -> Floats:
+    everything = np.array_equal(rows, np.arange(len(violations)))
+    return violations if everything else violations[rows]

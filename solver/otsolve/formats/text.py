@@ -1,0 +1,72 @@
+"""A file's bytes, and its text."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from unicodedata import normalize
+
+from otsolve.model.errors import InputError
+from otsolve.model.limits import enforce
+
+_CHUNK = 1 << 24
+
+
+def name_of(path: str | Path) -> str:
+    """What a message calls a file."""
+    return "standard input" if path == "-" else str(path)
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put a file's name before the message of an error from code that knows only its data."""
+    try:
+        yield
+    except InputError as error:
+        joint = "," if str(error).startswith("row ") else ":"
+        raise InputError(f"{source}{joint} {error}", error.field) from None
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """The contents of a file, or of standard input for ``"-"``."""
+    chunks = []
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            enforce("bytes", 0 if path == "-" else Path(path).stat().st_size, name_of(path))
+            while chunk := file.read(_CHUNK):  # a pipe does not tell its size
+                chunks.append(chunk)
+                enforce("bytes", sum(map(len, chunks)), name_of(path))
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file (check the path)", "path") from None
+    except IsADirectoryError:
+        raise InputError(f"{path}: this is a folder (name a file in it)", "path") from None
+    except OSError as error:
+        raise InputError(f"{name_of(path)}: cannot be read ({error.strerror})", "path") from None
+    return b"".join(chunks)
+
+
+def decode(data: bytes, source: str) -> str:
+    r"""UTF-8, UTF-16 or Windows-1252 as text, with accents composed and lines ended by ``\n``.
+
+    >>> decode(b"caf\xe9\r\n", "menu.txt")
+    'café\n'
+    """
+    from charset_normalizer import from_bytes
+
+    # IPA looks like noise to the library's statistics, so they get a sample of one byte, and the
+    # choice falls to the first encoding that can decode the file.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{source}: this is not a text file (save it as UTF-8 text or .xlsx)")
+    if not text or text.isspace():
+        raise InputError(f"{source}: the file is empty (check that it was saved)")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return normalize("NFC", text)
+
+
+def read_text(path: str | Path) -> str:
+    """The text of a file, or of standard input for ``"-"``."""
+    return decode(read_bytes(path), name_of(path))
