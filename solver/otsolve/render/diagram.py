@@ -39,7 +39,7 @@ def draw_digraph(graph: Digraph, figure: Figure) -> None:
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     width, height = _Drawing(graph, axes).extent if size else (0.0, 0.0)
-    columns = max(int(width / (0.55 * _SMALL_FONT)), 70)
+    columns = max(int(width / (0.55 * _SMALL_FONT)), 90)
     notes = [line for note in graph.notes for line in textwrap.wrap(printable(note), columns)]
     for line in notes:
         height += _LINE

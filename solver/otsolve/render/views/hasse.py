@@ -42,7 +42,9 @@ def hasse_graph(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) ->
     options = [(w, junction) for junction, ws in enumerate(losers, size) for w in members(ws)]
     joined = {node for edge in edges + options for node in edge}
     if options:
-        notes += ('At least one constraint with a dashed arrow to an "or" outranks all below it.',)
+        notes += (
+            'At least one of the constraints that meet at an "or" outranks those it points to.',
+        )
     if free := [name for column, name in enumerate(constraints) if column not in joined]:
         notes += (f"Not ranked here: {', '.join(free)}.",)
     return Digraph(

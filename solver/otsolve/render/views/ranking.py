@@ -153,12 +153,14 @@ def _(result: Dominations) -> Document:
 def _(result: Count) -> Document:
     count, total = Decimal(result.count), Decimal(result.total)
     data = _data(["Count", "Total"], [[result.count, result.total]])
-    headline = f"{integer(result.count)} of the {counted(result.total, 'ranking')}"
     if not result.consistent:
         conflict = refutation(result)
-        return replace(conflict, blocks=[Paragraph(f"{headline} fit."), data, *conflict.blocks])
+        return replace(conflict, blocks=[data, *conflict.blocks])
+    headline = f"{integer(result.count)} of the {counted(result.total, 'ranking')}"
     verb = "fits" if count == 1 else "fit"
-    blocks: list[Block] = [Paragraph(f"{headline} {verb} ({count / total:.3g} of all)."), data]
+    share = count * 100 / total
+    percent = float(share) or share  # a float drops trailing zeros, but may underflow
+    blocks: list[Block] = [Paragraph(f"{headline} {verb} ({percent:.3g}% of all)."), data]
     if "e" in integer(result.count):
         digits = str(count)
         lines = Lazy(

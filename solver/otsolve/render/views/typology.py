@@ -52,7 +52,9 @@ def _(result: Contenders) -> Document:
     ]
     if bounded := flattened(contests, lambda contest: contest.bounded, _bound):
         header = ["Input", "Candidate", "Bounding", "By"]
-        blocks.append(Table(header, bounded, "These can never win:", labels=2))
+        others = sum(contest.candidates for contest in contests) - found
+        which = "These" if len(bounded) == others else f"{len(bounded):,} of the {others:,} that"
+        blocks.append(Table(header, bounded, f"{which} can never win:", labels=2))
     return Document("Contenders", blocks)
 
 

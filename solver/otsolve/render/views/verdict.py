@@ -1,5 +1,6 @@
 """What every answer about observed data says: the conflict if there is one, and the caveats."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -21,7 +22,7 @@ def refutation(result: Verdict) -> Document:
     blocks: list[Block] = [Paragraph("Inconsistent: no ranking fits the data.")]
     if conflict := result.conflict:
         table = pair_table(result.constraints, conflict, _conflict_caption(conflict))
-        blocks += [replace(table, main=True), *_why(conflict)]
+        blocks += [replace(table, main=True), *_why(conflict, result.variation)]
     return answer(result, "Conflict", *blocks, *variation(result.variation, "one ranking"))
 
 
@@ -31,9 +32,16 @@ def _conflict_caption(conflict: Sequence[Pair]) -> str:
     return f"These {len(conflict):,} cannot hold together, though any fewer can:"
 
 
-def _why(conflict: Sequence[Pair]) -> Iterator[Paragraph]:
-    w, l = (reduce(or_, side) for side in zip(*((p.erc.w, p.erc.l) for p in conflict), strict=True))
-    if len(conflict) == 1 and conflict[0].winner and not w:
+def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Paragraph]:
+    w = reduce(or_, (pair.erc.w for pair in conflict))
+    l = reduce(or_, (pair.erc.l for pair in conflict))
+    winners = Counter(name for name, *_ in {(p.input, p.winner, p.winner_row) for p in conflict})
+    if max(winners.values()) > (2 if varying else 1):
+        yield Paragraph(
+            "W prefers the winner and L the loser. Where the winners of an input are parses of one "
+            "overt form only one of them has to win, but every choice fails."
+        )
+    elif len(conflict) == 1 and conflict[0].winner and not w:
         yield Paragraph(
             f"No constraint prefers {conflict[0].winner} to {conflict[0].loser}, which therefore "
             "harmonically bounds it. Check their violations, or add a constraint."
@@ -74,8 +82,8 @@ def caveats(result: Verdict) -> Iterator[Block]:
         )
     if unobserved := result.unobserved:
         yield Paragraph(
-            f"Left out for having no observed output: {counted(len(unobserved), 'input')} "
-            f"({some_of(unobserved)})."
+            f"No output is observed for {counted(len(unobserved), 'input')}, so nothing is learned "
+            f"from {'it' if len(unobserved) == 1 else 'them'}: {some_of(unobserved)}."
         )
 
 

@@ -1,0 +1,104 @@
+import random
+
+import pytest
+
+import otsolve
+from otsolve import Candidate, ErcSet, Tableau, Tableaux
+from otsolve.render.describe import describe
+from otsolve.render.document import Series, Shaded
+from tests.render.samples import codas, evaluated, rows_of, text_of
+
+
+def one_tableau(**candidates):
+    return Tableaux.from_dict("ABCDE"[: len(candidates["a"])], {"x": candidates})
+
+
+def first_table(result):
+    return next(b for b in describe(result).blocks if isinstance(b, Series)).tables[0]
+
+
+def test_constraints_stand_in_ranked_order_with_w_and_l():
+    result = otsolve.evaluate(codas(), ranking=["Dep", "NoCoda", "Max"])
+    assert rows_of(text_of(result))[:4] == [
+        ["tak", "Dep", "NoCoda", "Max"],
+        ["tak", "", "*! W", "L"],
+        ["☞  ta", "", "", "*"],
+        ["ta.kə", "*! W", "", "L"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("winner", "loser", "cells"),
+    [
+        (1, 3, ["*", "**!* W"]),
+        (0, 2, ["", "*!* W"]),
+        (9, 12, ["9", "12! W"]),
+        (0.5, 0.75, ["0.5", "0.75! W"]),
+        (-1, 0, ["-1", "0! W"]),
+    ],
+)
+def test_the_fatal_mark_is_the_first_that_the_winner_lacks(winner, loser, cells):
+    table = first_table(evaluated(one_tableau(a=[winner], b=[loser])))
+    assert [row[2] for row in table.rows] == cells
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_marks_and_shading_follow_the_elimination(seed):
+    rng = random.Random(seed)
+    marks = {name: rng.choices(range(3), k=5) for name in "abcde"}
+    order = rng.sample(range(5), 5)
+    table = first_table(otsolve.evaluate(one_tableau(**marks), ranking=["ABCDE"[c] for c in order]))
+    cells = {row[1]: row[2:] for row in table.rows}
+    standing = set(marks)
+    for place, column in enumerate(order):
+        least = min(marks[name][column] for name in standing)
+        for name, row in cells.items():
+            fatal = name in standing and marks[name][column] > least
+            assert row[place].count("*") == marks[name][column]
+            assert row[place].find("!") == (least + 1 if fatal else -1)
+            assert isinstance(row[place], Shaded) == (name not in standing or len(standing) == 1)
+        standing = {name for name in standing if marks[name][column] == least}
+    assert {row[1] for row in table.rows if row[0] == "☞"} == standing
+
+
+def test_an_observed_output_that_loses_is_named_and_shown_first():
+    text = text_of(evaluated(codas(tak="ta.kə", pat="pat")))
+    assert text.startswith("An observed output (☹) loses in 1 of 2 tableaux: pat.")
+    assert rows_of(text)[1][0] == "☹  pat"
+
+
+def test_tied_winners_are_reported():
+    text = text_of(evaluated(one_tableau(a=[1], b=[1], c=[2])))
+    assert "Winners tie for 1 input: x." in text
+    assert [row[0] for row in rows_of(text)[1:]] == ["☞  a", "☞  b", "c"]
+
+
+def test_a_tableau_that_is_cut_short_keeps_its_winner():
+    tableaux = Tableaux.from_dict(["A"], {"x": {f"c{n}": [100 - n] for n in range(100)}})
+    for grammar in {"ranking": ["A"]}, {"weights": {"A": 1}}:
+        text = text_of(otsolve.evaluate(tableaux, **grammar))
+        assert "☞  c99" in text
+        assert "Showing 40 of" in text
+
+
+def test_weights_stand_above_and_penalties_beside():
+    result = otsolve.evaluate(one_tableau(a=[2, 0], b=[0, 1]), weights={"A": 1.5, "B": 2})
+    assert rows_of(text_of(result)) == [
+        ["x", "B", "A", "Penalty"],
+        ["weight", "2", "1.5", ""],
+        ["a", "", "2", "3"],
+        ["☞  b", "1", "", "2"],
+    ]
+
+
+def test_data_show_what_was_observed():
+    assert rows_of(text_of(codas(tak="ta")))[2] == ["☞  ta", "", "*", ""]
+    assert "No output is observed." in text_of(codas())
+    parses = [Candidate("pa", [1], 3, "(pa)"), Candidate("pa", [0], 3, "p(a)")]
+    rows = rows_of(text_of(Tableaux.of("A", [Tableau("x", parses)])))
+    assert [row[0].split() for row in rows] == [["x", "Observed"], ["(pa)", "3"], ["p(a)"]]
+
+
+def test_ercs_are_a_comparative_tableau():
+    rows = rows_of(text_of(ErcSet.parse("WLe", "eWL", constraints="ABC")))
+    assert rows == [["ERC", "A", "B", "C"], ["1", "W", "L", ""], ["2", "", "W", "L"]]
