@@ -27,20 +27,27 @@ def comparative_table(
     ercs: Sequence[Erc],
     heads: Sequence[str],
     label: Callable[[int], Sequence[Cell]],
-    caption: str = "",
+    columns: Sequence[int],
 ) -> Table:
-    """A row of W and L for each ERC, after the cells that ``label`` gives for its position.
-
-    A constraint that prefers nothing in any row is left out.
-    """
-    columns = list(members(reduce(or_, (erc.w | erc.l for erc in ercs), 0)))
+    """A row of W and L for each ERC, after the cells that ``label`` gives for its position."""
 
     def row(position: int) -> list[Cell]:
         marks = str(ercs[position])
         return [*label(position), *(marks[column].strip("e") for column in columns)]
 
     header = [*heads, *(constraints[column] for column in columns)]
-    return Table(header, Lazy(range(len(ercs)), row), caption, labels=len(heads), ruled=True)
+    return Table(header, Lazy(range(len(ercs)), row), labels=len(heads), ruled=True)
+
+
+def staircase(ercs: Sequence[Erc]) -> list[int]:
+    """The columns with any mark, such that in a basis the Ws stand to the left of the Ls.
+
+    >>> staircase([Erc.parse("eLWe"), Erc.parse("LWee")])
+    [2, 1, 0]
+    """
+    last_l = {column: -1 for erc in ercs for column in members(erc.w)}
+    last_l |= {column: row for row, erc in enumerate(ercs) for column in members(erc.l)}
+    return sorted(last_l, key=last_l.__getitem__)
 
 
 def erc_data(constraints: Sequence[str], ercs: Sequence[Erc], labels: Sequence[str] = ()) -> Table:
@@ -49,8 +56,8 @@ def erc_data(constraints: Sequence[str], ercs: Sequence[Erc], labels: Sequence[s
     return Table(["ERC", *constraints], rows, main=True, shown=False)
 
 
-def pair_table(constraints: Sequence[str], pairs: Sequence[Pair], caption: str = "") -> Table:
-    """Winner–loser pairs or given ERCs, each with where it came from."""
+def pair_table(constraints: Sequence[str], pairs: Sequence[Pair]) -> Table:
+    """Pairs or given ERCs with where each came from, under the constraints that have a mark."""
     from_tableaux = any(pair.winner or pair.loser for pair in pairs)
     heads = ["Input", "Winner", "Loser"] if from_tableaux else ["ERC"]
     if with_rows := any(pair.row for pair in pairs):
@@ -62,7 +69,9 @@ def pair_table(constraints: Sequence[str], pairs: Sequence[Pair], caption: str =
         cells: list[Cell] = [name, pair.winner, pair.loser] if from_tableaux else [name]
         return [*cells, _rows(pair)] if with_rows else cells
 
-    return comparative_table(constraints, [pair.erc for pair in pairs], heads, label, caption)
+    ercs = [pair.erc for pair in pairs]
+    marked = list(members(reduce(or_, (erc.w | erc.l for erc in ercs), 0)))
+    return comparative_table(constraints, ercs, heads, label, marked)
 
 
 def source(pair: Pair) -> str:

@@ -17,7 +17,11 @@ def _(data: ErcSet) -> Document:
             Paragraph(f"{counted(len(data), 'ERC')} over {counted(len(names), 'constraint')}."),
             *declarations(data.constraints),
             comparative_table(
-                names, data.ercs, ["ERC"], lambda n: [labels[n] if labels else n + 1]
+                names,
+                data.ercs,
+                ["ERC"],
+                lambda n: [labels[n] if labels else n + 1],
+                range(len(names)),
             ),
             erc_data(names, data.ercs, labels),
         ],

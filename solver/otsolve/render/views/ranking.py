@@ -43,6 +43,7 @@ from otsolve.render.views.comparative import (
     erc_data,
     pair_table,
     source,
+    staircase,
 )
 from otsolve.render.views.hasse import hasse_diagram
 from otsolve.render.views.verdict import answer, chosen_parses, refutation, variation
@@ -101,7 +102,7 @@ def _(result: Basis) -> Document:
                 Lazy(range(len(ercs)), lambda n: f"{n + 1}. {condition(ercs[n], names)}"),
                 f"Consistent, with {counted(len(ercs), 'ranking condition')}:",
             ),
-            comparative_table(names, ercs, ["ERC"], lambda n: [n + 1]),
+            comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], staircase(ercs)),
             *([Table(["ERC", "Follows from"], support)] if support else []),
         ]
     notes = [] if result.exhaustive else [_ONE_CHOICE]
@@ -240,10 +241,10 @@ def _no_weights(result: Weighting) -> Document:
             "Add up these pairs' differences in violations, each so many times, and no constraint "
             "is left preferring the winners:"
         )
-        table = pair_table(result.constraints, result.conflict, caption)
+        table = pair_table(result.constraints, result.conflict)
         rows = [[times, *row] for times, row in zip(result.multipliers, table.rows, strict=True)]
         header, labels = ["Times", *table.header], table.labels + 1
-        blocks.append(replace(table, header=header, rows=rows, labels=labels, main=True))
+        blocks.append(Table(header, rows, caption, main=True, labels=labels, ruled=True))
     return answer(result, "Conflict", *blocks, *variation(result.variation, "one set of weights"))
 
 

@@ -21,8 +21,11 @@ def refutation(result: Verdict) -> Document:
     """The document of data that no ranking fits."""
     blocks: list[Block] = [Paragraph("Inconsistent: no ranking fits the data.")]
     if conflict := result.conflict:
-        table = pair_table(result.constraints, conflict, _conflict_caption(conflict))
-        blocks += [replace(table, main=True), *_why(conflict, result.variation)]
+        table = pair_table(result.constraints, conflict)
+        blocks += [
+            replace(table, caption=_conflict_caption(conflict), main=True),
+            *_why(conflict, result.variation),
+        ]
     return answer(result, "Conflict", *blocks, *variation(result.variation, "one ranking"))
 
 
