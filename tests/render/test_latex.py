@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -15,14 +16,14 @@ needs_tex = pytest.mark.skipif(
 )
 
 
-def compiled(source, folder):
+def compiled(source, folder, engine="xelatex"):
     """The text of the PDF, and the log."""
     (folder / "out.tex").write_text(source, "utf-8")
-    command = ["xelatex", "-interaction=nonstopmode", "-halt-on-error", "out.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "out.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout
     text = subprocess.check_output(["pdftotext", "-raw", "out.pdf", "-"], cwd=folder)
-    return text.decode(), (folder / "out.log").read_text("utf-8")
+    return text.decode(), (folder / "out.log").read_text("utf-8", "replace")
 
 
 def test_a_tableau_is_a_plain_tabular():
@@ -70,3 +71,10 @@ def test_it_compiles_with_none_of_the_preferred_fonts(tmp_path):
     text, log = compiled(source, tmp_path)
     assert "⇒" in text
     assert "Missing character" not in log
+
+
+@needs_tex
+def test_pdflatex_sets_the_common_ipa_and_warns_of_the_rest(tmp_path):
+    blocks = [*describe(evaluated(awkward_tableaux())).blocks, Paragraph("ˈtʰɑːɳ ∅ ǂ")]
+    _, log = compiled(to_latex(Document("Labels", blocks)), tmp_path, "pdflatex")
+    assert re.findall(r"No font has (\S+)", log) == ["U+01C2"]

@@ -137,10 +137,11 @@ Block = Heading | Paragraph | Listing | Table | Series | Picture
 
 @dataclass(frozen=True)
 class Document:
-    """Blocks under a title."""
+    """Blocks under a title. A ``digest`` has its longest blocks cut short even on a page."""
 
     title: str
     blocks: Sequence[Block]
+    digest: bool = False
 
     @property
     def main_table(self) -> Table | None:

@@ -32,7 +32,14 @@ class Room:
     tables: int = 12
 
 
-def excerpt(document: Document, room: Room | None = None) -> Iterator[Shown]:
+def on_a_page(document: Document) -> Iterator[Shown]:
+    """The blocks of a web page or of a LaTeX file."""
+    advice = "for the rest use --json, or the command for this part with -o FILE"
+    room = Room(advice, rows=200, characters=100_000, tables=100)
+    return excerpt(document, room if document.digest else None)
+
+
+def excerpt(document: Document, room: Room | None) -> Iterator[Shown]:
     """The blocks to be set, cut down to ``room`` if there is one."""
     for block in document.blocks:
         match block:

@@ -15,13 +15,13 @@ from otsolve.render.document import (
     Shaded,
     Table,
 )
-from otsolve.render.excerpt import Room, Shown, excerpt
+from otsolve.render.excerpt import Room, Shown, excerpt, on_a_page
 
 
 def to_page(document: Document) -> str:
-    """A whole page, with everything that the document holds."""
+    """A whole page, with links to its sections if it has several."""
     title = _text(document.title)
-    blocks = list(excerpt(document))
+    blocks = list(on_a_page(document))
     headings = [(n, b.text) for n, b in enumerate(blocks) if isinstance(b, Heading) and not b.minor]
     links = " ".join(f'<a href="#part-{n}">{_text(text)}</a>' for n, text in headings)
     contents = f"<nav>{links}</nav>\n" if len(headings) > 2 else ""

@@ -17,7 +17,7 @@ from otsolve.render.document import (
     Shaded,
     Table,
 )
-from otsolve.render.excerpt import Shown, excerpt
+from otsolve.render.excerpt import Shown, on_a_page
 from otsolve.render.folding import panels
 
 _ESCAPES = {
@@ -39,6 +39,35 @@ _ESCAPES = {
 }
 _SPECIAL = re.compile("|".join([*map(re.escape, _ESCAPES), "-(?=-)", ",(?=,)"]))
 
+_TIPA = dict(
+    zip(
+        "ɑβɕɛɸɣɦɪʝʁʎɱɔʔʕɾʃθʊʋɯχʏʒʉɨʌɜɥɐɒɤɵɘəɡːˑ",
+        "ABCEFGHIJKLMOPQRSTUVWXYZ0123456789@g:;",
+        strict=True,
+    )
+)
+_STAND_INS = {
+    **{letter: rf"\textipa{{{key}}}" for letter, key in _TIPA.items()},
+    **{raised: rf"\textsuperscript{{{normalize('NFKC', raised)}}}" for raised in "ʰʲʷⁿ"},
+    **{
+        retroflex: rf"\textrtail{plain}"
+        for retroflex, plain in ("ʈt", "ɖd", "ɳn", "ʂs", "ʐz", "ɭl", "ɽr")
+    },
+    "ˈ": r"\textprimstress",
+    "ˌ": r"\textsecstress",
+    "ɲ": r"\textltailn",
+    "ɹ": r"\textturnr",
+    "μ": r"$\mu$",
+    "σ": r"$\sigma$",
+    "φ": r"$\varphi$",
+    "ω": r"$\omega$",
+    "−": "$-$",
+    "∅": r"$\emptyset$",
+    "≻": r"$\succ$",
+    "☹": r"$\frown$",
+}
+"""How pdfLaTeX, which has no Unicode fonts, can print the commonest characters beyond Latin."""
+
 _LINE = 100
 """Characters to a line. A table up to a third wider is shrunk, and one beyond that is folded."""
 _ROWS = 36
@@ -48,7 +77,7 @@ _LONGEST_TURNED = 32
 
 
 def to_latex(document: Document) -> str:
-    r"""A whole LaTeX file. XeLaTeX and LuaLaTeX set IPA; pdfLaTeX sets Latin letters only.
+    r"""A whole LaTeX file. XeLaTeX sets all of the IPA, and pdfLaTeX its commoner letters.
 
     >>> print(to_latex(Document("Onsets", [Paragraph("*V: & <C>")])))
     % !TEX program = xelatex
@@ -57,12 +86,17 @@ def to_latex(document: Document) -> str:
     <BLANKLINE>
     \end{document}
     """
-    parts = [rf"\section*{{{_text(document.title)}}}", *map(_block, excerpt(document))]
+    parts = [rf"\section*{{{_text(document.title)}}}", *map(_block, on_a_page(document))]
     body = "\n\n".join(parts)
-    rare = sorted(c for c in set(body) if not c.isascii())
-    glyphs = "".join(rf"\glyph{{{c}}}{{{ord(c):04X}}}" + "\n" for c in rare)
+    glyphs = "".join(_glyph(c) for c in sorted(set(body)) if not c.isascii())
     preamble = files("otsolve.render").joinpath("preamble.tex").read_text("utf-8")
     return f"{preamble}\n\\begin{{document}}\n{glyphs}\n{body}\n\n\\end{{document}}\n"
+
+
+def _glyph(character: str) -> str:
+    code = f"{ord(character):04X}"
+    stand_in = _STAND_INS.get(character, rf"\codepoint{{{code}}}")
+    return rf"\glyph{{{character}}}{{{code}}}{{{stand_in}}}" + "\n"
 
 
 def _block(block: Shown) -> str:
@@ -89,7 +123,7 @@ def _tabulars(table: Table) -> Iterator[str]:
     columns = columns_of(table)
     crowded = sum(_width(column, turned=False) for column in columns) > _LINE
     turned = [
-        crowded and _width(column, turned=True) < len(column.head) <= _LONGEST_TURNED
+        crowded and column.align != "l" and len(column.head) <= _LONGEST_TURNED
         for column in columns
     ]
     widths = [_width(column, turned=turn) for column, turn in zip(columns, turned, strict=True)]

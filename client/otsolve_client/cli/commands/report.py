@@ -1,0 +1,83 @@
+"""The command that gathers every analysis that suits a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import otsolve
+from otsolve.model.errors import LimitError
+from otsolve.model.results.report import Report
+from otsolve.model.results.typology import Typology
+from otsolve_client.cli.inputs import Source, with_source
+from otsolve_client.cli.session import Session, with_session
+
+_MOST_LANGUAGES = 10_000
+
+
+@click.command()
+@click.option("--mixture", is_flag=True, help="Learn a mixture even if one ranking fits.")
+@with_source
+@with_session
+def report(session: Session, source: Source, mixture: bool) -> None:
+    """Run the analyses that suit a file; -o makes them one page.
+
+    FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
+    """
+    parts = _Parts(session)
+    if source.file and Path(source.file).suffix.lower() == ".toml":
+        parts.add("ur", otsolve.learn_urs, otsolve.read_project(source.file))
+    else:
+        _analyse(parts, source, mixture)
+    title = Path(source.file).name if source.file and source.file != "-" else "Report"
+    session.output.show(Report(title, skipped=parts.skipped, **parts.found))
+
+
+class _Parts:
+    """The results so far, and the reasons for those that are missing."""
+
+    def __init__(self, session: Session) -> None:
+        self.found: dict[str, Any] = {}
+        self.skipped: dict[str, str] = {}
+        self._session = session
+
+    def add(self, name: str, operation: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        """The result of an operation, or None if it is past a limit."""
+        return self._attempt(name, lambda: self._session.call(operation, *args, **options))
+
+    def add_typology(self, tableaux: otsolve.Tableaux) -> None:
+        """Gather the largest languages."""
+
+        def gather() -> Typology:
+            stream = self._session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES)
+            languages = tuple(self._session.until_deadline(stream))
+            return Typology(tableaux.constraints.names, tableaux.inputs, languages, stream.complete)
+
+        self._attempt("typology", gather)
+
+    def _attempt(self, name: str, job: Callable[[], Any]) -> Any:
+        try:
+            self.found[name] = job()
+        except LimitError as error:
+            self.skipped[name] = str(error)
+        return self.found.get(name)
+
+
+def _analyse(parts: _Parts, source: Source, mixture: bool) -> None:
+    data = source.tableaux() if mixture else source.data()
+    observed = isinstance(data, otsolve.ErcSet) or data.frequencies.any()
+    check = parts.add("check", otsolve.check, data) if observed else None
+    if consistent := check and check.consistent:
+        parts.add("count", otsolve.count, data)
+        parts.add("basis", otsolve.basis, data)
+    if isinstance(data, otsolve.Tableaux):
+        if consistent:
+            parts.add("evaluation", otsolve.evaluate, data, ranking=check.ranking)
+        if mixture or (source.data_file and check and not consistent):
+            parts.add("mixture", otsolve.learn_mixture, data, source.observations())
+        if observed:
+            parts.add("maxent", otsolve.fit_maxent, data)
+        parts.add_typology(data)
+    if "evaluation" not in parts.found:
+        parts.found["data"] = data

@@ -1,0 +1,37 @@
+"""A report: the documents of its parts, each under a heading."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from otsolve.model.results.report import Report
+from otsolve.render.describe import describe, view
+from otsolve.render.document import Block, Document, Heading, Paragraph
+
+_HEADINGS = {
+    "check": "Ranking",
+    "count": "Number of rankings",
+    "basis": "Ranking conditions",
+    "mixture": "Mixture of grammars",
+    "maxent": "MaxEnt fit",
+    "ur": "Underlying representations",
+    "typology": "Factorial typology",
+    "evaluation": "Tableaux",
+    "data": "Data",
+}
+
+
+@view
+def _(report: Report) -> Document:
+    return Document(report.title, list(_sections(report)), digest=True)
+
+
+def _sections(report: Report) -> Iterator[Block]:
+    for name, heading in _HEADINGS.items():
+        if name in report.skipped:
+            yield from [Heading(heading), Paragraph(f"Skipped: {report.skipped[name]}.")]
+        elif (part := getattr(report, name)) is not None:
+            if name in ("count", "basis"):  # the first section has already given these
+                part = replace(part, ties=(), unobserved=())
+            yield Heading(heading)
+            for block in describe(part).blocks:
+                yield replace(block, minor=True) if isinstance(block, Heading) else block
