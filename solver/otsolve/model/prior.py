@@ -75,3 +75,7 @@ def _checked(name: str, number: float, whose: str = "") -> float:
             valid, expectation = abs(number) <= _LARGEST, _NUMBER
     require(valid, name, f"{expectation}{whose}, not {number:g}")
     return float(number)
+
+
+DEFAULT_PRIOR = Prior()
+"""Weak enough to leave most fits alone, yet it gives categorical data a finite optimum."""

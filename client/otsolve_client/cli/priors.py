@@ -1,0 +1,128 @@
+"""The options that set a prior on MaxEnt weights."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from itertools import product
+from typing import Any, Literal
+
+import click
+
+from otsolve.formats.files import read_priors
+from otsolve.model.prior import Prior
+from otsolve_client.cli.options import Assignment, Decorator, stack
+
+_Setting = tuple[str, float]
+"""A constraint's name and its number, or no name and a number for all of them."""
+
+
+class _Settings(click.ParamType):
+    """``NAME=X``, or ``X``, or several of those numbers with commas between."""
+
+    name = "[NAME=]X"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if "=" in value:
+            return [Assignment(click.FLOAT).convert(value, param, ctx)]
+        return [("", click.FLOAT.convert(number, param, ctx)) for number in value.split(",")]
+
+
+@dataclass(frozen=True)
+class PriorOptions:
+    """What the user said about the prior, to be laid over whatever holds by default."""
+
+    sigma2: tuple[list[_Setting], ...]
+    mu: tuple[list[_Setting], ...]
+    bias: tuple[list[_Setting], ...]
+    l1: tuple[list[_Setting], ...]
+    lower: tuple[list[_Setting], ...]
+    upper: tuple[list[_Setting], ...]
+    negative: bool
+    fixed: tuple[_Setting, ...]
+    priors: str | None
+    priors_give: Literal["sigma", "sigma2"] | None
+
+    def over(self, default: Prior) -> Prior:
+        """The one prior that the options describe."""
+        for name, values in self._general().items():
+            if len(values) > 1:
+                raise click.UsageError(f"--{name} takes one number, with no commas in it")
+        return self.grid(default)[0]
+
+    def grid(self, default: Prior) -> list[Prior]:
+        """A prior for every combination of the numbers given."""
+        if self.priors_give and not self.priors:
+            raise click.UsageError("--priors-give describes the file of --priors")
+        filed = read_priors(self.priors, spread=self.priors_give) if self.priors else default
+        changes: dict[str, Any] = {"fixed": {**default.fixed, **dict(self.fixed)}}
+        for name in "sigma2", "mu", "lower", "upper":
+            field, named = f"{name}_of", {c: x for c, x in self._settings(name) if c}
+            changes[field] = {**getattr(default, field), **getattr(filed, field), **named}
+        for name in "bias", "l1":
+            if any(constraint for constraint, _ in self._settings(name)):
+                raise click.UsageError(f"--{name} takes a number for all constraints, not NAME=X")
+        if self.negative:
+            changes["lower"] = -math.inf
+        general = self._general()
+        return [
+            replace(default, **changes | dict(zip(general, values, strict=True)))
+            for values in product(*general.values())
+        ]
+
+    def _settings(self, name: str) -> list[_Setting]:
+        return [setting for given in getattr(self, name) for setting in given]
+
+    def _general(self) -> dict[str, list[float]]:
+        names = "sigma2", "mu", "bias", "l1", "lower", "upper"
+        given = {name: [x for c, x in self._settings(name) if not c] for name in names}
+        return {name: values for name, values in given.items() if values}
+
+
+def with_prior(shown: Prior) -> Decorator:
+    """Give a command the options about the prior, gathered into the argument ``prior``.
+
+    The help quotes the defaults of ``shown``.
+    """
+
+    def setting(name: str, text: str, metavar: str = "[NAME=]X") -> Decorator:
+        described = f"{text}  [default: {getattr(shown, name):g}]"
+        return click.option(
+            f"--{name}", type=_Settings(), multiple=True, metavar=metavar, help=described
+        )
+
+    options = stack(
+        setting("sigma2", "The variance of the Gaussian prior; inf for none."),
+        setting("mu", "The mean of the prior."),
+        setting("bias", "The strength of the bias for markedness over faithfulness.", "X"),
+        setting("l1", "The strength of the L1 penalty.", "X"),
+        click.option("--priors", metavar="FILE", help="A mean and a spread for each constraint."),
+        click.option(
+            "--priors-give",
+            type=click.Choice(["sigma", "sigma2"]),
+            help="Which spread that file has, if no header says.",
+        ),
+        setting("lower", "The least weight."),
+        setting("upper", "The greatest weight."),
+        click.option("--negative", is_flag=True, help="Allow negative weights."),
+        click.option(
+            "--fix",
+            "fixed",
+            type=Assignment(click.FLOAT),
+            multiple=True,
+            metavar="NAME=X",
+            help="Hold a weight at this value.",
+        ),
+    )
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(*args: Any, **given: Any) -> None:
+            prior = PriorOptions(
+                **{field.name: given.pop(field.name) for field in fields(PriorOptions)}
+            )
+            command(*args, prior=prior, **given)
+
+        return options(run)
+
+    return decorate

@@ -1,0 +1,107 @@
+"""Standard errors and information criteria, and when they are not to be had.
+
+The covariance of the free weights is the inverse of the observed information plus the prior's
+precision, with the weights that sit on a bound held there. Both that and the criteria need to know
+the size of the sample, so frequencies that are not counts get neither.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from otsolve.maxent.identifiability import confounded
+from otsolve.maxent.likelihood import Likelihood
+from otsolve.maxent.newton import Point
+from otsolve.maxent.penalty import Mask, Penalty
+from otsolve.model.forms import Floats, Ints
+from otsolve.model.results.maxent import Estimate, Standing
+
+MOST_CONSTRAINTS = 1000
+"""The work here is cubic in the number of constraints, and is skipped past this."""
+_Z95 = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """What the curvature at an optimum says about each weight.
+
+    Attributes:
+        errors: Standard errors, NaN where there is none.
+        pull: How far each weight would move, to first order, if the penalty were dropped.
+        effective_parameters: The trace of information × covariance.
+        confounds: Groups of columns that the data cannot tell apart, each with its freedom.
+    """
+
+    errors: Floats
+    pull: Floats
+    effective_parameters: float | None = None
+    confounds: list[tuple[Ints, int]] = field(default_factory=list)
+
+
+def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncertainty:
+    """Examine the curvature at an optimum."""
+    width = len(point.weights)
+    errors, pull = np.full(width, np.nan), np.zeros(width)
+    if width > MOST_CONSTRAINTS:
+        return Uncertainty(errors, pull)
+    hessian = likelihood.hessian(point.evaluation)
+    information = hessian if isinstance(hessian, np.ndarray) else hessian.toarray()
+    confounds = confounded(likelihood, np.flatnonzero(penalty.fitted), information)
+    free = ~penalty.on_bound(point.weights)
+    information = information[free][:, free]
+    covariance, flat = _invert(information + np.diag(penalty.precision[free]))
+    errors[free] = np.where(flat, np.nan, np.sqrt(covariance.diagonal()))
+    pull[free] = -covariance @ point.evaluation.gradient[free]
+    return Uncertainty(errors, pull, float((information * covariance).sum()), confounds)
+
+
+def estimates(
+    names: Sequence[str], weights: Floats, penalty: Penalty, found: Uncertainty, counted: bool
+) -> tuple[Estimate, ...]:
+    """Each weight with its standing and, if the data were ``counted``, its Wald interval."""
+    standings: list[Standing] = [
+        "at-bound" if held else "free" for held in penalty.on_bound(weights)
+    ]
+    for columns, _ in found.confounds:
+        for column in columns:
+            standings[column] = "confounded"
+    for column in np.flatnonzero(~penalty.fitted):
+        standings[column] = "fixed"
+    low, high = (penalty.confine(weights + z * found.errors) for z in (-_Z95, _Z95))
+    numbers = np.column_stack([weights + 0.0, found.errors, low, high]).tolist()
+    return tuple(
+        Estimate(name, weight, standing, error, *interval)
+        if counted and standing == "free" and math.isfinite(error)
+        else Estimate(name, weight, standing)
+        for name, standing, (weight, error, *interval) in zip(
+            names, standings, numbers, strict=True
+        )
+    )
+
+
+def are_counts(frequencies: Floats) -> bool:
+    """Whether frequencies are whole numbers, and so can be taken for a sample's size."""
+    return bool((frequencies == np.rint(frequencies)).all())
+
+
+def criteria(log_likelihood: float, k: int, n: float) -> tuple[float, float | None, float]:
+    """AIC, AICc and BIC for ``k`` parameters and ``n`` observations. AICc needs n > k + 1.
+
+    >>> criteria(-10, 2, 15)
+    (24, 25.0, 25.41...)
+    """
+    aic = 2 * k - 2 * log_likelihood
+    aicc = aic + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else None
+    return aic, aicc, k * math.log(n) - 2 * log_likelihood
+
+
+def _invert(curvature: Floats) -> tuple[Floats, Mask]:
+    """The inverse where the objective curves upwards, and the weights that can move elsewhere."""
+    lengths = np.sqrt(np.abs(curvature.diagonal()))
+    lengths[lengths == 0] = 1
+    sizes, axes = np.linalg.eigh(curvature / np.outer(lengths, lengths))
+    curved = sizes > 1e-13
+    root = axes[:, curved] / np.sqrt(sizes[curved]) / lengths[:, None]
+    return root @ root.T, (axes[:, ~curved] ** 2).sum(axis=1) > 1e-9

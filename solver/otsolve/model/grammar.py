@@ -1,0 +1,24 @@
+"""A MaxEnt grammar after fitting, and a model before."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from otsolve.model.prior import Prior
+from otsolve.model.tableaux import Tableaux
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """What is kept of a fit: the weights and, if known, the prior that they were fitted under."""
+
+    weights: Mapping[str, float]
+    prior: Prior | None = None
+
+
+@dataclass(frozen=True)
+class MaxentModel:
+    """One of several accounts of the same data. A weight fixed at 0 leaves its constraint out."""
+
+    name: str
+    tableaux: Tableaux
+    prior: Prior = field(default_factory=Prior)
