@@ -1,5 +1,6 @@
 """Documents as plain text, aligned by the width that each character takes on a terminal."""
 
+import re
 import shutil
 import textwrap
 from functools import lru_cache
@@ -12,6 +13,8 @@ from otsolve.render.folding import panels
 _ROOM = Room("for the rest use --all, --json or -o FILE")
 _PAGE = 120
 """The width at which tables fold where there is no terminal to measure."""
+_NARROW = re.compile("[ -¬®-˿Α-ω→∅≻─│═☞☹]*")
+"""Latin, IPA letters and our own signs are one cell wide, which saves loading wcwidth's tables."""
 
 
 def to_text(document: Document, *, everything: bool, width: int | None = None) -> str:
@@ -85,7 +88,7 @@ def _padded(column: Column) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _width(text: str) -> int:
-    if text.isascii():
+    if _NARROW.fullmatch(text):
         return len(text)
     from wcwidth import wcswidth
 

@@ -7,13 +7,17 @@ from typing import Any
 import click
 
 import otsolve
+from otsolve.maxent.ur.learning import learn_urs
 from otsolve.model.errors import LimitError
+from otsolve.model.limits import Limits, limited, limits
 from otsolve.model.results.report import Report
 from otsolve.model.results.typology import Typology
 from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.session import Session, with_session
 
 _MOST_LANGUAGES = 10_000
+_STATES = 100_000
+"""Unless --max says otherwise, a typology that nobody asked for is given up sooner than usual."""
 
 
 @click.command()
@@ -27,7 +31,7 @@ def report(session: Session, source: Source, mixture: bool) -> None:
     """
     parts = _Parts(session)
     if source.file and Path(source.file).suffix.lower() == ".toml":
-        parts.add("ur", otsolve.learn_urs, otsolve.read_project(source.file))
+        parts.add("ur", learn_urs, otsolve.read_project(source.file))
     else:
         _analyse(parts, source, mixture)
     title = Path(source.file).name if source.file and source.file != "-" else "Report"
@@ -50,8 +54,9 @@ class _Parts:
         """Gather the largest languages."""
 
         def gather() -> Typology:
-            stream = self._session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES)
-            languages = tuple(self._session.until_deadline(stream))
+            with limited(states=_STATES if limits().states == Limits.states else limits().states):
+                stream = self._session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES)
+                languages = tuple(self._session.until_deadline(stream))
             return Typology(tableaux.constraints.names, tableaux.inputs, languages, stream.complete)
 
         self._attempt("typology", gather)
@@ -68,13 +73,13 @@ def _analyse(parts: _Parts, source: Source, mixture: bool) -> None:
     data = source.tableaux() if mixture else source.data()
     observed = isinstance(data, otsolve.ErcSet) or data.frequencies.any()
     check = parts.add("check", otsolve.check, data) if observed else None
-    if consistent := check and check.consistent:
+    if ranking := check and check.ranking:
         parts.add("count", otsolve.count, data)
         parts.add("basis", otsolve.basis, data)
     if isinstance(data, otsolve.Tableaux):
-        if consistent:
-            parts.add("evaluation", otsolve.evaluate, data, ranking=check.ranking)
-        if mixture or (source.data_file and check and not consistent):
+        if ranking:
+            parts.add("evaluation", otsolve.evaluate, data, ranking=ranking)
+        if mixture or (source.data_file and check and not ranking):
             parts.add("mixture", otsolve.learn_mixture, data, source.observations())
         if observed:
             parts.add("maxent", otsolve.fit_maxent, data)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from otsolve.model.results.report import Report
+from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import describe, view
 from otsolve.render.document import Block, Document, Heading, Paragraph
 
@@ -26,9 +27,15 @@ def _(report: Report) -> Document:
 
 
 def _sections(report: Report) -> Iterator[Block]:
+    if isinstance(report.data, Tableaux) and not report.data.frequencies.any():
+        yield Paragraph(
+            "No output is observed, so there is no grammar to learn (mark the winners in the "
+            "file, or add --data FILE)."
+        )
     for name, heading in _HEADINGS.items():
         if name in report.skipped:
-            yield from [Heading(heading), Paragraph(f"Skipped: {report.skipped[name]}.")]
+            yield Heading(heading)
+            yield Paragraph(f"Skipped: {report.skipped[name]}.")
         elif (part := getattr(report, name)) is not None:
             if name in ("count", "basis"):  # the first section has already given these
                 part = replace(part, ties=(), unobserved=())
