@@ -1,0 +1,198 @@
+"""``otsolve maxent``: fitting, using and comparing MaxEnt grammars."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+import click
+
+from otsolve.formats.grammar import read_grammar, write_grammar
+from otsolve.maxent.comparison import FULL, compare_maxent, drop_one_maxent, without
+from otsolve.maxent.fit import fit_maxent
+from otsolve.maxent.prediction import predict_maxent
+from otsolve.maxent.resampling import bootstrap_maxent, simulate_maxent
+from otsolve.maxent.validation import DEFAULT_GRID, cross_validate_maxent
+from otsolve.model.grammar import MaxentModel
+from otsolve.model.prior import DEFAULT_PRIOR
+from otsolve.model.results.maxent import Resampling, Split
+from otsolve.model.tableaux import Tableaux
+from otsolve.parallel import running_on
+from otsolve_client.cli.inputs import Source, listed, with_source
+from otsolve_client.cli.options import Assignment, option_of, stack, workers_option
+from otsolve_client.cli.priors import PriorOptions, with_prior
+from otsolve_client.cli.session import Session, with_session
+
+_fitting = stack(
+    with_prior(DEFAULT_PRIOR),
+    option_of(fit_maxent, "restarts", help="Random starts, when structure is hidden."),
+    option_of(fit_maxent, "seed", help="The seed of whatever is random."),
+)
+_grammar = stack(
+    click.option("--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save`."),
+    click.option(
+        "--weight",
+        "weights",
+        type=Assignment(click.FLOAT),
+        multiple=True,
+        metavar="NAME=X",
+        help="A weight, which overrides the grammar's.",
+    ),
+    option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
+)
+_BY_DATA = "[default: tokens for counts, inputs for proportions]"
+
+
+@click.group()
+def maxent() -> None:
+    """Fit, use and compare MaxEnt grammars."""
+
+
+@maxent.command()
+@_fitting
+@option_of(fit_maxent, "normalize", help="Fit proportions, so that each input counts once.")
+@option_of(
+    fit_maxent,
+    "solver_start",
+    "--solver-start/--no-solver-start",
+    help="Start from the solver's grammar too, when structure is hidden.",
+)
+@option_of(fit_maxent, "tolerance", help="The projected gradient at which to stop.")
+@option_of(fit_maxent, "max_iterations", help="The most steps from each start.")
+@click.option("--save", metavar="FILE", help="Save the grammar as JSON, for predict and simulate.")
+@with_source
+@with_session
+def fit(
+    session: Session, source: Source, prior: PriorOptions, save: str | None, **options: Any
+) -> None:
+    """Find the weights that best fit the frequencies."""
+    fitted = session.call(fit_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options)
+    session.output.show(fitted)
+    if save:
+        write_grammar(fitted.grammar, save)
+
+
+@maxent.command()
+@_grammar
+@with_source
+@with_session
+def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> None:
+    """Find the probabilities that a grammar gives to some tableaux."""
+    tableaux = source.tableaux()
+    weights = _weights(tableaux, **grammar)
+    session.output.show(session.call(predict_maxent, tableaux, weights, temperature=temperature))
+
+
+@maxent.command()
+@_grammar
+@click.option("-n", type=int, help="Draws for each input.  [default: as observed, or 100]")
+@option_of(simulate_maxent, "seed", help="The seed of the draws.")
+@with_source
+@with_session
+def simulate(session: Session, source: Source, **options: Any) -> None:
+    """Draw data from a grammar. With -o FILE.csv, --data can read it back."""
+    tableaux = source.tableaux()
+    weights = _weights(tableaux, options.pop("grammar"), options.pop("weights"))
+    session.output.show(session.call(simulate_maxent, tableaux, weights, **options))
+
+
+@maxent.command()
+@_fitting
+@option_of(cross_validate_maxent, "folds", "--folds", "-k", help="The number of folds.")
+@click.option("--split", type=click.Choice(get_args(Split)), help=f"What to hold out.  {_BY_DATA}")
+@workers_option
+@with_source
+@with_session
+def cross_validate(
+    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
+) -> None:
+    """Score a grid of priors on held-out data.
+
+    Give --sigma2, --mu, --l1 or --bias several numbers, as in --sigma2 1,10,100, to try every
+    combination. Without --sigma2 or --priors, the variances run from 0.1 to 100000.
+    """
+    bases = DEFAULT_GRID if not (prior.sigma2 or prior.priors) else [DEFAULT_PRIOR]
+    priors = [each for base in bases for each in prior.grid(base)]
+    with running_on(workers):
+        scores = session.call(cross_validate_maxent, source.tableaux(), priors, **options)
+    session.output.show(scores)
+
+
+@maxent.command()
+@_fitting
+@click.option(
+    "--without", "lacking", multiple=True, metavar="NAMES", help="A model that lacks these."
+)
+@workers_option
+@with_source
+@click.argument("others", nargs=-1, metavar="[FILE]...")
+@with_session
+def compare(
+    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
+) -> None:
+    """Compare models of the same counts, by AIC, BIC and likelihood ratio.
+
+    Each FILE is a model, and each --without is the first FILE less some constraints.
+    """
+    others, lacking = options.pop("others"), options.pop("lacking")
+    if not others and not lacking:
+        raise click.UsageError("give another FILE, or --without NAMES, to compare with")
+    shared = prior.over(DEFAULT_PRIOR)
+    first = MaxentModel(source.file or FULL, source.tableaux(), shared)
+    constraints = first.tableaux.constraints
+    known = {*constraints.names, *constraints.abbreviations}
+    models = [
+        first,
+        *(MaxentModel(file, replace(source, file=file).tableaux(), shared) for file in others),
+        *(without(first, listed([names], known)) for names in lacking),
+    ]
+    with running_on(workers):
+        session.output.show(session.call(compare_maxent, models, **options))
+
+
+@maxent.command()
+@_fitting
+@workers_option
+@with_source
+@with_session
+def drop_one(
+    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
+) -> None:
+    """Test each constraint by refitting without it."""
+    with running_on(workers):
+        tests = session.call(
+            drop_one_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options
+        )
+    session.output.show(tests)
+
+
+@maxent.command()
+@_fitting
+@option_of(bootstrap_maxent, "replicates", "--replicates", "-n", help="The number of refits.")
+@click.option(
+    "--resample", type=click.Choice(get_args(Resampling)), help=f"What to draw from.  {_BY_DATA}"
+)
+@option_of(bootstrap_maxent, "level", help="The confidence level of the intervals.")
+@workers_option
+@with_source
+@with_session
+def bootstrap(
+    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
+) -> None:
+    """Find intervals for the weights by refitting resampled data."""
+    with running_on(workers):
+        spreads = session.call(
+            bootstrap_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options
+        )
+    session.output.show(spreads)
+
+
+def _weights(
+    tableaux: Tableaux, grammar: str | None, weights: tuple[tuple[str, float], ...]
+) -> dict[str, float]:
+    """The grammar's weights and then the typed ones, each under its constraint's full name."""
+    if not grammar and not weights:
+        raise click.UsageError("give the weights, with --grammar FILE or --weight NAME=X")
+    constraints = tableaux.constraints
+    saved = read_grammar(grammar).weights.items() if grammar else ()
+    return {
+        constraints.names[constraints.index(name, "weights")]: w for name, w in (*saved, *weights)
+    }

@@ -1,0 +1,55 @@
+"""Plots of MaxEnt fits."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from otsolve.model.results.maxent import Estimate, Prediction, Spread
+from otsolve.render.document import Picture
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_WEIGHTS = 60
+_MOST_VECTOR_POINTS = 2000
+
+
+def observed_against_predicted(predictions: Sequence[Prediction]) -> Picture:
+    """A point for each overt form of the inputs that were observed."""
+
+    def draw(figure: "Figure") -> None:
+        heard = {form.input for form in predictions if form.frequency}
+        points = {
+            (round(form.predicted, 3), round(form.observed, 3))
+            for form in predictions
+            if form.input in heard
+        }
+        figure.set_size_inches(4.4, 4.4)
+        axes = figure.subplots()
+        axes.plot([0, 1], [0, 1], color="0.75", linewidth=1, zorder=0)
+        predicted, observed = zip(*sorted(points), strict=True)
+        many = len(points) > _MOST_VECTOR_POINTS
+        axes.scatter(predicted, observed, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
+        axes.set(xlabel="predicted probability", ylabel="observed proportion", aspect="equal")
+
+    return Picture("Observed against predicted, for each overt form", draw)
+
+
+def weights_with_intervals(weights: Sequence[Estimate | Spread], level: float) -> Picture:
+    """The heaviest weights, each with its interval if it has one."""
+    shown = sorted(weights, key=lambda each: -abs(each.weight))[:_MOST_WEIGHTS]
+
+    def draw(figure: "Figure") -> None:
+        labels = [w.constraint[:39] + "…" if w.constraint[40:] else w.constraint for w in shown]
+        figure.set_size_inches(5 + 0.07 * max(map(len, labels)), 1 + 0.26 * len(shown))
+        axes = figure.subplots()
+        axes.axvline(0, color="0.75", linewidth=1, zorder=0)
+        for row, each in enumerate(shown):
+            if each.low is not None and each.high is not None:
+                axes.plot([each.low, each.high], [row, row], color="C0")
+            axes.plot(each.weight, row, "o", color="C0", mfc="white" if each.low is None else "C0")
+        axes.set_yticks(range(len(shown)), labels)
+        axes.set(xlabel="weight", ylim=(len(shown) - 0.5, -0.5))
+
+    which = "Weights" if len(shown) == len(weights) else f"The {len(shown)} heaviest weights"
+    hollow = "; a hollow point has none" if any(each.low is None for each in shown) else ""
+    return Picture(f"{which}, with {100 * level:g}% intervals{hollow}", draw)
