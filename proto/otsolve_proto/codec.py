@@ -159,9 +159,12 @@ def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) ->
     if nullable := NoneType in kinds:
         kinds.remove(NoneType)
     if isinstance(part, FieldDescriptor) and not part.has_presence and not _is_enum(part):
-        if nullable or len(kinds) > 1:
+        if len(kinds) > 1 or (nullable and not part.is_repeated):
             raise MismatchError(f"{part.full_name} needs presence or a oneof to hold {kind}")
-        return _always_present(_field(kind, part), part, default)
+        field = _field(kinds[0], part)
+        if part.is_repeated and isinstance(default, tuple) and default:
+            return _never_empty(field, part.name, default)
+        return _never_empty(field, part.name, None) if nullable else field
     if nullable and default not in (None, Parameter.empty):
         raise MismatchError(f"{part.full_name} cannot tell None from its default, {default}")
     name = part.name
@@ -192,17 +195,16 @@ def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) ->
     return Converter(write, read)
 
 
-def _always_present(field: Converter, part: FieldDescriptor, default: Any) -> Converter:
-    """A field with no presence. If it is a list with items by default, empty means those."""
-    if not (part.is_repeated and isinstance(default, tuple) and default):
-        return field
+def _never_empty(field: Converter, name: str, instead: object) -> Converter:
+    """A repeated field whose emptiness stands for something else: None, or a default list."""
 
-    def write(message: Message, values: Iterable[Any]) -> None:
-        field.write(message, values)
-        if not getattr(message, part.name):
-            raise InputError(f"{part.name} must be a list of at least one item")
+    def write(message: Message, values: Iterable[Any] | None) -> None:
+        if values is not instead:
+            field.write(message, values)
+            if not getattr(message, name):
+                raise InputError(f"{name} must be a list of at least one item")
 
-    return Converter(write, lambda message: field.read(message) or _UNSET)
+    return Converter(write, lambda message: field.read(message) or instead)
 
 
 def _oneof(kinds: list[Any], oneof: OneofDescriptor) -> Converter:

@@ -7,7 +7,13 @@ from .formats.files import write as write
 from .formats.memory import tableaux_from as tableaux_from
 from .formats.project import read_project as read_project
 from .generate.syllables import generate_syllables as generate_syllables
+from .maxent.comparison import compare_maxent as compare_maxent
+from .maxent.comparison import drop_one_maxent as drop_one_maxent
 from .maxent.fit import fit_maxent as fit_maxent
+from .maxent.prediction import predict_maxent as predict_maxent
+from .maxent.resampling import bootstrap_maxent as bootstrap_maxent
+from .maxent.resampling import simulate_maxent as simulate_maxent
+from .maxent.validation import cross_validate_maxent as cross_validate_maxent
 from .mixture.learn import learn_mixture as learn_mixture
 from .model.constraints import Constraints as Constraints
 from .model.constraints import Domination as Domination
@@ -39,8 +45,8 @@ from .ranking.entailment import compare as compare
 from .ranking.entailment import dominations as dominations
 from .ranking.enumeration import rankings as rankings
 from .ranking.evaluation import evaluate as evaluate
-from .ranking.harmonic import hg_typology as hg_typology
 from .ranking.harmonic import hg_weights as hg_weights
+from .ranking.harmonic_typology import hg_typology as hg_typology
 from .ranking.prediction import predict as predict
 from .ranking.repair import repair as repair
 from .ranking.strata import rank as rank

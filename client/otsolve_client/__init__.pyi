@@ -1,0 +1,3 @@
+from .asynchronous import AsyncClient as AsyncClient
+from .asynchronous import AsyncStream as AsyncStream
+from .blocking import Client as Client

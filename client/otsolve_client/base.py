@@ -1,0 +1,112 @@
+"""What the two clients share: their settings, and how an operation becomes a method."""
+
+from collections.abc import Callable, Coroutine
+from copy import copy
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Self, TypeVar, overload
+
+from otsolve.model.errors import require
+from otsolve.model.stream import Stream
+from otsolve_client.connection import Connection
+from otsolve_client.exchanges import Batch, Single
+from otsolve_proto.credentials import FilePath
+
+if TYPE_CHECKING:
+    from otsolve_client.asynchronous import AsyncClient, AsyncStream
+    from otsolve_client.blocking import Client
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LONGEST_TIMEOUT = 1e8
+"""Seconds. Much more would overflow gRPC's clock, and expire at once."""
+
+
+class Base:
+    """A channel to one server or to several replicas."""
+
+    _library: ClassVar[Any]
+
+    def __init__(
+        self,
+        address: str | None = None,
+        *,
+        timeout: float | None = None,
+        token: str | None = None,
+        ca: FilePath | None = None,
+        certificate: FilePath | None = None,
+        key: FilePath | None = None,
+    ) -> None:
+        """Prepare to connect. What is not given comes from the variable in brackets.
+
+        Args:
+            address: ``HOST:PORT``, or several with commas between (``OTSOLVE_SERVER``).
+            timeout: Seconds allowed for each call. The default is the server's.
+            token: The server's token (``OTSOLVE_TOKEN_FILE`` or ``OTSOLVE_TOKEN``).
+            ca: The authority behind the server's certificate, if private (``OTSOLVE_CA``).
+            certificate: This client's certificate, if the server asks (``OTSOLVE_CERT``).
+            key: Its private key (``OTSOLVE_KEY``).
+        """
+        self._timeout = _checked(timeout)
+        self._connection = Connection.of(address, token, ca, certificate, key)
+        self._channel = self._connection.open(self._library)
+        self._stubs: dict[str, Any] = {}
+
+    def within(self, timeout: float | None) -> Self:
+        """This client with another timeout, as in ``client.within(5).count(data)``."""
+        other = copy(self)
+        other._timeout = _checked(timeout)
+        return other
+
+    def _start(self, exchange: Single | Batch) -> Any:
+        if (stub := self._stubs.get(exchange.path)) is None:
+            make = self._channel.unary_stream if exchange.is_streamed else self._channel.unary_unary
+            stub = self._stubs[exchange.path] = make(exchange.path)
+        return stub(exchange.request, timeout=self._timeout, metadata=self._connection.metadata)
+
+
+class Method(Generic[P, T]):
+    """A library function as a method of either client, with its own parameters and result."""
+
+    def __init__(self, function: Callable[P, T]) -> None:
+        self._function = function
+
+    @overload
+    def __get__(self, client: None, owner: type) -> Callable[P, T]: ...
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[P, T]: ...
+    @overload
+    def __get__(
+        self, client: "AsyncClient", owner: type
+    ) -> Callable[P, Coroutine[Any, Any, T]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        return _bound(self._function, client and client._call)
+
+
+class StreamingMethod(Generic[P, T]):
+    """The same, for a function that returns a ``Stream``."""
+
+    def __init__(self, function: Callable[P, Stream[T]]) -> None:
+        self._function = function
+
+    @overload
+    def __get__(self, client: None, owner: type) -> Callable[P, Stream[T]]: ...
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[P, Stream[T]]: ...
+    @overload
+    def __get__(
+        self, client: "AsyncClient", owner: type
+    ) -> Callable[P, Coroutine[Any, Any, "AsyncStream[T]"]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        return _bound(self._function, client and client._stream)
+
+
+def _bound(function: Callable[..., Any], send: Callable[[partial[Any]], Any] | None) -> Any:
+    if send is None:
+        return function
+    return wraps(function)(lambda *args, **kwargs: send(partial(function, *args, **kwargs)))
+
+
+def _checked(timeout: float | None) -> float | None:
+    require(timeout is None or timeout > 0, "timeout", "a positive number of seconds")
+    return timeout and min(timeout, _LONGEST_TIMEOUT)

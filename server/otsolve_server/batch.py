@@ -1,0 +1,45 @@
+"""A batch, spread over the workers in parts and answered in order."""
+
+import asyncio
+from collections import deque
+
+from otsolve.model.errors import OtsolveError
+from otsolve_proto.codec import encode
+from otsolve_proto.operations import BATCH
+from otsolve_proto.status import Failure
+from otsolve_proto.v1 import service_pb2 as pb
+from otsolve_server.frames import SPLIT, Job
+from otsolve_server.scheduler import Scheduler, Send
+
+
+async def run_batch(scheduler: Scheduler, request: bytes, send: Send) -> None:
+    """Send the answers to a batch, working only a little ahead of the caller's reading."""
+    workers = scheduler.settings.workers
+    at_once = asyncio.Semaphore(workers)
+
+    async def split(batch: bytes) -> list[bytes]:
+        return await scheduler.run(Job(SPLIT, batch), send)
+
+    async def answer(part: bytes) -> list[bytes]:
+        try:
+            async with at_once:
+                return await scheduler.run(Job(BATCH, part), send)
+        except OtsolveError as error:
+            # One call brought its worker down. Narrow in on it, so that the rest get answers.
+            if len(smaller := await split(part)) > 1:
+                return [response for piece in smaller for response in await answer(piece)]
+            failed = pb.Answer(failure=encode(pb.Failure, Failure.of(error)))
+            return [pb.BatchResponse(answers=[failed]).SerializeToString()]
+
+    parts = deque(await split(request))
+    ahead: deque[asyncio.Task[list[bytes]]] = deque()
+    try:
+        while parts or ahead:
+            while parts and len(ahead) < 4 * workers:
+                ahead.append(asyncio.create_task(answer(parts.popleft())))
+            for response in await ahead.popleft():
+                await send(response)
+    finally:
+        for task in ahead:
+            task.cancel()
+        await asyncio.gather(*ahead, return_exceptions=True)

@@ -1,0 +1,189 @@
+"""What a worker does with a job: decode the request, call the library, encode the result."""
+
+import math
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from google.protobuf.message import DecodeError, Message
+
+from otsolve.model.errors import InputError, LimitError, OtsolveError, ServerError
+from otsolve.model.limits import enforce
+from otsolve.model.progress import Progress, watching
+from otsolve.model.stream import Stream
+from otsolve_proto.codec import encode
+from otsolve_proto.operations import BATCH, OPERATIONS, RUN, Operation
+from otsolve_proto.status import Failure
+from otsolve_proto.v1 import service_pb2 as pb
+from otsolve_server.frames import SPLIT, Done, Job, Update
+from otsolve_server.paging import paginate
+from otsolve_server.settings import MEGABYTE, Settings
+
+M = TypeVar("M", bound=Message)
+
+_BY_METHOD = {operation.method.name: operation for operation in OPERATIONS.values()}
+_PROGRESS_INTERVAL = 0.1
+_LARGEST_PART = 250
+"""Calls of a batch that go to a worker together: enough that the trip costs little."""
+
+
+class Solver:
+    """Answers jobs, passing to ``send`` whatever precedes the last response."""
+
+    def __init__(self, settings: Settings, send: Callable[[Update], None]) -> None:
+        self._settings, self._send = settings, send
+
+    def solve(self, job: Job) -> Done | Failure:
+        """How a job ends."""
+        try:
+            if job.method == SPLIT:
+                return Done(self._split(_parse(pb.BatchRequest, job.request)))
+            if job.method == BATCH:
+                response = self._batch(pb.BatchRequest.FromString(job.request))
+            elif job.method == RUN:
+                response = self._run(_known(_parse(pb.RunRequest, job.request)).call)
+            else:
+                operation = _BY_METHOD[job.method]
+                request = _known(_parse(operation.request_class, job.request))
+                response = _respond(operation, request, lambda page: self._send(Update(page)))
+            self._check_size(len(response))
+            return Done([response])
+        except Exception as error:
+            return _failure(error)
+
+    def _run(self, call: pb.Call) -> bytes:
+        operation, request = _open(call)
+
+        def wrapped(response: bytes) -> bytes:
+            message = pb.RunResponse()
+            getattr(message.answer, operation.name).MergeFromString(response)
+            return message.SerializeToString()
+
+        throttle = _Throttle(self._send)
+        with watching(throttle.watch):
+            last = _respond(operation, request, lambda page: self._send(Update(wrapped(page))))
+        throttle.flush()
+        return wrapped(last)
+
+    def _split(self, batch: pb.BatchRequest) -> list[bytes]:
+        """Parts small enough that each worker gets several, which evens out their load."""
+        calls = batch.calls
+        enforce("results", len(calls), "the batch")
+        size = min(1 + len(calls) // (4 * self._settings.workers), _LARGEST_PART)
+        parts = (pb.BatchRequest(calls=calls[at : at + size]) for at in range(0, len(calls), size))
+        return [part.SerializeToString() for part in parts]
+
+    def _batch(self, batch: pb.BatchRequest) -> bytes:
+        response = pb.BatchResponse()
+        for call in batch.calls:
+            answer = response.answers.add()
+            try:
+                self._answer(_known(call), answer)
+            except Exception as error:
+                answer.failure.CopyFrom(encode(pb.Failure, _failure(error)))
+        return response.SerializeToString()
+
+    def _answer(self, call: pb.Call, answer: pb.Answer) -> None:
+        """Fill in the whole answer to a call of a batch, even if it is a stream."""
+        operation, request = _open(call)
+        result = operation.function(**operation.arguments.read(request))
+        response = getattr(answer, operation.name)
+        response.SetInParent()
+        if not isinstance(result, Stream):
+            operation.result.write(response, result)
+            return
+        size = 0
+        for item in _items(operation, result):
+            self._check_size(size := size + len(item))
+            response.MergeFromString(item)
+        response.complete = result.complete
+
+    def _check_size(self, size: int) -> None:
+        if size > (most := self._settings.message_mb) * MEGABYTE:
+            raise LimitError(
+                f"the answer is past the server's limit of {most:,} MB in one message "
+                "(ask for less, or start the server with a larger --message-mb)"
+            )
+
+
+class _Throttle:
+    """Passes on progress a few times a second, and the latest when it is flushed."""
+
+    def __init__(self, send: Callable[[Update], None]) -> None:
+        self._send = send
+        self._sent_at = -math.inf
+        self._unsent: Progress | None = None
+
+    def watch(self, progress: Progress) -> None:
+        self._unsent = progress
+        if time.monotonic() - self._sent_at > _PROGRESS_INTERVAL:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._unsent:
+            message = pb.RunResponse(progress=encode(pb.Progress, self._unsent))
+            self._send(Update(message.SerializeToString(), is_progress=True))
+            self._unsent, self._sent_at = None, time.monotonic()
+
+
+def _respond(operation: Operation, request: Message, send_page: Callable[[bytes], None]) -> bytes:
+    """The last response to a request."""
+    result = operation.function(**operation.arguments.read(request))
+    if not isinstance(result, Stream):
+        return _serialized(operation, result)
+    rest = paginate(_items(operation, result), send_page)
+    return rest + _serialized(operation, operation.result_type((), result.complete))
+
+
+def _items(operation: Operation, stream: Stream[Any]) -> Iterator[bytes]:
+    """Each item as a serialized page of its own."""
+    with stream:
+        for item in stream:
+            yield _serialized(operation, operation.result_type((item,)))
+
+
+def _serialized(operation: Operation, result: object) -> bytes:
+    response = operation.response_class()
+    operation.result.write(response, result)
+    return response.SerializeToString()
+
+
+def _open(call: pb.Call) -> tuple[Operation, Message]:
+    if not (name := call.WhichOneof("request")):
+        raise InputError('a call needs the request of an operation, such as "check"', "request")
+    return OPERATIONS[name], getattr(call, name)
+
+
+def _parse(message_class: type[M], data: bytes) -> M:
+    try:
+        return message_class.FromString(data)
+    except DecodeError:
+        raise InputError(
+            f"the request is not a {message_class.DESCRIPTOR.full_name} "
+            "(encode it from otsolve's .proto files, with text in UTF-8)"
+        ) from None
+
+
+def _known(message: M) -> M:
+    """Refuse unknown fields: to ignore an option would be to answer a different question."""
+    size = message.ByteSize()
+    message.DiscardUnknownFields()
+    if message.ByteSize() != size:
+        raise InputError(
+            "the request has a field that this server does not know "
+            "(check it against the .proto files, or upgrade the server)"
+        )
+    return message
+
+
+def _failure(error: Exception) -> Failure:
+    if isinstance(error, MemoryError):
+        error = LimitError("the job needs more memory than the server has")
+    if not isinstance(error, OtsolveError):
+        # The exception's own text may quote the user's data, and this message is logged.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(place.filename).name}, line {place.lineno}"
+        error = ServerError(f"the server failed with {type(error).__name__} in {where}")
+    return Failure.of(error)
