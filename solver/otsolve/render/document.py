@@ -111,6 +111,11 @@ class Table:
     shown: bool = True
 
 
+def data_table(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Table:
+    """A main table for spreadsheets and frames alone, where readers are told in another way."""
+    return Table(header, rows, main=True, shown=False)
+
+
 @dataclass(frozen=True)
 class Series:
     """Tables of one kind, such as a tableau for each input. ``noun`` is their name, in plural."""

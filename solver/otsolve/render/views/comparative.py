@@ -6,7 +6,7 @@ from operator import or_
 
 from otsolve.model.erc import Erc
 from otsolve.model.results.ranking import Pair
-from otsolve.render.document import Cell, Lazy, Table
+from otsolve.render.document import Cell, Lazy, Table, data_table
 from otsolve.render.order import members
 
 
@@ -53,7 +53,7 @@ def staircase(ercs: Sequence[Erc]) -> list[int]:
 def erc_data(constraints: Sequence[str], ercs: Sequence[Erc], labels: Sequence[str] = ()) -> Table:
     """ERCs with every mark, for a spreadsheet or a frame."""
     rows = Lazy(range(len(ercs)), lambda n: [labels[n] if labels else n + 1, *str(ercs[n])])
-    return Table(["ERC", *constraints], rows, main=True, shown=False)
+    return data_table(["ERC", *constraints], rows)
 
 
 def pair_table(constraints: Sequence[str], pairs: Sequence[Pair]) -> Table:

@@ -9,7 +9,16 @@ from functools import partial
 
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.render.digraph import Digraph, picture_of
-from otsolve.render.document import Block, Cell, Lazy, Listing, Paragraph, Table, flattened
+from otsolve.render.document import (
+    Block,
+    Cell,
+    Lazy,
+    Listing,
+    Paragraph,
+    Table,
+    data_table,
+    flattened,
+)
 from otsolve.render.order import highest, members
 from otsolve.render.views.wording import counted
 
@@ -43,7 +52,7 @@ def implications(result: TOrder) -> Iterator[Block]:
 
     header = ["Input", "Output", "Implied input", "Implied output"]
     every = flattened(mappings, lambda mapping: mapping.implies, pair)
-    yield Table(header, every, main=True, shown=False)
+    yield data_table(header, every)
     caption = "T-order: a language with the mappings in one box has those that its arrows lead to."
     yield picture_of(partial(_graph, names, arrows), caption)
 

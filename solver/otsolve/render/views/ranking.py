@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import wraps
 from typing import TypeVar
 
-from otsolve.model.erc import Erc
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import (
     Basis,
@@ -34,18 +33,13 @@ from otsolve.render.document import (
     Listing,
     Paragraph,
     Table,
+    data_table,
     flattened,
 )
-from otsolve.render.order import highest, members
+from otsolve.render.views.basis import basis, dominations
 from otsolve.render.views.comparative import (
-    comparative_table,
-    condition,
-    erc_data,
     pair_table,
-    source,
-    staircase,
 )
-from otsolve.render.views.hasse import hasse_diagram
 from otsolve.render.views.verdict import answer, chosen_parses, refutation, variation
 from otsolve.render.views.wording import counted
 
@@ -83,7 +77,9 @@ def _(result: Strata) -> Document:
             [f"{number}. {', '.join(stratum)}" for number, stratum in numbered],
             f"Consistent, in {counted(len(numbered), 'stratum', 'strata')}, highest first:",
         ),
-        _data(["Stratum", "Constraint"], [[n, name] for n, names in numbered for name in names]),
+        data_table(
+            ["Stratum", "Constraint"], [[n, name] for n, names in numbered for name in names]
+        ),
         *chosen_parses(result.parses),
     )
 
@@ -91,69 +87,19 @@ def _(result: Strata) -> Document:
 @view
 @_if_consistent
 def _(result: Basis) -> Document:
-    names, ercs = result.constraints, [argument.erc for argument in result.ercs]
-    blocks: list[Block] = [Paragraph("Consistent, with no ranking conditions: every ranking fits.")]
-    if ercs:
-        support: Lazy[list[Cell]] = flattened(
-            range(len(ercs)), lambda n: result.ercs[n].support, lambda n, p: [n + 1, source(p)]
-        )
-        blocks = [
-            Listing(
-                Lazy(range(len(ercs)), lambda n: f"{n + 1}. {condition(ercs[n], names)}"),
-                f"Consistent, with {counted(len(ercs), 'ranking condition')}:",
-            ),
-            comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], staircase(ercs)),
-            *([Table(["ERC", "Follows from"], support)] if support else []),
-        ]
-    notes = [] if result.exhaustive else [_ONE_CHOICE]
-    blocks[1:1] = map(Paragraph, notes)
-    return answer(
-        result,
-        "Basis",
-        *blocks,
-        hasse_diagram(names, ercs, *notes),
-        erc_data(names, ercs),
-        *chosen_parses(result.parses),
-    )
-
-
-_ONE_CHOICE = (
-    "This holds for one choice of parses. Another choice fits too, so some rankings fit the data "
-    "without meeting these conditions."
-)
+    return answer(result, "Basis", *basis(result), *chosen_parses(result.parses))
 
 
 @view
 @_if_consistent
 def _(result: Dominations) -> Document:
-    names, size = result.constraints, len(result.constraints)
-    column = {name: position for position, name in enumerate(names)}
-    below = [0] * size
-    for pair in result.dominations:
-        below[column[pair.higher]] |= 1 << column[pair.lower]
-    ercs = [Erc(1 << n, highest(lower, below), size) for n, lower in enumerate(below) if lower]
-    ercs.sort(key=lambda erc: -below[next(members(erc.w))].bit_count())
-    found, listed = len(result.dominations), sum(erc.l.bit_count() for erc in ercs)
-    headline = f"Every ranking that fits has {counted(found, 'domination')}"
-    headline += ":" if listed == found else f", these {listed:,} and what follows from them:"
-    note = 'Conditions such as "A or B >> C" are not dominations: otsolve basis gives those too.'
-    return answer(
-        result,
-        "Necessary dominations",
-        Listing(
-            Lazy(ercs, lambda erc: condition(erc, names)),
-            headline if found else "No domination holds in every ranking that fits.",
-        ),
-        Paragraph(note),
-        hasse_diagram(names, ercs, 'Any conditions of the form "A or B >> C" are not shown.'),
-        _data(["Higher", "Lower"], Lazy(result.dominations, lambda d: [d.higher, d.lower])),
-    )
+    return answer(result, "Necessary dominations", *dominations(result))
 
 
 @view
 def _(result: Count) -> Document:
     count, total = Decimal(result.count), Decimal(result.total)
-    data = _data(["Count", "Total"], [[result.count, result.total]])
+    data = data_table(["Count", "Total"], [[result.count, result.total]])
     if not result.consistent:
         conflict = refutation(result)
         return replace(conflict, blocks=[data, *conflict.blocks])
@@ -262,15 +208,9 @@ def _(result: Comparison) -> Document:
         [
             Paragraph(headline),
             *(Listing([str(r)], f"Fits only the {which}:") for which, r in witnesses.items() if r),
-            _data(
+            data_table(
                 ["Entails", "Entailed", "Only first", "Only second"],
-                [
-                    [
-                        result.entails,
-                        result.entailed,
-                        *((r and str(r)) or None for r in witnesses.values()),
-                    ]
-                ],
+                [[result.entails, result.entailed, *(str(r or "") for r in witnesses.values())]],
             ),
         ],
     )
@@ -302,12 +242,8 @@ def _(result: Repair) -> Document:
 
 def _rankings(rankings: Sequence[Ranking], caption: str) -> list[Block]:
     ranks = [str(rank) for rank in range(1, len(rankings[0]) + 1)] if rankings else []
-    return [Listing(Lazy(rankings, str), caption), _data(ranks, rankings)]
+    return [Listing(Lazy(rankings, str), caption), data_table(ranks, rankings)]
 
 
 def _ranking_data(ranking: Ranking) -> Table:
-    return _data(["Rank", "Constraint"], list(enumerate(ranking, 1)))
-
-
-def _data(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Table:
-    return Table(header, rows, main=True, shown=False)
+    return data_table(["Rank", "Constraint"], list(enumerate(ranking, 1)))

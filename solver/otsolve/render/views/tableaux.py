@@ -7,7 +7,7 @@ import numpy as np
 from otsolve.model.constraints import Constraints
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import view
-from otsolve.render.document import HAND, Cell, Document, Lazy, Paragraph, Series, Table
+from otsolve.render.document import HAND, Cell, Document, Lazy, Paragraph, Series, Table, data_table
 from otsolve.render.views.marks import countable, marks, violations_of
 from otsolve.render.views.wording import counted, some_of
 
@@ -70,7 +70,7 @@ def candidate_data(tableaux: Tableaux, more: Mapping[str, Sequence[Cell]]) -> Ta
         return [*labels, *tableaux.dense[candidate].tolist()]
 
     rows = Lazy(range(len(tableaux.outputs)), row)
-    return Table([*columns, *tableaux.constraints], rows, main=True, shown=False)
+    return data_table([*columns, *tableaux.constraints], rows)
 
 
 def _tableau(tableaux: Tableaux, tableau: int, hands: bool) -> Table:

@@ -1,0 +1,78 @@
+"""What the data require of a ranking: a basis, or the necessary dominations."""
+
+from collections.abc import Iterator
+
+from otsolve.model.erc import Erc
+from otsolve.model.results.ranking import Basis, Dominations, Pair
+from otsolve.render.document import (
+    Block,
+    Cell,
+    Lazy,
+    Listing,
+    Paragraph,
+    Table,
+    data_table,
+    flattened,
+)
+from otsolve.render.order import highest
+from otsolve.render.views.comparative import (
+    comparative_table,
+    condition,
+    erc_data,
+    source,
+    staircase,
+)
+from otsolve.render.views.hasse import hasse_diagram
+from otsolve.render.views.wording import counted
+
+_ONE_CHOICE = (
+    "This holds for one choice of parses. Another choice fits too, so some rankings fit the data "
+    "without meeting these conditions."
+)
+
+
+def basis(result: Basis) -> Iterator[Block]:
+    """The conditions in words, in W and L and as a diagram, and the data behind each."""
+    names, ercs = result.constraints, [argument.erc for argument in result.ercs]
+    positions, notes = range(len(ercs)), [] if result.exhaustive else [_ONE_CHOICE]
+
+    def supported(position: int, pair: Pair) -> list[Cell]:
+        return [position + 1, source(pair)]
+
+    if ercs:
+        yield Listing(
+            Lazy(positions, lambda n: f"{n + 1}. {condition(ercs[n], names)}"),
+            f"Consistent, with {counted(len(ercs), 'ranking condition')}:",
+        )
+        yield from map(Paragraph, notes)
+        yield comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], staircase(ercs))
+    else:
+        yield Paragraph("Consistent, with no ranking conditions: every ranking fits.")
+    yield hasse_diagram(names, ercs, *notes)
+    if support := flattened(positions, lambda n: result.ercs[n].support, supported):
+        yield Table(["ERC", "Follows from"], support)
+    yield erc_data(names, ercs)
+
+
+def dominations(result: Dominations) -> Iterator[Block]:
+    """The dominations that follow from no others, highest first, and their diagram."""
+    names, size = result.constraints, len(result.constraints)
+    column = {name: position for position, name in enumerate(names)}
+    below = [0] * size
+    for pair in result.dominations:
+        below[column[pair.higher]] |= 1 << column[pair.lower]
+    top_down = sorted(range(size), key=lambda n: -below[n].bit_count())
+    ercs = [Erc(1 << n, highest(below[n], below), size) for n in top_down if below[n]]
+
+    found, listed = len(result.dominations), sum(erc.l.bit_count() for erc in ercs)
+    headline = f"Every ranking that fits has {counted(found, 'domination')}"
+    headline += ":" if listed == found else f", these {listed:,} and what follows from them:"
+    yield Listing(
+        Lazy(ercs, lambda erc: condition(erc, names)),
+        headline if found else "No domination holds in every ranking that fits.",
+    )
+    yield Paragraph(
+        'Conditions such as "A or B >> C" are not dominations: otsolve basis gives those too.'
+    )
+    yield hasse_diagram(names, ercs, 'Any conditions of the form "A or B >> C" are not shown.')
+    yield data_table(["Higher", "Lower"], Lazy(result.dominations, lambda d: [d.higher, d.lower]))
