@@ -1,0 +1,117 @@
+"""``otsolve ur``: learning a lexicon of underlying representations, and using it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from otsolve.formats.grammar import read_grammar, write_grammar
+from otsolve.formats.project import read_project
+from otsolve.maxent.ur import richness
+from otsolve.maxent.ur.learning import UR_PRIOR, learn_urs, ur_tableaux
+from otsolve.maxent.ur.prediction import predict_words
+from otsolve.model.project import Project
+from otsolve.model.results.ur import UrFit
+from otsolve_client.cli.options import Assignment, option_of, stack
+from otsolve_client.cli.priors import PriorOptions, with_prior
+from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.status import say
+
+_project = click.argument("file", metavar="PROJECT.toml")
+_learning = stack(
+    with_prior(UR_PRIOR),
+    option_of(learn_urs, "tokens", help="Count each word as often as it was heard, not once."),
+    option_of(learn_urs, "restarts", help="The number of random starts."),
+    option_of(learn_urs, "seed", help="The seed of whatever is random."),
+)
+_grammar = stack(
+    click.option("--grammar", metavar="FILE", help="A saved grammar.  [default: learn one]"),
+    click.option(
+        "--weight",
+        "weights",
+        type=Assignment(click.FLOAT),
+        multiple=True,
+        metavar="NAME=X",
+        help="A weight, which overrides the grammar's.",
+    ),
+    _learning,
+)
+
+
+@click.group()
+def ur() -> None:
+    """Learn underlying representations from segmented words."""
+
+
+@ur.command()
+@_project
+@_learning
+@option_of(learn_urs, "tolerance", help="The projected gradient at which to stop.")
+@option_of(learn_urs, "max_iterations", help="The most steps from each start.")
+@click.option("--save", metavar="FILE", help="Save the grammar as JSON, for --grammar.")
+@with_session
+def learn(session: Session, file: str, save: str | None, **options: Any) -> None:
+    """Learn the weights and the lexicon, and test them on a rich base."""
+    fit = _learn(session, read_project(file), **options)
+    session.output.show(fit)
+    if save:
+        write_grammar(fit.grammar, save)
+
+
+@ur.command()
+@_project
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@_grammar
+@with_session
+def predict(session: Session, file: str, words: tuple[str, ...], **options: Any) -> None:
+    """Pronounce new words.
+
+    Each morpheme of a WORD is a meaning from the project, or else a UR: tree-PL, bad-PL, /bad/.
+    """
+    project = read_project(file)
+    weights = _weights(session, project, **options)
+    session.output.show(session.call(predict_words, project, weights, words))
+
+
+@ur.command()
+@_project
+@option_of(richness.rich_base, "size", help="The most inputs to try.")
+@_grammar
+@with_session
+def rich_base(session: Session, file: str, size: int, **options: Any) -> None:
+    """Test whether the grammar keeps the language's gaps for any input."""
+    project = read_project(file)
+    weights, seed = _weights(session, project, **options), options["seed"]
+    session.output.show(session.call(richness.rich_base, project, weights, size=size, seed=seed))
+
+
+@ur.command()
+@_project
+@with_session
+def tableaux(session: Session, file: str) -> None:
+    """Build the words' tableaux. With -o FILE.csv, every other command can read them."""
+    session.output.show(session.call(ur_tableaux, read_project(file)))
+
+
+def _learn(session: Session, project: Project, prior: PriorOptions, **options: Any) -> UrFit:
+    """A prior that the user has had any say in is used as it stands."""
+    chosen = prior.over(UR_PRIOR) if any(vars(prior).values()) else None
+    return session.call(learn_urs, project, chosen, **options)
+
+
+def _weights(
+    session: Session,
+    project: Project,
+    grammar: str | None,
+    weights: tuple[tuple[str, float], ...],
+    **options: Any,
+) -> Mapping[str, float]:
+    """The saved or the learned weights, and then the typed ones."""
+    if grammar:
+        if options["tokens"] or any(vars(options["prior"]).values()):
+            raise click.UsageError("--grammar is already learned, so it takes no prior or --tokens")
+        return {**read_grammar(grammar).weights, **dict(weights)}
+    fit = _learn(session, project, **options)
+    for note in fit.notes:
+        say(note)
+    return {**fit.weights, **dict(weights)}
