@@ -32,7 +32,7 @@ def test_a_conflict_is_traced_to_input_winner_loser_and_rows(operation):
     text = text_of(operation(data))
     assert "Inconsistent: no " in text.splitlines()[0]
     head, *rows = ([*row[0].split()[-5:], *row[1:]] for row in rows_of(text))
-    assert head[-6:] == ["Input", "Winner", "Loser", "Rows", "NoCoda", "Max"]
+    assert head[-6:] == ["input", "winner", "loser", "rows", "NoCoda", "Max"]
     assert sorted(rows) == [
         ["pat", "pa", "pat", "6,", "5", "W", "L"],
         ["tak", "tak", "ta", "2,", "3", "L", "W"],

@@ -84,7 +84,7 @@ def test_a_tableau_that_is_cut_short_keeps_its_winner():
 def test_weights_stand_above_and_penalties_beside():
     result = otsolve.evaluate(one_tableau(a=[2, 0], b=[0, 1]), weights={"A": 1.5, "B": 2})
     assert rows_of(text_of(result)) == [
-        ["x", "B", "A", "Penalty"],
+        ["x", "B", "A", "penalty"],
         ["weight", "2", "1.5", ""],
         ["a", "", "2", "3"],
         ["☞  b", "1", "", "2"],
@@ -96,7 +96,7 @@ def test_data_show_what_was_observed():
     assert "No output is observed." in text_of(codas())
     parses = [Candidate("pa", [1], 3, "(pa)"), Candidate("pa", [0], 3, "p(a)")]
     rows = rows_of(text_of(Tableaux.of("A", [Tableau("x", parses)])))
-    assert [row[0].split() for row in rows] == [["x", "Observed"], ["(pa)", "3"], ["p(a)"]]
+    assert [row[0].split() for row in rows] == [["x", "observed"], ["(pa)", "3"], ["p(a)"]]
 
 
 def test_ercs_are_a_comparative_tableau():

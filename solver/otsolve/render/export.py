@@ -126,4 +126,4 @@ _WRITERS: _Writers = {
     **_IMAGES,
     ".dot": lambda document: next(picture.dot() for picture in _pictures(document) if picture.dot),
 }
-_DATA = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".otgrammar")
+_DATA = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".otgrammar", ".pairdistribution")

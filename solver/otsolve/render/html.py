@@ -1,5 +1,6 @@
 """Documents as HTML that needs nothing from elsewhere: no scripts, fonts or linked images."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -95,8 +96,9 @@ def _picture(picture: Picture, number: int) -> str:
         svg = to_image(picture, "svg", salt=str(number)).decode()
     except LimitError as error:
         return f"<p>Not drawn: {_text(str(error))}.</p>"
-    return svg[svg.index("<svg") :]
+    # Groups have the same ids in every picture, and nothing refers to them.
+    return re.sub('<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
 
 
 def _text(text: str) -> str:
-    return escape(printable(text), quote=False)
+    return escape(printable(text).replace(" >> ", " ≫ "), quote=False)

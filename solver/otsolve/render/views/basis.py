@@ -50,7 +50,7 @@ def basis(result: Basis) -> Iterator[Block]:
         yield Paragraph("Consistent, with no ranking conditions: every ranking fits.")
     yield hasse_diagram(names, ercs, *notes)
     if support := flattened(positions, lambda n: result.ercs[n].support, supported):
-        yield Table(["ERC", "Follows from"], support)
+        yield Table(["ERC", "follows from"], support)
     yield erc_data(names, ercs)
 
 
@@ -75,4 +75,4 @@ def dominations(result: Dominations) -> Iterator[Block]:
         'Conditions such as "A or B >> C" are not dominations: otsolve basis gives those too.'
     )
     yield hasse_diagram(names, ercs, 'Any conditions of the form "A or B >> C" are not shown.')
-    yield data_table(["Higher", "Lower"], Lazy(result.dominations, lambda d: [d.higher, d.lower]))
+    yield data_table(["higher", "lower"], Lazy(result.dominations, lambda d: [d.higher, d.lower]))

@@ -59,9 +59,9 @@ def erc_data(constraints: Sequence[str], ercs: Sequence[Erc], labels: Sequence[s
 def pair_table(constraints: Sequence[str], pairs: Sequence[Pair]) -> Table:
     """Pairs or given ERCs with where each came from, under the constraints that have a mark."""
     from_tableaux = any(pair.winner or pair.loser for pair in pairs)
-    heads = ["Input", "Winner", "Loser"] if from_tableaux else ["ERC"]
+    heads = ["input", "winner", "loser"] if from_tableaux else ["ERC"]
     if with_rows := any(pair.row for pair in pairs):
-        heads.append("Rows" if from_tableaux else "Row")
+        heads.append("rows" if from_tableaux else "row")
 
     def label(position: int) -> list[Cell]:
         pair = pairs[position]

@@ -44,7 +44,7 @@ class Evaluated:
         above: list[Cell] = ["", "weight", *(f"{weights[n]:.4g}" for n in self._result.order), None]
         below = self._weighted(tableau)
         rows = Lazy(range(-1, len(below)), lambda n: above if n < 0 else below[n])
-        return Table([*header, "Penalty"], rows, labels=2, ruled=True)
+        return Table([*header, "penalty"], rows, labels=2, ruled=True)
 
     def _ranked(self, tableau: int) -> Sequence[list[Cell]]:
         span, size = self._tableaux.spans[tableau], len(self._columns)

@@ -41,7 +41,7 @@ def implications(result: TOrder) -> Iterator[Block]:
     )
     if arrows:
         rows = Lazy(arrows, lambda a: [names[a[0]][0], sizes[a[0]], names[a[1]][0], sizes[a[1]]])
-        yield Table(["A language with", "Languages", "also has", "Languages"], rows, labels=2)
+        yield Table(["a language with", "languages", "also has", "languages"], rows, labels=2)
     if together:
         yield Listing(together, "Always found together (the first stands for the rest above):")
     if universal:
@@ -50,7 +50,7 @@ def implications(result: TOrder) -> Iterator[Block]:
     def pair(mapping: Implication, implied: int) -> list[Cell]:
         return [mapping.input, mapping.output, mappings[implied].input, mappings[implied].output]
 
-    header = ["Input", "Output", "Implied input", "Implied output"]
+    header = ["input", "output", "implied input", "implied output"]
     every = flattened(mappings, lambda mapping: mapping.implies, pair)
     yield data_table(header, every)
     caption = "T-order: a language with the mappings in one box has those that its arrows lead to."

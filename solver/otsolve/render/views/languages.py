@@ -63,7 +63,7 @@ def _table(result: Typology, inputs: Sequence[int], *, shown: bool) -> Table:
         share = [language.count / total] if total else []
         return [position + 1, language.count, *share, *(language.winners[n] for n in inputs)]
 
-    header = ["Language", "Rankings", *["Share"] * bool(total), *(result.inputs[n] for n in inputs)]
+    header = ["language", "rankings", *["share"] * bool(total), *(result.inputs[n] for n in inputs)]
     return Table(header, Lazy(range(len(result.languages)), row), main=not shown, shown=shown)
 
 
@@ -81,7 +81,7 @@ def _grammars(result: Typology) -> Iterator[Block]:
         yield Listing(Lazy(range(len(found)), conditions), "Each language's ranking conditions:")
     if any(language.weights for language in found):
         rows = Lazy(range(len(found)), weights)
-        yield Table(["Language", *names], rows, "Weights that give each language:")
+        yield Table(["language", *names], rows, "Weights that give each language:")
 
 
 def _draw_sizes(result: Typology, figure: "Figure") -> None:

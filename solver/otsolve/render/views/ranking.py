@@ -78,7 +78,7 @@ def _(result: Strata) -> Document:
             f"Consistent, in {counted(len(numbered), 'stratum', 'strata')}, highest first:",
         ),
         data_table(
-            ["Stratum", "Constraint"], [[n, name] for n, names in numbered for name in names]
+            ["stratum", "constraint"], [[n, name] for n, names in numbered for name in names]
         ),
         *chosen_parses(result.parses),
     )
@@ -99,7 +99,7 @@ def _(result: Dominations) -> Document:
 @view
 def _(result: Count) -> Document:
     count, total = Decimal(result.count), Decimal(result.total)
-    data = data_table(["Count", "Total"], [[result.count, result.total]])
+    data = data_table(["count", "total"], [[result.count, result.total]])
     if not result.consistent:
         conflict = refutation(result)
         return replace(conflict, blocks=[data, *conflict.blocks])
@@ -160,7 +160,7 @@ def _(result: Forecasts) -> Document:
 
     most_open = sorted(forecasts, key=lambda forecast: -forecast.entropy)
     table = Table(
-        ["Input", "Output", "Rankings", "Share", "Bits"],
+        ["input", "output", "rankings", "share", "bits"],
         flattened(most_open, lambda forecast: forecast.shares, row),
         "Each output's share of the rankings that fit, and the bits that hearing the input gives:",
         main=True,
@@ -176,7 +176,7 @@ def _(result: Weighting) -> Document:
         return _no_weights(result)
     heaviest = sorted(result.weights.items(), key=lambda item: -item[1])
     caption = "Consistent. Under these weights each winner beats each loser by at least 1:"
-    table = Table(["Constraint", "Weight"], heaviest, caption, main=True)
+    table = Table(["constraint", "weight"], heaviest, caption, main=True)
     return answer(result, "Harmonic Grammar weights", table, *chosen_parses(result.parses))
 
 
@@ -189,7 +189,7 @@ def _no_weights(result: Weighting) -> Document:
         )
         table = pair_table(result.constraints, result.conflict)
         rows = [[times, *row] for times, row in zip(result.multipliers, table.rows, strict=True)]
-        header, labels = ["Times", *table.header], table.labels + 1
+        header, labels = ["times", *table.header], table.labels + 1
         blocks.append(Table(header, rows, caption, main=True, labels=labels, ruled=True))
     return answer(result, "Conflict", *blocks, *variation(result.variation, "one set of weights"))
 
@@ -209,7 +209,7 @@ def _(result: Comparison) -> Document:
             Paragraph(headline),
             *(Listing([str(r)], f"Fits only the {which}:") for which, r in witnesses.items() if r),
             data_table(
-                ["Entails", "Entailed", "Only first", "Only second"],
+                ["entails", "entailed", "only first", "only second"],
                 [[result.entails, result.entailed, *(str(r or "") for r in witnesses.values())]],
             ),
         ],
@@ -235,7 +235,7 @@ def _(result: Repair) -> Document:
         table = pair_table(result.constraints, result.ercs)
     else:
         rows = Lazy(result.observations, lambda o: [o.input, o.output, o.count, str(o.row or "")])
-        table = Table(["Input", "Output", "Frequency", "Row"], rows, shown=bool(size))
+        table = Table(["input", "output", "frequency", "row"], rows, shown=bool(size))
     ranking = Listing([str(result.ranking)], f"One ranking that fits{' the rest' * bool(size)}:")
     return Document("Repair", [Paragraph(headline), table, ranking])
 
@@ -246,4 +246,4 @@ def _rankings(rankings: Sequence[Ranking], caption: str) -> list[Block]:
 
 
 def _ranking_data(ranking: Ranking) -> Table:
-    return data_table(["Rank", "Constraint"], list(enumerate(ranking, 1)))
+    return data_table(["rank", "constraint"], list(enumerate(ranking, 1)))

@@ -12,11 +12,11 @@ _HEADINGS = {
     "check": "Ranking",
     "count": "Number of rankings",
     "basis": "Ranking conditions",
+    "evaluation": "Tableaux",
     "mixture": "Mixture of grammars",
     "maxent": "MaxEnt fit",
     "ur": "Underlying representations",
     "typology": "Factorial typology",
-    "evaluation": "Tableaux",
     "data": "Data",
 }
 

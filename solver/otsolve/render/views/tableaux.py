@@ -56,12 +56,12 @@ def column_heads(constraints: Constraints) -> Sequence[str]:
 def candidate_data(tableaux: Tableaux, more: Mapping[str, Sequence[Cell]]) -> Table:
     """A row for each candidate, with ``more`` columns, for a spreadsheet or a frame."""
     columns: dict[str, Sequence[Cell]] = {
-        "Input": Lazy(
+        "input": Lazy(
             range(len(tableaux.outputs)), lambda c: tableaux.inputs[tableaux.tableau_of[c]]
         ),
-        "Output": tableaux.outputs,
-        **({"Hidden": tableaux.hidden} if tableaux.hidden else {}),
-        "Frequency": tableaux.frequencies.tolist(),
+        "output": tableaux.outputs,
+        **({"hidden": tableaux.hidden} if tableaux.hidden else {}),
+        "frequency": tableaux.frequencies.tolist(),
         **more,
     }
 
@@ -87,5 +87,5 @@ def _tableau(tableaux: Tableaux, tableau: int, hands: bool) -> Table:
         return [tableaux.label(candidate), frequency if first else None, *cells]
 
     name = tableaux.inputs[tableau]
-    header = [*(["", name] if hands else [name, "Observed"]), *column_heads(tableaux.constraints)]
+    header = [*(["", name] if hands else [name, "observed"]), *column_heads(tableaux.constraints)]
     return Table(header, Lazy(span, row), labels=2, ruled=True)

@@ -48,10 +48,10 @@ def _(result: Contenders) -> Document:
     each = flattened(contests, lambda c: c.contenders, lambda c, n: [c.input, c.labels[n]])
     blocks: list[Block] = [
         Paragraph(headline),
-        Table(["Input", "Contender"], each, main=True),
+        Table(["input", "contender"], each, main=True),
     ]
     if bounded := flattened(contests, lambda contest: contest.bounded, _bound):
-        header = ["Input", "Candidate", "Bounding", "By"]
+        header = ["input", "candidate", "bounding", "by"]
         others = sum(contest.candidates for contest in contests) - found
         which = "These" if len(bounded) == others else f"{len(bounded):,} of the {others:,} that"
         blocks.append(Table(header, bounded, f"{which} can never win:", labels=2))
@@ -76,18 +76,18 @@ def _(result: Evaluation) -> Document:
         blocks.append(Listing([str(result.order)], "Ranking:"))
     if len(tableaux) > _MOST_WITHOUT_SUMMARY:
         blocks.append(
-            Table(["Input", "Winner"], list(zip(tableaux.inputs, result.winners, strict=True)))
+            Table(["input", "winner"], list(zip(tableaux.inputs, result.winners, strict=True)))
         )
     wrong = set(result.errors)
     wrong_first = sorted(range(len(tableaux)), key=lambda n: tableaux.inputs[n] not in wrong)
     blocks.append(Series(Lazy(wrong_first, evaluated.table), "tableaux"))
 
-    more: dict[str, Sequence[Cell]] = {"Wins": evaluated.wins.tolist()}
+    more: dict[str, Sequence[Cell]] = {"wins": evaluated.wins.tolist()}
     if result.weights is None:
         names = [*tableaux.constraints, None]
-        more["Fatal"] = Lazy(result.fatal, names.__getitem__)
+        more["fatal"] = Lazy(result.fatal, names.__getitem__)
     else:
-        more["Penalty"] = result.penalties
+        more["penalty"] = result.penalties
     return Document("Tableaux", [*blocks, candidate_data(tableaux, more)])
 
 

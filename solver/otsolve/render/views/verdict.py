@@ -62,7 +62,7 @@ def variation(varying: Sequence[Outputs], grammar: str) -> list[Block]:
         return []
     return [
         Table(
-            ["Input", "Observed outputs"],
+            ["input", "observed outputs"],
             Lazy(varying, lambda each: [each.input, ", ".join(each.outputs)]),
             f"Variation in {counted(len(varying), 'input')}, whose outputs cannot all win under "
             f"{grammar}:",
@@ -78,7 +78,7 @@ def caveats(result: Verdict) -> Iterator[Block]:
     """The ties, and the inputs that say nothing."""
     if ties := result.ties:
         yield Table(
-            ["Input", "Winner", "Tied with"],
+            ["input", "winner", "tied with"],
             Lazy(ties, lambda tie: [tie.input, tie.winner, ", ".join(tie.rivals)]),
             f"{counted(len(ties), 'tie')}: no constraint tells the winner from an unobserved "
             "output, so the two always win together.",
@@ -97,5 +97,5 @@ def chosen_parses(parses: Sequence[Parse]) -> list[Table]:
         label = parse.hidden or f"candidate {parse.candidate + 1}"
         return [parse.input, parse.output, label, str(parse.row or "")]
 
-    header = ["Input", "Overt form", "Parse", "Row"]
+    header = ["input", "overt form", "parse", "row"]
     return [Table(header, Lazy(parses, row), "With these parses:")] if parses else []
