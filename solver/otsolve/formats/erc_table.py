@@ -4,26 +4,30 @@ An OTWorkplace ranking report has several such tables, one under another, with c
 and notes beside them. They are read as one.
 """
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
-from otsolve.formats.grid import Grid
-from otsolve.formats.header import TOP, numbered, read_constraints, word
+from otsolve.formats.grid import Grid, NoTableError
+from otsolve.formats.header import TOP, numbered, read_constraints, without_repeats, word
 from otsolve.formats.numbers import looks_numeric
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.errors import InputError
 from otsolve.model.limits import enforce
 
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
+_PACKED = re.compile("(?!L+$)[WLe]{2,}")  # LL is more likely two light syllables
 _LABEL_WORDS = {"", "#", "label", "name", "erc", "erc#", "id", "input", "winner", "loser"}
 
 
 def is_comparative(grid: Grid) -> bool:
     """Whether more rows end in W, L or e than in a count."""
     ends = [[cell for cell in grid.row(row) if cell][-1] for row in range(min(len(grid), 4 * TOP))]
-    return sum(end in _MARKS or _is_packed(end) for end in ends) > sum(map(looks_numeric, ends))
+    return sum(end in _MARKS or bool(_PACKED.fullmatch(end)) for end in ends) > sum(
+        map(looks_numeric, ends)
+    )
 
 
 def parse_ercs(grid: Grid) -> ErcSet:
@@ -33,9 +37,7 @@ def parse_ercs(grid: Grid) -> ErcSet:
     (Erc.parse('WL'),)
     """
     grid = _unpacked(grid)
-    first = next(
-        (row for row in range(min(len(grid), TOP)) if _has_marks(grid.row(row))), len(grid)
-    )
+    first = _first_erc(grid)
     named = np.count_nonzero(grid.codes[:first, 1:], axis=1) + (grid.width == 1)
     if not named.any():
         return _without_header(grid.starting_at(first))
@@ -49,21 +51,13 @@ def parse_ercs(grid: Grid) -> ErcSet:
         )
     height = 1 + int(table.codes[1 : first - top, columns].any(axis=1).sum())
     head, body = table.parted(min(height, 3))
-    repeats = (body.codes[:, columns[0]] == head.codes[0, columns[0]]) & (
-        header[columns[0]] not in _MARKS
-    )
-    repeats[repeats] = (body.codes[repeats][:, columns] == head.codes[0, columns]).all(axis=1)
     constraints = read_constraints(head.select(columns))
-    return _ercs(constraints, body.take(~repeats) if repeats.any() else body, columns)
-
-
-def _is_packed(cell: str) -> bool:
-    return len(cell) > 1 and not cell.strip("WLe") and "W" in cell + "W" * ("e" in cell)
+    return _ercs(constraints, without_repeats(body, head, columns), columns)
 
 
 def _unpacked(grid: Grid) -> Grid:
     """A table whose rows end in a whole ERC, such as ``WLe``, with a cell for each mark."""
-    if not 0 < grid.width <= 2 or not any(map(_is_packed, cells := grid.column(-1))):
+    if not 0 < grid.width <= 2 or not any(map(_PACKED.fullmatch, cells := grid.column(-1))):
         return grid
     if any(cell.strip("WLe") for cell in cells):
         return grid
@@ -77,11 +71,13 @@ def _unpacked(grid: Grid) -> Grid:
     return Grid(grid.source, grid.texts, codes, grid.rows, columns)
 
 
-def _has_marks(cells: list[str]) -> bool:
-    """Whether a row is an ERC. A header may have a constraint called L, but not mostly such."""
-    filled = [cell for cell in cells if cell]
-    marks = sum(cell in _MARKS for cell in filled)
-    return marks > 0 and (filled[-1] in _MARKS or marks > 1)
+def _first_erc(grid: Grid) -> int:
+    """The first row with mostly marks where marks stand. A header may have a constraint E or L."""
+    top = grid.codes[:TOP]
+    marks = np.isin(top, [ord(mark) for mark in _MARKS if mark])
+    filled = (top > 0) & marks.any(axis=0)
+    ercs = np.flatnonzero(2 * marks.sum(axis=1) > filled.sum(axis=1))
+    return int(ercs[0]) if ercs.size else len(top)
 
 
 def _label_width(table: Grid, first: int) -> int:
@@ -98,13 +94,13 @@ def _label_width(table: Grid, first: int) -> int:
 def _without_header(table: Grid) -> ErcSet:
     columns = list(range(_label_width(table, 0), table.width))
     if not columns:
-        raise InputError(f"{table.source}: there are no ERCs (write W, L or e in each column)")
+        raise NoTableError(f"{table.source}: there are no ERCs (write W, L or e in each column)")
     return _ercs(Constraints(tuple(f"C{n + 1}" for n in range(len(columns)))), table, columns)
 
 
 def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
-    marked = body.select(columns).codes.any(axis=1)
-    body = body if marked.all() else body.take(marked)
+    marked = np.flatnonzero(body.select(columns).codes.any(axis=1))
+    body = body if len(marked) == len(body) else body.take(marked)
     enforce("candidates", len(body), body.source)
     marks = body.select(columns).convert(_mark, np.int8)
     ercs = (

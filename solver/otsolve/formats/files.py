@@ -1,17 +1,14 @@
-"""Reading and writing files, in whichever format they have.
+"""Reading and writing files. What a file holds is told from its contents, never from its name."""
 
-A file's contents tell its format, never its name. A reader is loaded only when a file needs it.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
+from otsolve.formats import reading
 from otsolve.formats.delimited import parse_delimited
-from otsolve.formats.erc_table import is_comparative, parse_ercs
 from otsolve.formats.grid import Grid
-from otsolve.formats.tableau_table import parse_tableaux
-from otsolve.formats.text import decode, name_of, naming, read_bytes
+from otsolve.formats.text import name_of, naming, read_bytes
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import InputError, require_choice
@@ -19,84 +16,130 @@ from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
 
 if TYPE_CHECKING:
-    from otsolve.formats.workbook import Workbook
     from otsolve.model.prior import Prior
 
 T = TypeVar("T")
 
-Format = Literal["otsoft", "csv", "xlsx", "erc", "praat", "json"]
-FORMATS: tuple[str, ...] = get_args(Format)
+FORMATS: tuple[str, ...] = get_args(reading.Format)
 
-_WORKBOOK_MARKS = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # a zip archive, and Excel's older container
+Spread = Literal["sigma", "sigma2"]
 
 
 def read(
     path: str | Path, *, format: str | None = None, sheet: str | None = None
 ) -> Tableaux | ErcSet:
-    """The tableaux or ERCs in a file, or on standard input for ``"-"``."""
-    source, content = name_of(path), _content(path)
-    if isinstance(content, str):
-        if '"ooTextFile' in content[:100]:
-            from otsolve.formats.praat import parse_grammar
+    """The tableaux or ERCs in a file, or on standard input for ``"-"``.
 
-            return parse_grammar(content, source)
-        grid = parse_delimited(content, source)
-    else:
-        grid = content.grid(sheet or next(s for s in content.sheets if len(content.grid(s))))
-    return parse_ercs(grid) if is_comparative(grid) else parse_tableaux(grid)
+    ``format`` is one of ``FORMATS``, for a file that would be mistaken for another. ``sheet`` is
+    needed only if several sheets of a workbook have tableaux.
+
+    >>> read("examples/cv.txt")
+    <Tableaux: 3 inputs, 12 candidates, 4 constraints>
+    """
+    return reading.parse_data(read_bytes(path), name_of(path), format, sheet)
 
 
 def read_tableaux(
     path: str | Path, *, format: str | None = None, sheet: str | None = None
 ) -> Tableaux:
-    """As ``read``, for a caller that needs violation tableaux."""
+    """As ``read``, for a caller that needs violation tableaux.
+
+    >>> read_tableaux("examples/cv.txt").inputs
+    ('apa', 'tak', 'ip')
+    """
     data = read(path, format=format, sheet=sheet)
     if not isinstance(data, Tableaux):
         raise InputError(f"{name_of(path)}: this has ERCs (give violation tableaux)", "path")
     return data
 
 
-def read_observations(path: str | Path) -> tuple[Observation, ...]:
-    """The observations in a table or a Praat PairDistribution."""
+def read_observations(path: str | Path, *, sheet: str | None = None) -> tuple[Observation, ...]:
+    """The observations in a Praat PairDistribution, or in a table of inputs and outputs.
+
+    >>> read_observations("examples/cv-heard.csv")[0]
+    Observation(input='apa', output='ʔa.pa', count=12.0, features={'speaker': 'A'})
+    """
     from otsolve.formats.observation_table import parse_observations
-    from otsolve.formats.praat import parse_distribution, praat_class
 
-    source, content = name_of(path), _content(path)
-    if praat_class(content):
-        return parse_distribution(content, source)
-    return parse_observations(parse_delimited(content, source))
+    def parse_text(text: str, source: str) -> tuple[Observation, ...] | None:
+        from otsolve.formats.praat import parse_distribution
 
+        return parse_distribution(text, source) if reading.is_praat(text) else None
 
-def read_a_priori(path: str | Path, constraints: Constraints) -> tuple[Domination, ...]:
-    """The rankings in a file."""
-    from otsolve.formats.a_priori import has_chains, parse_chains, parse_matrix
-
-    source, content = name_of(path), _content(path)
-    if has_chains(content):
-        return tuple(parse_chains(content, source, constraints))
-    return tuple(parse_matrix(parse_delimited(content, source), constraints))
+    return _read_table(path, sheet, "data", parse_observations, parse_text)
 
 
-def read_priors(path: str | Path, *, spread: Literal["sigma", "sigma2"] | None = None) -> "Prior":
-    """The priors in a file."""
+def read_a_priori(
+    path: str | Path, constraints: Constraints, *, sheet: str | None = None
+) -> tuple[Domination, ...]:
+    """The rankings in OTSoft's matrix, or in lines such as ``Onset >> Dep``.
+
+    >>> read_a_priori("examples/cv-apriori.txt", read("examples/cv.txt").constraints)
+    (Domination(higher='Max', lower='Dep'),)
+    """
+    from otsolve.formats.a_priori import parse_a_priori, parse_chains
+
+    parse_text = partial(parse_chains, constraints=constraints)
+    parse_grid = partial(parse_a_priori, constraints=constraints)
+    dominations = _read_table(path, sheet, "apriori", parse_grid, parse_text)
+    with naming(name_of(path)):
+        return Constraints(constraints.names, a_priori=dominations).a_priori
+
+
+def read_priors(
+    path: str | Path, *, spread: Spread | None = None, sheet: str | None = None
+) -> "Prior":
+    """Each constraint's μ and σ². Without a header, ``spread`` must say whether σ or σ² is given.
+
+    >>> read_priors("examples/cv-priors.csv").sigma2_of["Max"]
+    4.0
+    """
     from otsolve.formats.priors import parse_priors
 
-    return parse_priors(parse_delimited(_content(path), name_of(path)), spread)
+    if spread is not None:
+        require_choice(spread, Spread, "spread")
+    return _read_table(path, sheet, "priors", partial(parse_priors, spread=spread))
 
 
 def write(
-    data: Tableaux | ErcSet, path: str | Path, *, format: str | None = None
+    data: Tableaux | ErcSet,
+    path: str | Path,
+    *,
+    format: str | None = None,
+    ranking: Sequence[str] | None = None,
 ) -> tuple[str, ...]:
-    """Write data, and return what the format could not hold."""
-    from otsolve.formats.writing import write
+    """Write a file whole or not at all, and return what its format could not hold.
 
-    return write(data, path, format=format)
+    The extension names the format, unless ``format`` does. ``ranking`` sets the ranking values of
+    a Praat grammar.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write(read("examples/cv.txt"), f"{folder}/cv.OTGrammar")
+    ('the frequencies',)
+    """
+    from otsolve.formats.atomic import write_atomically
+    from otsolve.formats.writing import serialise, target_of
+
+    target = format or target_of(path)
+    with naming(str(path)):
+        content, lost = serialise(data, target, ranking)
+    write_atomically(path, content)
+    return lost
 
 
-def _content(path: str | Path) -> "str | Workbook":
-    data = read_bytes(path)
-    if not data.startswith(_WORKBOOK_MARKS):
-        return decode(data, name_of(path))
-    from otsolve.formats.workbook import Workbook
-
-    return Workbook(data, name_of(path))
+def _read_table(
+    path: str | Path,
+    sheet: str | None,
+    usual_sheet: str,
+    parse_grid: Callable[[Grid], T],
+    parse_text: Callable[[str, str], T | None] = lambda text, source: None,
+) -> T:
+    """A table from a workbook or a text, unless ``parse_text`` knows the text as something else."""
+    data, source = read_bytes(path), name_of(path)
+    if reading.is_workbook(data):
+        cure = f'call the right one "{usual_sheet}"'
+        return reading.parse_sheet(data, source, parse_grid, sheet, usual_sheet, cure)
+    text = reading.plain_text(data, source, sheet)
+    other = parse_text(text, source)
+    return parse_grid(parse_delimited(text, source)) if other is None else other

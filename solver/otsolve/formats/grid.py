@@ -34,6 +34,10 @@ _CODE_OF_BYTE = np.array([0 if chr(byte).isspace() else byte for byte in range(2
 _BLOCK = 1 << 18  # characters at a time, so that the work stays in the processor's cache
 
 
+class NoTableError(InputError):
+    """A grid has no table of the kind wanted, as opposed to one with a mistake in it."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """The rows of a table that hold anything, with the space around each cell taken off.

@@ -18,7 +18,8 @@ Rows: TypeAlias = Iterable[Sequence[Cell]]
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH, _TITLE_LENGTH = 1_048_576, 16_384, 32_767, 31
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # in a workbook, _x0041_ spells A
 
 
 def to_csv(rows: Rows, delimiter: str = ",") -> bytes:
@@ -30,12 +31,17 @@ def to_csv(rows: Rows, delimiter: str = ",") -> bytes:
     b' =clitic,-1,,"a,b"\\r\\n'
     """
     out = io.StringIO()
-    csv.writer(out, delimiter=delimiter).writerows(
-        [f" {c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
-        for row in rows
-    )
-    text = out.getvalue()
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    csv.writer(out, delimiter=delimiter).writerows(map(_defused, rows))
+    return _encoded(out.getvalue())
+
+
+def to_tabbed(rows: Rows) -> bytes:
+    r"""As ``to_csv`` with tabs, for programs that know no quoting. No cell may hold a tab.
+
+    >>> to_tabbed([['"pa.ta', None, 1]])
+    b'"pa.ta\t\t1\r\n'
+    """
+    return _encoded("".join("\t".join(map(_tabbed, _defused(row))) + "\r\n" for row in rows))
 
 
 def to_xlsx(sheets: Mapping[str, Rows]) -> bytes:
@@ -51,6 +57,20 @@ def to_xlsx(sheets: Mapping[str, Rows]) -> bytes:
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def _defused(row: Sequence[Cell]) -> list[Cell]:
+    return [f" {c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
+
+
+def _tabbed(cell: Cell) -> str:
+    if isinstance(cell, str) and ("\n" in cell or cell[:1] == cell[1:][-1:] == '"'):
+        return '"' + cell.replace('"', '""') + '"'
+    return "" if cell is None else str(cell)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _fitting(rows: list[Sequence[Cell]]) -> list[Sequence[Cell]]:
@@ -80,7 +100,8 @@ def _cell(sheet: "Worksheet", value: Cell) -> "SheetCell | Cell":
         value = str(value)
     if not isinstance(value, str) or not value:
         return None if value == "" else value
-    cell = WriteOnlyCell(sheet, _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", value))
+    text = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", _LIKE_AN_ESCAPE.sub("_x005F_", value))
+    cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"
     cell.number_format = "@"  # and it stays text when someone edits the cell
     return cell

@@ -21,11 +21,14 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "output": re.compile(r"(output|sr|cand|candidate|overt|surface)s?( ?(form|representation)s?)?"),
     "hidden": re.compile(r"hr|hidden( ?(structure|form|representation)s?)?"),
     "frequency": re.compile(
-        r"((obs|observed|token|type|raw|relative) ?)?"
-        r"(freq|frequency|frequencies|counts?|prob|probability|proportion)"
-        r"|obs|observed|observations|tokens|opt|optimal|optimum|winners?|wins|weight|p|n|☞"
+        r"((obs|observed|token|raw) ?)?(freqs?|frequency|frequencies|counts?|prob|probability)"
     ),
 }
+# Words that could as well name a constraint, and so count only straight after the labels.
+_LIKELY_FREQUENCY = re.compile(
+    r".*\b(freq|frequency|counts?|probability|proportion|percent|observed|observations|tokens)\b.*"
+    r"|obs|opt|optimal|optimum|winners?|wins|p|n|%|☞"
+)
 _MARKEDNESS, _FAITHFULNESS = {"m", "markedness"}, {"f", "faithfulness"}
 _NUMBERED = re.compile(r"([0-9]{1,6}):(.+)", re.DOTALL)
 
@@ -46,7 +49,16 @@ def roles(header: Sequence[str]) -> dict[Role, int]:
         for role, pattern in _ROLES.items():
             if pattern.fullmatch(text):
                 found.setdefault(role, column)
+    after = max(found.get("input", 0), found.get("output", 1)) + 1
+    after += found.get("hidden") == after
+    if after < len(header) and _LIKELY_FREQUENCY.fullmatch(word(header[after])):
+        found.setdefault("frequency", after)
     return found
+
+
+def names_frequency(text: str) -> bool:
+    """Whether a header word can only mean a frequency."""
+    return bool(_ROLES["frequency"].fullmatch(word(text)))
 
 
 def find_worded(grid: Grid) -> int | None:
@@ -71,9 +83,7 @@ def read_constraints(head: Grid) -> Constraints:
     abbreviations: list[str] = []
     classes: dict[str, str] = {}
     for row, cells in enumerate(others, 1):
-        if not classes and _declares(cells, bool(abbreviations) or row < len(others)):
-            classes = _classes(head.take([row]), names)
-        elif not abbreviations:
+        if not abbreviations and (classes or not _declares(cells)):
             abbreviations = [short or name for short, name in zip(cells, names, strict=True)]
         else:
             classes = _classes(head.take([row]), names)
@@ -98,14 +108,12 @@ def one_line(name: str) -> str:
 
 def without_repeats(body: Grid, head: Grid, columns: Sequence[int]) -> Grid:
     """The body without the copies of its header that stand over each tableau in some files."""
-    suspects = np.flatnonzero(np.isin(body.codes[:, columns[0]], head.codes[0, columns[0]]))
-    copies = suspects[(body.codes[suspects] == head.codes[0]).all(axis=1)]
-    if not copies.size:
-        return body
-    for row in range(1, len(head)):
-        under = copies[copies + row < len(body)] + row
-        copies = np.union1d(copies, under[(body.codes[under] == head.codes[row]).all(axis=1)])
-    return body.take(np.delete(np.arange(len(body)), copies))
+    copies = np.zeros(len(body), np.bool_)
+    for names in head.codes[:, columns]:
+        if is_subheader(head.lookup(names)):  # and so no candidate could have these cells
+            suspects = np.flatnonzero(body.codes[:, columns[0]] == names[0])
+            copies[suspects] |= (body.codes[suspects][:, columns] == names).all(axis=1)
+    return body.take(~copies) if copies.any() else body
 
 
 def _check_names(head: Grid, names: list[str]) -> None:
@@ -118,12 +126,12 @@ def _check_names(head: Grid, names: list[str]) -> None:
             raise head.error(0, column, f'column {other} is called "{name}" too (rename one)')
 
 
-def _declares(cells: list[str], abbreviated_elsewhere: bool) -> bool:
-    """Whether a row gives classes. Just one M and one F could as well be two abbreviations."""
-    words = [cell.casefold() for cell in cells]
+def _declares(cells: list[str]) -> bool:
+    """Whether a row gives classes. A lone M and a lone F could as well be abbreviations."""
+    words = sorted(cell.casefold() for cell in cells)
     if not set(words) <= {"", *_MARKEDNESS, *_FAITHFULNESS}:
         return False
-    return abbreviated_elsewhere or sorted(words) not in (["f", "m"], ["f"], ["m"])
+    return words not in (["f", "m"], ["f"], ["m"])
 
 
 def _classes(row: Grid, names: list[str]) -> dict[str, str]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from otsolve.formats.grid import Grid
+from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import (
     TOP,
     Role,
     find_worded,
     is_subheader,
+    names_frequency,
     read_constraints,
     roles,
     without_repeats,
@@ -21,9 +22,9 @@ from otsolve.formats.header import (
 )
 from otsolve.formats.numbers import WINNER_MARKS, looks_numeric
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import InputError
 
 _NOTES = {"note", "notes", "comment", "comments", "remarks", "gloss"}
+_WINNER = {"winner", "optimal", "opt", "☞"}
 _TRAILER = "[end of tableaux]"
 
 
@@ -41,19 +42,20 @@ class Layout:
 def find_layout(grid: Grid, positional: bool = False) -> Layout:
     """The layout of a table. If ``positional``, it is OTSoft's whatever the header's words."""
     grid = _without_trailer(grid)
-    worded = None if positional else find_worded(grid)
-    if worded is not None:
-        table = grid.starting_at(worded)
-        columns, hand, violations = _worded_columns(table)
-        if worded and _names_only(grid, worded - 1):
-            table = grid.starting_at(worded - 1)
-    else:
-        table = grid.starting_at(_find_unworded(grid, positional))
+    top = None if positional else find_worded(grid)
+    if top is None:
+        table = grid.starting_at(top := _find_unworded(grid, positional))
         columns, hand, violations = _unworded_columns(table, positional)
+    else:
+        table = grid.starting_at(top)
+        columns, hand, violations = _worded_columns(table)
     if not violations:
-        raise table.error(
-            0, None, "there are no constraint columns (if these are observations, use --data)"
+        raise NoTableError(
+            f"{table.place(0)}: there are no constraint columns (if these are observations, "
+            "give them with --data)"
         )
+    if top and _has_full_names(taller := grid.starting_at(top - 1), table, violations):
+        table = taller
     head, body = table.parted(_header_height(table, columns["output"], violations))
     constraints = read_constraints(head.select(violations))
     return Layout(constraints, without_repeats(body, head, violations), columns, hand, violations)
@@ -61,10 +63,8 @@ def find_layout(grid: Grid, positional: bool = False) -> Layout:
 
 def _without_trailer(grid: Grid) -> Grid:
     """The rows before OT-Help's settings."""
-    if not len(grid):
-        raise InputError(f"{grid.source}: the table is empty (check that it was saved)")
     alone = np.flatnonzero(np.count_nonzero(grid.codes, axis=1) == 1)
-    texts = grid.lookup(grid.codes[alone].max(axis=1))
+    texts = grid.lookup(grid.codes[alone].max(axis=1, initial=0))
     ends = (row for row, text in zip(alone, texts, strict=True) if text.casefold() == _TRAILER)
     return grid.take(slice(next(ends, None)))
 
@@ -78,9 +78,9 @@ def _find_unworded(grid: Grid, positional: bool) -> int:
         if len(cells) > 2 and any(cells[2:]) and (positional or not cells[1] or _frequent(cells)):
             names[row] = sum(bool(cell) and not looks_numeric(cell) for cell in cells[2:])
     if not names:
-        raise InputError(
+        raise NoTableError(
             f"{grid.source}: no header row was found (head the columns input, output, frequency "
-            "and the constraints' names, or leave the first three blank)"
+            "and then the constraints, or give --format otsoft if they stand in that order)"
         )
     return max(names, key=names.__getitem__)
 
@@ -109,19 +109,27 @@ def _unworded_columns(
 def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]]:
     header = table.row(0)
     columns = roles(header)
-    labels_end = max(columns["input"], columns["output"]) + 1
-    if "hidden" in columns and not is_subheader(
-        table.take(slice(1, TOP)).column(columns["hidden"])
-    ):
+    after = max(columns["input"], columns["output"]) + 1
+    if columns.get("hidden", 0) > after and not _has_labels(table, columns["hidden"]):
         del columns["hidden"]  # a constraint of that name
     # Before the input stand row numbers and the like, which say nothing about a candidate.
     rest = [c for c in range(columns["input"], table.width) if c not in columns.values()]
-    hand = _hand(table, [c for c in range(labels_end + 1) if c < table.width and not header[c]])
+    hand = _hand(table, [c for c in range(min(after + 1, table.width)) if not header[c]])
+    for column in rest:
+        if names_frequency(header[column]):
+            problem = f'"{header[column]}" is a second column of frequencies (remove or rename one)'
+            raise table.error(0, column, problem)
+        if word(header[column]) in _WINNER:
+            hand = column
     rest = [column for column in rest if column != hand]
-    if "frequency" not in columns and labels_end in rest and not header[labels_end]:
-        columns["frequency"] = labels_end
-        rest.remove(labels_end)
+    if "frequency" not in columns and after in rest and not header[after]:
+        columns["frequency"] = after
+        rest.remove(after)
     return columns, hand, _constraint_columns(header, rest)
+
+
+def _has_labels(table: Grid, column: int) -> bool:
+    return is_subheader(table.take(slice(3, TOP) if len(table) > 3 else [-1]).column(column))
 
 
 def _constraint_columns(header: list[str], columns: list[int]) -> list[int]:
@@ -137,13 +145,12 @@ def _hand(table: Grid, columns: list[int]) -> int | None:
     return None
 
 
-def _names_only(grid: Grid, row: int) -> bool:
-    """Whether the row above a worded header is OTSoft's row of full names."""
-    pair = grid.starting_at(row)
-    if pair.width != grid.starting_at(row + 1).width:
+def _has_full_names(taller: Grid, table: Grid, violations: list[int]) -> bool:
+    """Whether the row above what was taken for the header has names, which that row abbreviates."""
+    if taller.width != table.width:
         return False
-    labelled = roles(pair.row(1)).values()
-    return all(bool(cell) != (column in labelled) for column, cell in enumerate(pair.row(0)))
+    names = {name for name in taller.select(violations).row(0) if not looks_numeric(name)} - {""}
+    return len(names) == len(violations) > 1
 
 
 def _header_height(table: Grid, output: int, violations: list[int]) -> int:

@@ -50,7 +50,7 @@ def looks_numeric(text: str) -> bool:
 
 def _convert(grid: Grid, parse: _Parser) -> Floats:
     clear = [t for t in grid.lookup(grid.distinct()) if "," in t and not _EITHER.fullmatch(t)]
-    comma = grid.decimal_comma or None
+    comma: bool | None = grid.decimal_comma or None
     if clear:
         comma = any(text.count(",") == 1 and "." not in text.partition(",")[2] for text in clear)
     return grid.convert(lambda text: parse(text, comma), np.float64)
@@ -81,7 +81,7 @@ def _bare(text: str) -> str:
 def _number(text: str, comma: bool | None, expected: str) -> float:
     digits = _bare(text)
     if either := _EITHER.fullmatch(digits):
-        if either[1] == "," and comma is None or either[1] == "." and comma:
+        if (either[1] == "," and comma is None) or (either[1] == "." and comma):
             whole, part = digits.split(either[1])
             raise ValueError(
                 f'"{text}" could be a thousands separator or a decimal mark '

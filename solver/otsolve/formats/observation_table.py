@@ -1,8 +1,10 @@
 """Observations from a table with the columns ``input``, ``output`` and perhaps ``count``."""
 
+import numpy as np
+
 from otsolve.formats import numbers
-from otsolve.formats.grid import Grid
-from otsolve.formats.header import find_worded, roles, without_repeats
+from otsolve.formats.grid import Grid, NoTableError
+from otsolve.formats.header import find_worded, roles, without_repeats, word
 from otsolve.model.errors import InputError
 from otsolve.model.limits import enforce
 from otsolve.model.observation import Observation
@@ -16,7 +18,7 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     (Observation(input='a', output='ʔa', count=1.0, features={'speaker': 'A'}),)
     """
     if (top := find_worded(grid)) is None:
-        raise InputError(
+        raise NoTableError(
             f"{grid.source}: no header row was found (head the columns input, output and, "
             "if there is one, count)"
         )
@@ -24,8 +26,9 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     header = head.row(0)
     columns = roles(header)
     columns.pop("hidden", None)
-    body = without_repeats(body, head, [columns["output"]])
-    body = body.take(body.codes[:, 1:].any(axis=1) | (columns["output"] == 0))  # not captions
+    if "frequency" not in columns and "weight" in (words := list(map(word, header))):
+        columns["frequency"] = words.index("weight")  # as Praat calls it
+    body = _without_notes(without_repeats(body, head, [columns["input"], columns["output"]]))
     enforce("candidates", len(body), body.source)
     if not len(body):
         raise InputError(f"{body.source}: there are no observations under the header (add some)")
@@ -39,6 +42,17 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     inputs, outputs = _labels(body, columns["input"]), _labels(body, columns["output"])
     counts = _counts(body, columns.get("frequency"))
     return tuple(map(Observation, inputs, outputs, counts, noted, body.rows.tolist()))
+
+
+def _without_notes(body: Grid) -> Grid:
+    """The rows but for lone cells that start with ``#``, or that stand apart at the end."""
+    lone = np.count_nonzero(body.codes, axis=1) == 1
+    apart = np.logical_or.accumulate(
+        np.logical_and.accumulate(lone[::-1])[::-1]
+        & (np.diff(body.rows, prepend=body.rows[:1]) > 1)
+    )
+    lone[lone] = [text.startswith("#") for text in body.take(lone).column(0)]
+    return body.take(~lone & ~apart)
 
 
 def _labels(body: Grid, column: int) -> list[str]:

@@ -23,16 +23,11 @@ from otsolve.model.tableaux import Tableaux
 ARROW = r" \-> "
 
 _OPENING = re.compile(
-    r'\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"\s*(?:Object class\s*=\s*)?"?(\w+)[ 0-9]*"?'
+    r'\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"(?:\s|!.*)*+'
+    r'(?:Object class\s*=\s*)?"?(\w+)(?: [0-9]+)?"?'
 )
 _STRING_OR_COMMENT = re.compile(r'"((?:[^"]++|"")*+)"|!.*')
 _LABEL = re.compile(r"\s[^-+0-9\s\0][^\s\0]*")
-
-
-def praat_class(text: str) -> str | None:
-    """The class of object in a Praat text file, or None for any other text."""
-    opening = _OPENING.match(text)
-    return opening[1] if opening else None
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,13 @@ caller can tell them apart.
 """
 
 import re
-from typing import Literal
 
 from otsolve.formats import numbers
-from otsolve.formats.grid import Grid
+from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import TOP
 from otsolve.formats.text import naming
 from otsolve.model.errors import InputError
 from otsolve.model.prior import Prior
-
-Spread = Literal["sigma", "sigma2"]
 
 _WORDS = {
     "mu": re.compile(r"mus?|μ|means?"),
@@ -23,7 +20,7 @@ _WORDS = {
 }
 
 
-def parse_priors(grid: Grid, spread: Spread | None) -> Prior:
+def parse_priors(grid: Grid, spread: str | None) -> Prior:
     """The priors in a table, by constraint name.
 
     >>> parse_priors(Grid.of([["name", "mu", "sigma"], ["Max", 0, 3]], "example"), None).sigma2_of
@@ -46,7 +43,7 @@ def parse_priors(grid: Grid, spread: Spread | None) -> Prior:
         )
 
 
-def _columns(grid: Grid, spread: Spread | None) -> tuple[Grid, dict[str, int]]:
+def _columns(grid: Grid, spread: str | None) -> tuple[Grid, dict[str, int]]:
     """The rows of priors, and the columns of the name and of each number."""
     for row in range(min(len(grid), TOP)):
         table = grid.starting_at(row)
@@ -72,7 +69,7 @@ def _columns(grid: Grid, spread: Spread | None) -> tuple[Grid, dict[str, int]]:
             return table.parted(1)[1], {"name": next((c for c in others if cells[c]), 0), **columns}
         if any(map(numbers.looks_numeric, cells[1:])) and all(cells[:3]):
             break
-    raise InputError(
+    raise NoTableError(
         f"{grid.source}: this is not a table of priors (head three columns constraint, mu, "
         "and sigma or sigma2)"
     )

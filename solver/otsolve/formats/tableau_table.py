@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otsolve.formats import numbers
+from otsolve.formats.candidates import as_penalties, check_parses, pool_trials
 from otsolve.formats.grid import Codes, Grid
+from otsolve.formats.header import Role
 from otsolve.formats.layout import Layout, find_layout
 from otsolve.formats.text import naming
 from otsolve.model.errors import InputError
@@ -31,10 +33,12 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
     """
     layout = find_layout(grid, positional)
     body = layout.body
-    inputs, outputs, hidden = (_codes(layout, role) for role in ("input", "output", "hidden"))
+    inputs, outputs = _codes(layout, "input"), _codes(layout, "output")
+    hidden = _codes(layout, "hidden")
     candidates, form = _candidates(layout, outputs, hidden)
     enforce("candidates", len(candidates), body.source)
-    opener = _latest(inputs > 0)[candidates]
+    _drop_comments(body, inputs, candidates)
+    opener = input_row = _latest(inputs > 0)[candidates]
     if opener[0] < 0:
         problem = "the first candidate has no input (write one here)"
         raise body.error(candidates[0], layout.roles["input"], problem)
@@ -46,16 +50,16 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
     violations = as_penalties(numbers.violations(body.select(layout.violations)))
 
     if np.array_equal(opener, candidates):
-        candidates, frequencies = _pooled(
+        candidates, frequencies = pool_trials(
             candidates, [inputs, outputs, hidden], violations, frequencies
         )
-        opener = inputs[candidates]
+        opener, input_row = inputs[candidates].astype(np.int64), candidates
     starts = np.flatnonzero(np.diff(opener, prepend=-1))
     labels = replace(body, texts=texts).lookup
     with naming(body.source):
         tableaux = Tableaux(
             layout.constraints,
-            inputs=tuple(labels(inputs[_latest(inputs > 0)[candidates[starts]]])),
+            inputs=tuple(labels(inputs[input_row[starts]])),
             starts=np.append(starts, len(candidates)),
             outputs=tuple(labels(outputs[candidates])),
             violations=_rows(violations, candidates),
@@ -63,22 +67,12 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
             hidden=tuple(labels(hidden[candidates])) if hidden.any() else (),
             rows=body.rows[candidates],
         )
-        observed = frequencies[candidates] > 0
-        if _has_repeats(_keys(opener[observed], outputs[candidates][observed])):
-            _ = (
-                tableaux.forms.frequencies
-            )  # parses that disagree are refused while the file is named
+        check_parses(tableaux, outputs[candidates])
     return tableaux
 
 
-def as_penalties(violations: Floats) -> Floats:
-    """Violations as positive counts, if they are written as negative numbers throughout."""
-    return np.abs(violations) if violations.max(initial=0) == 0 else violations
-
-
-def _codes(layout: Layout, role: str) -> Codes:
-    column = next((column for name, column in layout.roles.items() if name == role), None)
-    if column is None:
+def _codes(layout: Layout, role: Role) -> Codes:
+    if (column := layout.roles.get(role)) is None:
         return np.zeros(len(layout.body), np.int32)
     return layout.body.codes[:, column].copy()
 
@@ -108,6 +102,13 @@ def _candidates(layout: Layout, outputs: Codes, hidden: Codes) -> tuple[Ints, In
     return candidates, form[candidates]
 
 
+def _drop_comments(body: Grid, inputs: Codes, candidates: Ints) -> None:
+    """Where inputs share a row with a candidate, a row that has only ``# ...`` opens no tableau."""
+    if inputs[candidates[0]]:
+        for row in np.setdiff1d(np.flatnonzero(inputs), candidates, assume_unique=True):
+            inputs[row] *= not body.texts[inputs[row]].startswith("#")
+
+
 def _without_hands(body: Grid, outputs: Codes) -> tuple[list[str], Codes, Mask]:
     """The texts and the candidates once any ☞ is off their labels, and the rows that had one."""
     everything = "".join(body.texts)
@@ -131,37 +132,6 @@ def _frequencies(layout: Layout, pointed: Mask) -> Floats:
         return pointed.astype(np.float64)
     stated = numbers.frequencies(body.select([column]))
     return np.where(stated > 0, stated, pointed)
-
-
-def _pooled(
-    candidates: Ints, labels: list[Codes], violations: Floats, frequencies: Floats
-) -> tuple[Ints, Floats]:
-    """The first row of each different candidate, input by input, and the summed frequencies."""
-    inputs, outputs, hidden = (codes[candidates] for codes in labels)
-    if _has_repeats(keys := _keys(inputs, outputs)):
-        keys = _keys(_numbered(keys), hidden)
-        for column in violations.T:
-            keys = _keys(_numbered(keys), _numbered(column[candidates]))
-        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-        frequencies = np.bincount(
-            candidates[first][group], frequencies[candidates], len(frequencies)
-        ).astype(np.float64)
-        candidates, inputs = candidates[np.sort(first)], inputs[np.sort(first)]
-    first_use = np.full(inputs.max() + 1, len(inputs))
-    np.minimum.at(first_use, inputs, np.arange(len(inputs)))
-    return candidates[np.argsort(first_use[inputs], kind="stable")], frequencies
-
-
-def _keys(high: NDArray[np.integer], low: NDArray[np.integer]) -> Ints:
-    return high.astype(np.int64) << 32 | low.astype(np.int64)
-
-
-def _numbered(values: Ints | Floats) -> Ints:
-    return np.unique(values, return_inverse=True)[1]
-
-
-def _has_repeats(keys: Ints) -> bool:
-    return not np.diff(np.sort(keys)).all()
 
 
 def _rows(violations: Floats, rows: Ints) -> Floats:

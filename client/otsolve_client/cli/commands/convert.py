@@ -1,0 +1,81 @@
+"""The command that writes data in another format."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from otsolve.formats.atomic import write_atomically
+from otsolve.formats.text import naming
+from otsolve.formats.writing import TARGETS, serialise, target_of
+from otsolve.model.erc import ErcSet
+from otsolve.model.errors import InputError
+from otsolve.model.ranking import Ranking
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.consistency import check
+from otsolve.render.json import to_json
+from otsolve_client.cli.inputs import Source, with_source
+from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.status import say
+
+_STANDARD_OUTPUT = Path("-")
+
+
+@click.command()
+@click.option("--to", type=click.Choice(TARGETS), help="OUT's format.  [default: by extension]")
+@with_source
+@click.argument("out", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@with_session
+def convert(session: Session, source: Source, out: Path | None, to: str | None) -> None:
+    """Write tableaux or ERCs in another format.
+
+    OUT, or the file given with -o, ends in .txt (OTSoft), .csv, .tsv, .xlsx, .json, .OTGrammar or
+    .PairDistribution. With --to and no OUT, the result goes to standard output. Whatever the format
+    cannot hold is named on standard error.
+    """
+    destination = _destination(out, session.output.destination, to)
+    if destination == _STANDARD_OUTPUT and session.output.as_json:
+        raise click.UsageError("--json reports on a file, so name one or use --to json")
+    _protect(source, destination)
+    target = to or target_of(destination)
+    data = source.data()
+    ranking = _ranking(session, data) if target == "praat" else None
+    with naming(str(destination)):
+        content, lost = serialise(data, target, ranking)
+    if source.data_file and any(observation.features for observation in source.observations()):
+        lost += ("the features of the observations",)
+
+    if destination == _STANDARD_OUTPUT:
+        sys.stdout.buffer.write(content)
+    else:
+        write_atomically(destination, content)
+    for what in lost:
+        companion = target == "praat" and what == "the frequencies"
+        say(f"{target} cannot hold {what}" + " (convert to .PairDistribution too)" * companion)
+    if target == "praat" and ranking is None:
+        say("every ranking value is 100, since no ranking follows from observed winners")
+    if session.output.as_json:
+        click.echo(to_json({"path": str(destination), "format": target, "lost": lost}))
+
+
+def _destination(argument: Path | None, option: Path | None, to: str | None) -> Path:
+    destination = argument or option or _STANDARD_OUTPUT
+    if (argument and option) or (destination == _STANDARD_OUTPUT and not to):
+        raise click.UsageError("name one file to write, or give --to FORMAT for standard output")
+    return destination
+
+
+def _protect(source: Source, destination: Path) -> None:
+    """Refuse to write over an input, which may hold more than was read: notes, other sheets."""
+    for path in source.file, source.data_file, *source.a_priori:
+        with suppress(OSError):  # one of the two is not there
+            if path and destination.samefile(path):
+                raise InputError(f"{destination}: this is an input (choose another name)")
+
+
+def _ranking(session: Session, data: Tableaux | ErcSet) -> Ranking | None:
+    """A ranking under which Praat picks the observed winners, if there are any and one does."""
+    if isinstance(data, Tableaux) and (data.frequencies.any() or data.constraints.a_priori):
+        return session.call(check, data).ranking
+    return None

@@ -1,0 +1,77 @@
+"""Telling what a file is from its contents. A reader is loaded only when a file needs it."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, TypeVar
+
+from otsolve.formats.delimited import parse_delimited
+from otsolve.formats.erc_table import is_comparative, parse_ercs
+from otsolve.formats.grid import Grid
+from otsolve.formats.tableau_table import parse_tableaux
+from otsolve.formats.text import decode
+from otsolve.model.erc import ErcSet
+from otsolve.model.errors import InputError, require_choice
+from otsolve.model.tableaux import Tableaux
+
+T = TypeVar("T")
+
+Format = Literal["otsoft", "csv", "xlsx", "erc", "praat", "json"]
+
+_WORKBOOK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # a zip archive, and Excel's older container
+_PRAAT = re.compile(r'\s*(File type\s*=\s*)?"ooTextFile')
+_JSON = re.compile(r'\s*\{\s*"\w+"\s*:')
+
+
+def parse_data(
+    data: bytes, source: str, format: str | None, sheet: str | None
+) -> Tableaux | ErcSet:
+    """The tableaux or ERCs in a file's contents."""
+    if format is not None:
+        require_choice(format, Format, "format")
+    parse = partial(_parse_grid, format=format)
+    if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
+        usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
+        return parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME")
+    text = plain_text(data, source, sheet)
+    if format == "praat" or (not format and is_praat(text)):
+        from otsolve.formats.praat import parse_grammar
+
+        return parse_grammar(text, source)
+    if format == "json" or (not format and _JSON.match(text)):
+        from otsolve.formats.native import parse_native
+
+        return parse_native(text, source)
+    return parse(parse_delimited(text, source))
+
+
+def is_workbook(data: bytes) -> bool:
+    """Whether a file starts as a workbook does."""
+    return data.startswith(_WORKBOOK)
+
+
+def is_praat(text: str) -> bool:
+    """Whether a text starts as Praat's files do."""
+    return bool(_PRAAT.match(text))
+
+
+def parse_sheet(
+    data: bytes, source: str, parse: Callable[[Grid], T], sheet: str | None, usual: str, cure: str
+) -> T:
+    """The table in a workbook: see ``Workbook.read``."""
+    from otsolve.formats.workbook import Workbook
+
+    return Workbook(data, source).read(parse, sheet, usual, cure)
+
+
+def plain_text(data: bytes, source: str, sheet: str | None) -> str:
+    """The text of a file that is not a workbook."""
+    if sheet is not None:
+        raise InputError(f"{source}: only a workbook has sheets (leave out --sheet)", "sheet")
+    return decode(data, source)
+
+
+def _parse_grid(grid: Grid, format: str | None) -> Tableaux | ErcSet:
+    if format == "erc" or (format != "otsoft" and is_comparative(grid)):
+        return parse_ercs(grid)
+    return parse_tableaux(grid, positional=format == "otsoft")
