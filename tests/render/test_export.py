@@ -142,3 +142,7 @@ def test_a_frame_has_every_row_and_numbers_as_numbers():
     assert list(frame) == ["input", "output", "frequency", "wins", "fatal", "NoCoda", "Max", "Dep"]
     assert frame.iloc[1].tolist() == ["tak", "ta", 1, False, "Max", 0, 1, 0]
     assert len(otsolve.sample(codas(), n=500).to_pandas()) == 500
+
+
+def test_saving_data_says_what_the_format_could_not_hold(tmp_path):
+    assert save(codas(tak="ta"), tmp_path / "codas.OTGrammar") == ("the frequencies",)

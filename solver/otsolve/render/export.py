@@ -21,12 +21,13 @@ from otsolve.render.terminal import to_text
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
-def save(result: object, path: str | PathLike[str]) -> None:
+def save(result: object, path: str | PathLike[str]) -> tuple[str, ...]:
     """Write a result whole, or leave the file as it was.
 
     Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
     ``.tsv`` or ``.xlsx``, and its picture ``.svg``, ``.pdf``, ``.png`` or, for a graph, ``.dot``.
-    Tableaux and ERCs are written so that they can be read again, wherever the format allows.
+    Tableaux and ERCs are written so that they can be read again, wherever the format allows, and
+    whatever of them it could not hold is returned.
     """
     path = Path(path)
     require_known_extension(path)
@@ -34,8 +35,8 @@ def save(result: object, path: str | PathLike[str]) -> None:
     if isinstance(result, Tableaux | ErcSet) and extension in _DATA:
         from otsolve.formats.files import write
 
-        write(result, path)
-    elif extension == ".json":
+        return write(result, path)
+    if extension == ".json":
         write_atomically(path, f"{to_json(result)}\n".encode())
     else:
         document = describe(result)
@@ -47,6 +48,7 @@ def save(result: object, path: str | PathLike[str]) -> None:
             )
         content = _WRITERS[extension](document)
         write_atomically(path, content.encode() if isinstance(content, str) else content)
+    return ()
 
 
 def require_known_extension(path: str | PathLike[str]) -> None:
