@@ -40,9 +40,11 @@ def read_project(path: str | Path) -> Project:
     with naming(source):
         settings = _hoisted(Setting.parse(text))
         settings.allow([*_LOOSE, *_GENERATING, "urs"])
-        words, tableaux = settings["words"].text(), settings["tableaux"].text()
-        if not words.strip():
-            raise InputError('there are no words (add words = "FILE", or a table in """ quotes)')
+        words, tableaux = settings["words"].value, settings["tableaux"].text()
+        if not isinstance(words, str) or not words.strip():
+            raise InputError(
+                'there is no table of words (give words = "FILE", or a table in """ quotes)'
+            )
         phonology = None if tableaux else _phonology(settings)
         urs = tuple(Urs(m, tuple(forms.names())) for m, forms in settings["urs"].items())
     folder, listed = Path(path).parent, None
@@ -136,6 +138,9 @@ def _segments(segments: Setting, features: Setting) -> tuple[Segment, ...]:
                     raise members.error(f'"{symbol}" is not among the segments{nearest}')
                 if (earlier := found[symbol].setdefault(feature, value)) != value:
                     raise members.error(f'"{symbol}" is already "{earlier}" (give it one value)')
+        if not given.is_table:
+            for matrix in found.values():
+                matrix.setdefault(feature, "-")
     return tuple(Segment(*entry) for entry in found.items())
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from otsolve.generate.changes import Correspondence, alternants, insertable
 from otsolve.generate.inventory import Class, Form, Inventory, mark_order
-from otsolve.generate.notation import NOTHING, Notation
+from otsolve.generate.notation import GAP, NOTHING, Notation
 from otsolve.generate.patterns import Pattern, Strings
 from otsolve.generate.places import Input, Places
 from otsolve.model.constraints import Constraints
@@ -88,6 +88,19 @@ class Generator:
     def count(self, urs: Sequence[tuple[Form, ...]]) -> int:
         """How many candidates are built for a word, given the URs of each of its morphemes."""
         return self._places.count(urs)
+
+    def changes(self, unpunished: bool = False) -> Iterator[str]:
+        """What each segment may become, or only what no faithfulness constraint charges for."""
+        numbers, charges = self._places.numbers, self._charges if unpunished else []
+        for old, choices in self._places.choices.items():
+            free = [
+                new
+                for new in choices[1:]
+                if not any(c[numbers[old], numbers[new]] for c in charges)
+            ]
+            if free:
+                source, *results = (self.spell((s.strip(GAP),)) for s in (old, *free))
+                yield f"{source} → {' '.join(results)}"
 
     def candidates(self, inputs: Sequence[Input]) -> Candidates:
         """The candidates of each input. One for which ``exactly_one`` cannot hold has none."""

@@ -18,7 +18,8 @@ from otsolve.model.errors import InputError, suggestion
 from otsolve.model.project import Changes
 
 _DEFINITION = re.compile(
-    r"(?P<kind>[^\W\d_]+)(?:-IO)?\s*(?:\((?P<what>[^()]*)\)|(?P<matrix>\[[^\[\]]*\]))?"
+    r"(?P<kind>[^\W\d_]+)(?:-IO)?\s*"
+    r"(?:\((?P<what>[^()]*)\)|(?P<matrix>\[[^\[\]]*\])|-(?P<name>[^\s/]+))?"
     r"\s*(?:of\s(?P<of>[^/]+))?(?:/(?P<left>[^_]*)_+(?P<right>[^_]*))?"
 )
 
@@ -30,14 +31,16 @@ def alternants(notation: Notation, changes: Changes) -> dict[str, list[str]]:
     for feature, within in sorted(changes.features.items()):
         specified = inventory.having(feature, *inventory.values[notation.feature(feature)])
         free[feature] = notation.segments(within) if within else specified
-    found: dict[str, list[str]] = {}
-    for segment in inventory.features:
-        found[segment] = [s for s in inventory.features if _reaches(inventory, segment, s, free)]
-        seen: dict[tuple[str, ...], str] = {}
-        for other in found[segment]:
-            if (twin := seen.setdefault(tuple(inventory.features[other].values()), other)) != other:
-                cause = f'"{segment}" could become "{twin}" or "{other}", whose features are alike'
-                raise InputError(normalize("NFC", f"{cause} (add a feature that tells them apart)"))
+    families: dict[tuple[str, ...], list[str]] = {}
+    for segment, row in inventory.features.items():
+        families.setdefault(tuple(row[name] for name in row if name not in free), []).append(
+            segment
+        )
+    found: dict[str, list[str]] = {segment: [] for segment in inventory.features}
+    for family in families.values():
+        for segment in family:
+            found[segment] = [s for s in family if _reaches(inventory, segment, s, free)]
+            _require_distinct(inventory, segment, found[segment])
     for feature in free:
         values = inventory.features
         if all(values[s][feature] == values[t][feature] for s in found for t in found[s]):
@@ -46,6 +49,15 @@ def alternants(notation: Notation, changes: Changes) -> dict[str, list[str]]:
                 "(add the missing segments, or let the other features that differ change too)"
             )
     return found
+
+
+def _require_distinct(inventory: Inventory, segment: str, others: list[str]) -> None:
+    seen: dict[tuple[str, ...], str] = {}
+    for other in others:
+        if (twin := seen.setdefault(tuple(inventory.features[other].values()), other)) != other:
+            cause = f'"{segment}" could become "{twin}" or "{other}", whose features are alike'
+            cure = "add a feature that tells them apart, or confine the change to a class"
+            raise InputError(normalize("NFC", f"{cause} ({cure})"))
 
 
 def _reaches(inventory: Inventory, segment: str, other: str, free: dict[str, Class]) -> bool:
@@ -83,7 +95,7 @@ class Correspondence:
                 f'"{definition}" is not a definition (write it as in "Ident(voice)", "Max", '
                 '"Dep(V)" or "Ident(voice) of C / _ V")'
             )
-        kind, what = parts["kind"].lower(), parts["what"] or parts["matrix"] or ""
+        kind, what = parts["kind"].lower(), parts["what"] or parts["matrix"] or parts["name"] or ""
         within = notation.segments(parts["of"] or "[]")
         left, right = (notation.pattern(parts[side] or "") for side in ("left", "right"))
         if kind == "ident":

@@ -12,6 +12,7 @@ from typing import Self
 from unicodedata import combining, name, normalize
 
 from otsolve.model.errors import InputError, suggestion
+from otsolve.model.limits import enforce
 from otsolve.model.project import NULL, Segment
 
 Form = tuple[str, ...]
@@ -64,12 +65,16 @@ class Inventory:
     bases: Mapping[str, str]
     marks: Mapping[str, Mark]
 
+    def __post_init__(self) -> None:
+        size = len(self.features)
+        enforce("cells", size**2, f"a table of changes among {size:,} segments", "use fewer marks")
+
     @classmethod
     def of(cls, segments: Sequence[Segment]) -> Self:
         """The inventory of these segments, with no marks yet."""
         pairs = sorted({pair for segment in segments for pair in segment.features.items()})
         blank = {feature: "-" for feature, _ in pairs}
-        blank |= {feature: UNSPECIFIED for feature, value in pairs if value != "+"}
+        blank |= {feature: UNSPECIFIED for feature, value in pairs if value not in ("+", "0")}
         features: dict[str, Mapping[str, str]] = {}
         for segment in segments:
             check_symbol(symbol := normalize("NFD", segment.symbol))
@@ -122,7 +127,7 @@ class Inventory:
         forms: list[list[str]] = []
         waiting: list[Mark] = []
         for morpheme in morphemes:
-            forms.append(form := [])
+            forms.append(form := list[str]())
             for symbol in self._symbol.findall(self.fold(morpheme)):
                 mark = self.marks.get(symbol)
                 if mark and mark.before:

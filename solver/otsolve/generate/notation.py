@@ -71,10 +71,11 @@ class Notation:
     def pattern(self, text: str, tier: str = "") -> Pattern:
         """A pattern, which passes over morpheme boundaries and whatever is not on its tier."""
         seen = self.segments(tier) if tier else self._segments
-        variables = sorted(set(_VARIABLES) & set("".join(re.findall(_MATRIX, text))))
-        values = sorted(set().union(*self.inventory.values.values())) or ["+"]
+        values = self.inventory.values
+        terms = (term for matrix in re.findall(_MATRIX, text) for term in _TERM.findall(matrix))
+        variables = {letter: values.get(name, ["+"]) for _, letter, name, _ in terms if letter}
         chains: list[Chain] = []
-        for choice in product(values, repeat=len(variables)):
+        for choice in product(*variables.values()):
             chain = tuple(
                 Link(link.members & (seen | {WORD, MORPHEME}), link.optional, link.repeated)
                 for link in self._links(text, dict(zip(variables, choice, strict=True)))
@@ -120,13 +121,13 @@ class Notation:
         if text.startswith("["):
             if stray := _TERM.sub("", text[1:-1]).strip(", "):
                 raise InputError(f'"{stray}" is out of place in "{text}" (write it as in [+voice])')
-            terms = (self._term(*term, binding) for term in _TERM.findall(text[1:-1]))
+            terms = (self._term(binding, *term) for term in _TERM.findall(text[1:-1]))
             return self._segments.intersection(*terms)
         if text.startswith("{"):
             return self.members(text[1:-1], binding)
         return frozenset({text}) if text in (WORD, MORPHEME) else self._named(text)
 
-    def _term(self, sign: str, variable: str, name: str, value: str, binding: Binding) -> Class:
+    def _term(self, binding: Binding, sign: str, variable: str, name: str, value: str) -> Class:
         """The segments that fit one term of a matrix."""
         inventory = self.inventory
         features = {inventory.fold(feature): feature for feature in inventory.values}
@@ -185,8 +186,9 @@ class Notation:
             )
         start = len(re.sub(r"[^\s,\])}*#+]*$", "", text[:position]))
         name = re.split(r"[\s,\[({*#+]", text[start:])[0]
-        known = [*self._definitions, *self.inventory.plain]
-        nearest = suggestion(name, [*known, *(f"[+{f}]" for f in self.inventory.values)])
+        nearest = suggestion(name, [*self._definitions, *self.inventory.plain])
+        if name in self.inventory.values:
+            nearest = f" (write a feature in brackets, as in [+{name}])"
         return InputError(normalize("NFC", f'there is no class or segment "{name}"{nearest}'))
 
     @cached_property

@@ -69,7 +69,7 @@ class Pattern:
     def _scan(
         self, chain: Chain, strings: Strings, symbols: Sequence[str]
     ) -> Iterator[tuple[Counts, list[Counts]]]:
-        """At each position, the matches that end there, and those that nothing seen has followed."""
+        """At each position, the matches that end there, and those with nothing seen since."""
         unseen = np.array([symbol in self.unseen for symbol in symbols])
         fits = [np.array([symbol in link.members for symbol in symbols]) for link in chain]
         last = max(place for place, link in enumerate(chain) if not link.optional)

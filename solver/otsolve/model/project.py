@@ -72,7 +72,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Segment:
-    """A symbol of one or more characters, and the value of each feature, such as ``+`` or ``labial``.
+    """A symbol of any length, and the value of each feature, such as ``+`` or ``labial``.
 
     A feature that is left out is ``-`` if other segments only have it as ``+``, and else ``0``.
     """

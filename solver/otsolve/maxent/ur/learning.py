@@ -11,16 +11,14 @@ from statistics import fmean
 
 import numpy as np
 
-from otsolve.generate.candidates import Generator
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import Distribution, shares, weights_of
 from otsolve.maxent.search import ITERATIONS, RESTARTS, TOLERANCE
 from otsolve.maxent.ur.lexicon import Contest, Lexicon
-from otsolve.maxent.ur.listed import Listed
 from otsolve.maxent.ur.richness import SIZE, try_base
 from otsolve.model.forms import Floats
 from otsolve.model.prior import Prior
-from otsolve.model.project import NULL, Project
+from otsolve.model.project import Project
 from otsolve.model.results.deferred import later
 from otsolve.model.results.maxent import MaxentFit
 from otsolve.model.results.ur import Morpheme, Ur, UrFit
@@ -86,13 +84,13 @@ def learn_urs(
     distribution = Distribution(tableaux, weights)
     return UrFit(
         converged=fit.converged,
-        notes=tuple(_notes(fit, leaks, tableaux, distribution)),
+        notes=(*_notes(fit, lexicon, leaks), *_misfits(tableaux, distribution)),
         weights=fit.weights,
         log_likelihood=fit.log_likelihood,
         objective=fit.objective,
         prior=fit.prior,
         certificate=fit.certificate,
-        changes=tuple(_changes(lexicon.gen)),
+        changes=tuple(lexicon.gen.changes()),
         candidates=len(tableaux.outputs),
         lexicon=tuple(_morphemes(lexicon, observed, weights, distribution)),
         rich_base=base,
@@ -151,28 +149,19 @@ def _morphemes(
         )
 
 
-def _changes(gen: Generator | Listed) -> Iterator[str]:
-    if isinstance(gen, Generator):
-        for segment, others in gen.alternants.items():
-            results = [gen.spell((other,)) for other in others] + [NULL] * (
-                segment in gen.deletable
-            )
-            if results:
-                yield f"{gen.spell((segment,))} → {' '.join(results)}"
-        if gen.insertable:
-            yield f"{NULL} → {' '.join(gen.spell((segment,)) for segment in gen.insertable)}"
-
-
-def _notes(
-    fit: MaxentFit, leaks: list[str], tableaux: Tableaux, distribution: Distribution
-) -> Iterator[str]:
+def _notes(fit: MaxentFit, lexicon: Lexicon, leaks: list[str]) -> Iterator[str]:
     if not fit.converged:
         yield fit.notes[0]
+    if free := list(lexicon.gen.changes(unpunished=True)):
+        yield f"No faithfulness constraint charges for the changes {', '.join(free)}."
     if leaks:
         yield (
             f"The bias alone left {', '.join(leaks)} too weak for a rich base, so the constraints "
             f"that no word violates were given the prior mean μ = {_RAISED_MEAN:g}."
         )
+
+
+def _misfits(tableaux: Tableaux, distribution: Distribution) -> Iterator[str]:
     observed = shares(tableaux)
     errors = np.where(observed > 0, np.abs(observed - np.exp(distribution.of_forms)), 0)
     missed = np.unique(tableaux.forms.tableau[errors > _MISSED])

@@ -80,8 +80,7 @@ class Lexicon:
         for meaning, urs in self._urs(project).items():
             self.entries[meaning] = Entry(urs, range(len(names), len(names) + len(urs)))
             names += (f"{meaning} → /{self.gen.spell(form)}/" for form in urs)
-        faithful = own.faithful("learning URs") if own.markedness else []
-        faithfulness = own.faithfulness or tuple(own.ranking(np.flatnonzero(faithful).tolist()))
+        faithfulness = tuple(compress(own, own.faithful("learning URs")))
         self.constraints = replace(
             own,
             names=tuple(names),
@@ -103,12 +102,13 @@ class Lexicon:
         spans = dict(zip(self.words, tableaux.spans, strict=True))
         frequencies = np.zeros(len(tableaux.outputs))
         for word, meanings, morphemes in self._heard:
-            span, overt = spans["-".join(meanings)], self.gen.overt(morphemes)
+            label = "-".join(meanings)
+            span, overt = spans[label], self.gen.overt(morphemes)
             try:
                 frequencies[tableaux.outputs.index(overt, span.start, span.stop)] += word.frequency
             except ValueError:
                 if word.frequency:
-                    raise self._unreachable(word, overt, contest, span) from None
+                    raise self._unreachable(word, overt, label) from None
         return replace(contest, tableaux=replace(tableaux, frequencies=frequencies))
 
     def contest(self, words: Mapping[str, Sequence[Entry]], partial: bool = False) -> Contest:
@@ -197,16 +197,17 @@ class Lexicon:
         matrix.sum_duplicates()  # a word may have the same morpheme twice
         return matrix
 
-    def _unreachable(self, word: Word, overt: str, contest: Contest, span: range) -> InputError:
-        urs = dict.fromkeys(contest.input_of[span.start : span.stop].tolist())
-        sources = " or ".join(self.label(contest.inputs[i]) for i in list(urs)[:4])
-        nearest = suggestion(overt, contest.tableaux.outputs[span.start : span.stop][:5000])
+    def _unreachable(self, word: Word, overt: str, label: str) -> InputError:
+        inputs = list(product(*(self.entries[meaning].urs for meaning in self.words[label])))
+        sources = " or ".join(map(self.label, inputs[:4]))
         if isinstance(self.gen, Listed):
-            cause = f'no tableau lists "{overt}" as a candidate for {sources}{nearest}'
+            cause = f'no tableau lists "{overt}" for {sources} (add it, or correct the form)'
+        elif overt in map(self.gen.overt, inputs):
+            cause = f'"{overt}" does not meet exactly_one (correct the form, or drop that setting)'
         else:
             cause = (
-                f'no allowed change makes "{overt}" from {sources}{nearest}; correct the form, or '
-                "allow more under [changes] or [urs]"
+                f'no allowed change makes "{overt}" from {sources} (correct the form, or allow '
+                "more under [changes] or [urs])"
             )
         return InputError(f"{word}: {cause}", "words")
 

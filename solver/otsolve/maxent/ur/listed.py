@@ -1,6 +1,6 @@
 """Candidates looked up in a project's own tableaux, for structure that no generator builds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import prod
 
 import numpy as np
@@ -22,6 +22,12 @@ class Listed:
 
     def __init__(self, tableaux: Tableaux) -> None:
         self.constraints, self._tableaux = tableaux.constraints, tableaux
+        if not self.constraints.markedness and not self.constraints.faithfulness:
+            raise InputError(
+                "tableaux: the bias needs to know which constraints are faithfulness (declare "
+                'them, as in faithfulness = ["Max"])',
+                "faithfulness",
+            )
         self.inputs = [self.read(split_morphemes(label)) for label in tableaux.inputs]
         self._spans: dict[str, range] = {}
         for urs, span in zip(self.inputs, tableaux.spans, strict=True):
@@ -51,6 +57,10 @@ class Listed:
     def count(self, urs: Sequence[tuple[Form, ...]]) -> int:
         """At most how many candidates a word has, given the URs of each of its morphemes."""
         return prod(map(len, urs)) * self._largest
+
+    def changes(self, unpunished: bool = False) -> Iterator[str]:
+        """Listed candidates do not say by what changes they came about."""
+        return iter(())
 
     def candidates(self, inputs: Sequence[Input]) -> Candidates:
         """The candidates that are listed for each input."""

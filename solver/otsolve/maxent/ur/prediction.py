@@ -1,4 +1,4 @@
-"""How a learned grammar pronounces words, new ones included (Jesney, Pater and Staubs, (13)–(14))."""
+"""How a learned grammar pronounces new words (Jesney, Pater and Staubs 2009, (13)–(14))."""
 
 from collections.abc import Mapping, Sequence
 

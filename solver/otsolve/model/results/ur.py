@@ -39,7 +39,7 @@ class Morpheme:
 
 @dataclass(frozen=True, slots=True)
 class Pronunciation:
-    """An overt form of an input, with its probability and the URs that it most likely comes from."""
+    """An overt form of an input, its probability, and the URs that it most likely comes from."""
 
     input: str
     output: str
