@@ -1,6 +1,7 @@
 """The options that set a prior on MaxEnt weights."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
@@ -17,15 +18,14 @@ _Setting = tuple[str, float]
 """A constraint's name and its number, or no name and a number for all of them."""
 
 
-class _Settings(click.ParamType):
-    """``NAME=X``, or ``X``, or several of those numbers with commas between."""
-
-    name = "[NAME=]X"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if "=" in value:
-            return [Assignment(click.FLOAT).convert(value, param, ctx)]
-        return [("", click.FLOAT.convert(number, param, ctx)) for number in value.split(",")]
+def _parse(value: str) -> list[_Setting]:
+    """``NAME=X``, or ``X``, or several such numbers with commas between."""
+    if "=" in value:
+        return [Assignment(click.FLOAT).convert(value, None, None)]
+    numbers = value.split(",")
+    if any(re.fullmatch(r"\s*0\d+", number) for number in numbers[1:]):
+        raise click.BadParameter(f'write "{value}" without separators of thousands')
+    return [("", click.FLOAT.convert(number, None, None)) for number in numbers]
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,10 @@ class PriorOptions:
         if self.negative:
             changes["lower"] = -math.inf
         general = self._general()
-        return [
-            replace(default, **changes | dict(zip(general, values, strict=True)))
-            for values in product(*general.values())
+        choices: list[dict[str, Any]] = [
+            dict(zip(general, values, strict=True)) for values in product(*general.values())
         ]
+        return [replace(default, **changes | choice) for choice in choices]
 
     def _settings(self, name: str) -> list[_Setting]:
         return [setting for given in getattr(self, name) for setting in given]
@@ -88,7 +88,7 @@ def with_prior(shown: Prior) -> Decorator:
     def setting(name: str, text: str, metavar: str = "[NAME=]X") -> Decorator:
         described = f"{text}  [default: {getattr(shown, name):g}]"
         return click.option(
-            f"--{name}", type=_Settings(), multiple=True, metavar=metavar, help=described
+            f"--{name}", type=_parse, multiple=True, metavar=metavar, help=described
         )
 
     options = stack(

@@ -153,7 +153,7 @@ def _same_violations(one: Tableaux, other: Tableaux) -> bool:
     shared = [name for name in one.constraints if name in other.constraints.names]
     first, second = (t.violations[:, t.constraints.columns(shared, "models")] for t in (one, other))
     same_rows = one.outputs == other.outputs and np.array_equal(one.starts, other.starts)
-    return same_rows and not (first != second).sum()
+    return same_rows and not np.sum(first != second)
 
 
 def _test(small: ModelScore, large: ModelScore, inner: _Ranges, outer: _Ranges) -> RatioTest:

@@ -10,6 +10,7 @@ differs from the first term by a constant.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -120,7 +121,8 @@ def _certificate(descent: Descent, likelihood: Likelihood, penalty: Penalty) -> 
     gap = None
     if likelihood.convex and penalty.precision[fitted].all():
         gap = float((point.projected[fitted] ** 2 / penalty.precision[fitted]).sum() / 2)
-    return Certificate(point.slope, descent.tolerance, likelihood.convex, gap, descent.iterations)
+    tolerance = max(descent.tolerance, float(point.gradient_error.max()))
+    return Certificate(point.slope, tolerance, likelihood.convex, gap, descent.iterations)
 
 
 def _optimum(found: Found, constraints: Constraints) -> Optimum:
@@ -173,5 +175,5 @@ def _notes(
 
 
 def _listed(names: Sequence[str], chosen: Mask) -> str:
-    listed = [names[column] for column in np.flatnonzero(chosen)]
+    listed = list(compress(names, chosen))
     return ", ".join(listed[:5]) + (f" and {len(listed) - 5:,} more" if listed[5:] else "")

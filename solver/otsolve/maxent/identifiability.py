@@ -17,7 +17,7 @@ def confounded(
     likelihood: Likelihood, columns: Ints, information: Floats
 ) -> list[tuple[Ints, int]]:
     """Each group among ``columns``, with the number of directions in which it is free."""
-    scale = likelihood.observations * likelihood.largest_violation**2
+    scale = likelihood.observations * likelihood.scales.max() ** 2
     if (np.abs(np.linalg.eigvalsh(information[columns][:, columns])) > 1e-9 * scale).all():
         return []  # the loss curves in every direction, which saves a pass over the data
     gram = _gram(likelihood)[columns][:, columns]

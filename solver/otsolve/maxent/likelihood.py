@@ -11,8 +11,10 @@ N_t of tableau t, the loss and its derivatives are
 so L is convex unless an observed form has several parses.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self, cast
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from otsolve.model.errors import InputError
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.tableaux import Tableaux, Violations
 
+_WIDE = 200
 _LARGEST = 1e50
 """Past this, the products of violations and frequencies in the Hessian could overflow."""
 
@@ -46,6 +49,7 @@ class Likelihood:
         tableaux: Their grouping into tableaux.
         totals: N_t for each.
         observations: The total frequency.
+        scales: The root mean square of each constraint's violations.
         convex: Whether every observed form has one parse.
 
     >>> tableaux = Tableaux.from_dict(["Max"], {"at": {"at": [0], "a": [1]}})
@@ -60,7 +64,7 @@ class Likelihood:
         twins = _twins(tableaux.violations, given)
         totals = np.bincount(twins[forms.tableau], frequencies, len(given))
         kept = np.flatnonzero(totals)
-        self.tableaux, self.totals = Groups(given.sizes[kept]), totals[kept]
+        self.tableaux, self.totals = Groups(given.sizes[kept]), totals[kept].astype(np.float64)
         self.observations = float(self.totals.sum())
         whole = len(kept) == len(given)
         self.violations = _compact(
@@ -77,20 +81,16 @@ class Likelihood:
         self._parses = rows[~plain][form[~plain].argsort(kind="stable")]
         self._forms, self._form_counts = Groups(parses[parses > 1]), frequencies[parses > 1]
         self.convex = not len(self._forms)
-        if max(self.largest_violation, self.observations) > _LARGEST:
+        self.scales = _root_mean_squares(self.violations)
+        if max(self.scales.max(), self.observations) > _LARGEST:
             raise InputError(
                 f"violations or frequencies above {_LARGEST:g} cannot be fitted (rescale them)",
                 "violations",
             )
 
-    @cached_property
-    def largest_violation(self) -> float:
-        """The greatest magnitude of any violation."""
-        return float(max(self.violations.max(), -self.violations.min()))
-
     def at(self, weights: Floats) -> Evaluation:
         """The loss and its gradient."""
-        scores = self.violations @ -weights
+        scores = np.asarray(self.violations @ -weights)
         probabilities, log_totals = self.tableaux.softmax(scores)
         scores -= self.tableaux.spread(log_totals)
         loss = -self._counts @ scores
@@ -101,22 +101,28 @@ class Likelihood:
             loss -= self._form_counts @ of_forms
             shares = posteriors * self._forms.spread(self._form_counts)
             surplus += np.bincount(self._parses, shares, len(surplus))
-        return Evaluation(
-            max(0.0, float(loss)), surplus @ self.violations, probabilities, posteriors
-        )
+        gradient = np.asarray(surplus @ self.violations)
+        return Evaluation(max(0.0, float(loss)), gradient, probabilities, posteriors)
 
     def hessian(self, at: Evaluation, floor: float = 1e-18) -> Violations:
         """The observed information, perhaps without candidates less probable than ``floor``."""
         total = covariance(self.violations, self.tableaux, at.probabilities, self.totals, floor)
         if self.convex:
             return total
-        return total - covariance(
-            self._parse_violations, self._forms, at.posteriors, self._form_counts, floor
-        )
+        parses = self._parse_violations, self._forms, at.posteriors, self._form_counts
+        return cast(Violations, total - covariance(*parses, floor))
+
+    def thinned(self, stride: int) -> Self:
+        """An estimate of a convex loss from one tableau in every ``stride``."""
+        thin, kept = copy(self), np.arange(0, len(self.tableaux), stride)
+        rows = self.tableaux.rows(kept)
+        thin.tableaux, thin.violations = Groups(self.tableaux.sizes[kept]), self.violations[rows]
+        thin.totals, thin._counts = stride * self.totals[kept], stride * self._counts[rows]
+        return thin
 
     @cached_property
     def _parse_violations(self) -> Violations:
-        return self.violations[self._parses]
+        return cast(Violations, self.violations[self._parses])
 
 
 def require_observations(frequencies: Floats) -> None:
@@ -143,14 +149,25 @@ def _twins(violations: Violations, tableaux: Groups) -> Ints:
     if 10 * len(copies) < len(tableaux) or (tableaux.sizes != tableaux.sizes[twins]).any():
         return alone
     differing = violations[tableaux.rows(copies)] != violations[tableaux.rows(twins[copies])]
-    return alone if differing.sum() else twins
+    return alone if np.sum(differing) else twins
+
+
+def _root_mean_squares(violations: Violations) -> Floats:
+    height, width = violations.shape
+    with np.errstate(over="ignore"):
+        if isinstance(violations, np.ndarray):
+            squares = np.einsum("ij,ij->j", violations, violations)
+        else:
+            squares = np.bincount(violations.indices, violations.data**2, width)
+    return np.asarray(np.sqrt(squares / height))
 
 
 def _compact(violations: Violations) -> Violations:
     """A wide table that is nearly empty, such as one of lexical constraints, as a sparse one."""
-    wide = isinstance(violations, np.ndarray) and violations.shape[1] > 200
-    if wide and 20 * (violations != 0).sum() < violations.size:
-        from scipy.sparse import csr_array
+    if not isinstance(violations, np.ndarray) or violations.shape[1] <= _WIDE:
+        return violations
+    if 20 * np.count_nonzero(violations) > violations.size:
+        return violations
+    from scipy.sparse import csr_array
 
-        return csr_array(violations)
-    return violations
+    return csr_array(violations)

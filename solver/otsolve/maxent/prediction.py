@@ -67,7 +67,7 @@ class Distribution:
         forms, groups = tableaux.forms, Groups(np.diff(tableaux.starts))
         # Weights are scaled down first, so that harmonies are finite until they are differences.
         scale = max(1.0, float(np.abs(weights).max()))
-        scores = tableaux.violations @ (weights / -scale)
+        scores = np.asarray(tableaux.violations @ (weights / -scale))
         scores -= groups.spread(np.maximum.reduceat(scores, groups.starts))
         with np.errstate(over="ignore"):
             scores = np.maximum(scores * scale / temperature, -1e300)

@@ -1,4 +1,4 @@
-"""Data drawn from a grammar, and the bootstrap (Efron and Tibshirani 1993): refits to drawn data."""
+"""Data drawn from a grammar, and the bootstrap (Efron 1979), which refits to drawn data."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -6,7 +6,7 @@ solver's grammar, where there is one.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Search:
     ) -> list[Found]:
         """The distinct optima, best first. ``near`` is a grammar fitted to similar data."""
         if likelihood.convex:
-            starts = {"only": np.zeros(len(penalty.mu)) if near is None else near}
+            starts = {"only": _rough_fit(likelihood, penalty) if near is None else near}
         else:
             starts = ({} if near is None else {"near": near}) | dict(
                 self._starts(tableaux, likelihood)
@@ -88,6 +88,18 @@ class Search:
         random = np.random.default_rng(self.seed)
         for number in range(1, self.restarts + 1):
             yield f"random {number}", random.exponential(2, width)
+
+
+def _rough_fit(likelihood: Likelihood, penalty: Penalty) -> Floats:
+    """For many tableaux, a fit to a few of them, taken no further than their sampling error."""
+    width = len(penalty.mu)
+    stride = len(likelihood.tableaux) // max(4 * width, 150)
+    if stride < 4:
+        return np.zeros(width)
+    # A firmer prior restrains the constraints that so few tableaux hardly test.
+    firmer = replace(penalty, precision=penalty.precision + stride / 10)
+    error = likelihood.observations**0.5
+    return minimise(likelihood.thinned(stride), firmer, np.zeros(width), error, 30).point.weights
 
 
 def _record(found: list[Found], descent: Descent, start: str) -> None:

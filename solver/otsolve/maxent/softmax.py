@@ -47,7 +47,7 @@ class Groups:
         """The rows of some groups, in the order given."""
         sizes = self.sizes[groups]
         shift = self.starts[groups] - (sizes.cumsum() - sizes)
-        return shift.repeat(sizes) + np.arange(sizes.sum())
+        return np.asarray(shift.repeat(sizes) + np.arange(sizes.sum()))
 
     def softmax(self, scores: Floats) -> tuple[Floats, Floats]:
         """Each row's probability in its group, and log Σ exp(score) for each group."""

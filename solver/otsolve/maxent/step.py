@@ -1,8 +1,8 @@
 """One Newton step within a box: roughly minimise g·d + d·(H + D)d / 2 for low ≤ d ≤ high.
 
-Solve for the weights that are free to move, pin those that leave the box to its wall, and solve
-again for the rest. Small systems are factorised. Large ones go to preconditioned conjugate
-gradients (Nocedal and Wright 2006, algorithms 5.3 and 7.1), so a sparse Hessian stays sparse.
+Solve for the weights that are free to move, go that way while the model falls, pin those that reach
+a wall, and solve again for the rest. Small systems are factorised. Large ones go to preconditioned
+conjugate gradients (Hestenes and Stiefel 1952), so a sparse Hessian stays sparse.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from otsolve.model.tableaux import Violations
 
 FACTORISED = 300
 """The most constraints for which a dense factorisation is quicker than conjugate gradients."""
-_PINNINGS = 10
+_PINNINGS = 30
 _RESIDUAL = 1e-3
 
 
@@ -29,17 +29,26 @@ def box_step(
     step, free, slope = np.zeros(len(gradient)), free.copy(), gradient
     for _ in range(_PINNINGS):
         if isinstance(hessian, np.ndarray) and len(step) <= FACTORISED:
-            step[free] = _factorise(hessian[free][:, free], diagonal[free], -slope[free])
+            change = np.zeros(len(step))
+            change[free] = _factorise(hessian[free][:, free], diagonal[free], -slope[free])
         else:
-            step[free] = _conjugate_gradients(hessian, diagonal, -slope * free, free)[free]
-        outside = (step < low) | (step > high)
+            change = _conjugate_gradients(hessian, diagonal, -slope * free, free)
+        wall = np.where(change > 0, high, low)
+        outside = np.abs(change) > np.abs(wall - step)
         if not outside.any():
-            break
-        step = step.clip(low, high)
-        free &= ~outside
+            return step + change
+        reach = np.full(len(step), np.inf)
+        reach[outside] = (wall - step)[outside] / change[outside]
+        # Going as far as the first wall is sure to be downhill. Further is tried first.
+        for share in np.maximum([1, 1 / 4, 1 / 16, 1 / 256, 0], reach.min()):
+            moved = np.where(reach <= share, wall, step + share * change)
+            there = gradient + hessian @ moved + diagonal * moved
+            if (moved - step) @ (slope + there) < 0:
+                break
+        step, slope = moved, there
+        free &= reach > share
         if not free.any():
             break
-        slope = gradient + hessian @ (step * ~free)
     return step
 
 

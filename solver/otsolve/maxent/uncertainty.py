@@ -13,7 +13,7 @@ import numpy as np
 
 from otsolve.maxent.identifiability import confounded
 from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.newton import Point
+from otsolve.maxent.objective import Point
 from otsolve.maxent.penalty import Mask, Penalty
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.results.maxent import Estimate, Standing

@@ -137,12 +137,10 @@ def compare(
         raise click.UsageError("give another FILE, or --without NAMES, to compare with")
     shared = prior.over(DEFAULT_PRIOR)
     first = MaxentModel(source.file or FULL, source.tableaux(), shared)
-    constraints = first.tableaux.constraints
-    known = {*constraints.names, *constraints.abbreviations}
     models = [
         first,
         *(MaxentModel(file, replace(source, file=file).tableaux(), shared) for file in others),
-        *(without(first, listed([names], known)) for names in lacking),
+        *(without(first, listed([names], first.tableaux.constraints)) for names in lacking),
     ]
     with running_on(workers):
         session.output.show(session.call(compare_maxent, models, **options))

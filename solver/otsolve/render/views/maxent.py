@@ -94,14 +94,11 @@ def _(result: CrossValidation) -> Document:
 
 @view
 def _(result: MaxentComparison) -> Document:
-    least = min(model.aic for model in result.models)
     scores: list[list[Cell]] = [
-        [m.name, m.parameters, m.log_likelihood, m.aic, m.aic - least, m.aicc, m.bic]
+        [m.name, m.parameters, m.log_likelihood, m.aic, m.aicc, m.bic, m.akaike_weight]
         for m in result.models
     ]
-    for row, model in zip(scores, result.models, strict=True):
-        row.append(round(model.akaike_weight, 6))
-    header = ["model", "k", "log likelihood", "AIC", "ΔAIC", "AICc", "BIC", "Akaike weight"]
+    header = ["model", "k", "log likelihood", "AIC", "AICc", "BIC", "Akaike weight"]
     caption = f"Models of {counted(round(result.observations), 'observation')}"
     tests = _table(
         result.tests,
