@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from otsolve.formats import numbers
 from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import TOP, is_subheader
+from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 
@@ -34,9 +36,13 @@ def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ..
             "matrix with the constraints along the top and down the side)"
         )
     head, body = table.parted(1)
+    body = without_notes(body)
     lower = [_cell_name(head, 0, column, constraints) for column in range(1, head.width)]
     higher = [_cell_name(body, row, 0, constraints) for row in range(len(body))]
-    marks = body.select(range(1, body.width)).convert(_dominates, np.bool_)
+    marks = numbers.violations(body.select(range(1, body.width)))
+    for row, column in np.argwhere((marks != 0) & (marks != 1)):
+        problem = "is not a ranking (use 1 if the row dominates the column, or a blank)"
+        raise body.error(row, column + 1, f'"{body.row(row)[column + 1]}" {problem}')
     return tuple(Domination(higher[row], lower[column]) for row, column in np.argwhere(marks))
 
 
@@ -64,12 +70,6 @@ def _chains(
 def _heads_matrix(table: Grid) -> bool:
     _, *names = table.row(0)
     return len(table) > 1 and all(names) and is_subheader(names)
-
-
-def _dominates(text: str) -> bool:
-    if not (mark := re.fullmatch(r"([01]?)([.,]0*)?", text)):
-        raise ValueError(f'"{text}" is not a ranking (use 1 if the row dominates, or a blank)')
-    return mark[1] == "1"
 
 
 def _cell_name(grid: Grid, row: int, column: int, constraints: Constraints) -> str:

@@ -39,12 +39,11 @@ def _quoted_cell(delimiter: str) -> re.Pattern[str]:
 
 
 def _delimiter(sample: str) -> str:
-    """The separator that most lines have. Labels and numbers often hold commas, and seldom tabs."""
-    sample = sample[: sample.rfind("\n") + 1] or sample
-
-    def lines_with(delimiter: str) -> int:
-        bare = _quoted_cell("\t;,").sub("", sample) if delimiter != "\t" else sample
-        return sum(delimiter in line for line in bare.split("\n"))
-
-    scores = {"\t": 2 * lines_with("\t"), ";": 1.2 * lines_with(";"), ",": lines_with(",")}
+    """The separator that most lines have several of, or else the space."""
+    bare = _quoted_cell("\t;,").sub("", sample)
+    scores = {
+        mark: weight * sum(min(line.count(mark), 3) for line in text.split("\n"))
+        # Labels and numbers often hold commas, seldom semicolons, and hardly ever tabs.
+        for mark, weight, text in (("\t", 4, sample), (";", 1.2, bare), (",", 1, bare))
+    }
     return max(scores, key=scores.__getitem__) if any(scores.values()) else " "

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import TOP, numbered, read_constraints, without_repeats, word
+from otsolve.formats.notes import without_remarks
 from otsolve.formats.numbers import looks_numeric
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
@@ -23,11 +24,9 @@ _LABEL_WORDS = {"", "#", "label", "name", "erc", "erc#", "id", "input", "winner"
 
 
 def is_comparative(grid: Grid) -> bool:
-    """Whether more rows end in W, L or e than in a count."""
-    ends = [[cell for cell in grid.row(row) if cell][-1] for row in range(min(len(grid), 4 * TOP))]
-    return sum(end in _MARKS or bool(_PACKED.fullmatch(end)) for end in ends) > sum(
-        map(looks_numeric, ends)
-    )
+    """Whether more rows end in W, L or e than in a count, remarks aside."""
+    votes = [_vote(grid.row(row)) for row in range(min(len(grid), 4 * TOP))]
+    return sum(votes[1:] or votes) > 0  # the first row may be names that look like either
 
 
 def parse_ercs(grid: Grid) -> ErcSet:
@@ -44,15 +43,25 @@ def parse_ercs(grid: Grid) -> ErcSet:
     top = int(named.argmax())
     table = grid.starting_at(top)
     header = table.row(0)
-    columns = numbered(header) or list(range(_label_width(table, first - top), table.width))
+    marked = range(_label_width(table, first - top), table.width)
+    columns = numbered(header) or without_remarks(header, marked)
     if not columns:
         raise table.error(
             0, None, "there are no columns of W, L and e (add one for each constraint)"
         )
     height = 1 + int(table.codes[1 : first - top, columns].any(axis=1).sum())
     head, body = table.parted(min(height, 3))
-    constraints = read_constraints(head.select(columns))
+    constraints = read_constraints(head, body, columns)
     return _ercs(constraints, without_repeats(body, head, columns), columns)
+
+
+def _vote(cells: list[str]) -> int:
+    for cell in filter(None, reversed(cells)):
+        if cell in _MARKS or _PACKED.fullmatch(cell):
+            return 1
+        if looks_numeric(cell):
+            return -1
+    return 0
 
 
 def _unpacked(grid: Grid) -> Grid:
@@ -76,7 +85,9 @@ def _first_erc(grid: Grid) -> int:
     top = grid.codes[:TOP]
     marks = np.isin(top, [ord(mark) for mark in _MARKS if mark])
     filled = (top > 0) & marks.any(axis=0)
-    ercs = np.flatnonzero(2 * marks.sum(axis=1) > filled.sum(axis=1))
+    lead = 2 * marks.sum(axis=1) - filled.sum(axis=1)
+    lead[1:] += marks[1:].any(axis=1)  # under the top row, a draw is a label and one mark
+    ercs = np.flatnonzero(lead > 0)
     return int(ercs[0]) if ercs.size else len(top)
 
 

@@ -14,6 +14,7 @@ Most cells are blank or one character, and NumPy finds their indices without mak
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from typing import Any, Self
 from unicodedata import normalize
@@ -127,6 +128,7 @@ class Grid:
         """The texts that some codes stand for."""
         return list(map(self.texts.__getitem__, codes.tolist()))
 
+    @cached_property
     def distinct(self) -> Codes:
         """The codes that occur."""
         used = np.zeros(len(self.texts), np.bool_)
@@ -137,7 +139,7 @@ class Grid:
         """Every cell as a value. ``parse`` refuses a text with a ValueError that says why."""
         values = np.zeros(len(self.texts), dtype)
         refused = {}
-        for code in self.distinct().tolist():
+        for code in self.distinct.tolist():
             try:
                 values[code] = parse(self.texts[code])
             except ValueError as error:

@@ -63,8 +63,13 @@ def names_frequency(text: str) -> bool:
 
 def find_worded(grid: Grid) -> int | None:
     """The row that has words for an input and an output column, if there is one."""
-    top = range(min(len(grid), TOP))
-    return next((row for row in top if {"input", "output"} <= roles(grid.row(row)).keys()), None)
+    for row in range(min(len(grid), TOP)):
+        cells = grid.row(row)
+        if {"input", "output"} <= roles(cells).keys():
+            counts = sum(map(looks_numeric, cells))  # a candidate may be called "output" too
+            if not row or not counts or counts < sum(map(bool, cells)) - 2:
+                return row
+    return None
 
 
 def numbered(names: Sequence[str]) -> list[int]:
@@ -73,13 +78,14 @@ def numbered(names: Sequence[str]) -> list[int]:
     return list(found) if sorted(found.values()) == list(range(1, len(found) + 1)) else []
 
 
-def read_constraints(head: Grid) -> Constraints:
+def read_constraints(head: Grid, body: Grid, columns: list[int]) -> Constraints:
     """The constraints from a row of names and any rows of abbreviations and classes under it."""
-    enforce("constraints", head.width, head.source)
+    enforce("constraints", len(columns), head.source)
+    require_names(head, body, columns)
+    head = head.select(columns)
     names, *others = ([one_line(text) for text in head.row(row)] for row in range(len(head)))
     if len(numbered(names)) == len(names):
         names = [name.partition(":")[2].strip() for name in names]
-    _check_names(head, names)
     abbreviations: list[str] = []
     classes: dict[str, str] = {}
     for row, cells in enumerate(others, 1):
@@ -116,10 +122,14 @@ def without_repeats(body: Grid, head: Grid, columns: Sequence[int]) -> Grid:
     return body.take(~copies) if copies.any() else body
 
 
-def _check_names(head: Grid, names: list[str]) -> None:
-    first: dict[str, int] = {}
-    for column, name in enumerate(names):
-        if not name:
+def require_names(head: Grid, body: Grid, columns: list[int]) -> None:
+    """Refuse columns that have no name, or the same one."""
+    names, first = head.row(0), dict[str, int]()
+    for column in columns:
+        if not (name := names[column]):
+            for row in np.flatnonzero(body.codes[:, column])[:1]:
+                problem = "stands in a column with no name (name the column, or remove the cell)"
+                raise body.error(row, column, f'"{body.row(row)[column]}" {problem}')
             raise head.error(0, column, "this column has no name (name it or remove it)")
         if first.setdefault(name, column) != column:
             other = head.columns[first[name]]

@@ -4,6 +4,7 @@ There are two families. OTSoft, OT-Help and SPOT leave the header blank over the
 candidate and the frequency. OTWorkplace, maxent.ot, HGR and the nested layout name those columns.
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,10 +21,11 @@ from otsolve.formats.header import (
     without_repeats,
     word,
 )
+from otsolve.formats.notes import without_remarks, without_totals
 from otsolve.formats.numbers import WINNER_MARKS, looks_numeric
 from otsolve.model.constraints import Constraints
 
-_NOTES = {"note", "notes", "comment", "comments", "remarks", "gloss"}
+_INDEX = re.compile(r"|x|.*#|(.* )?(id|no|number|index|row|tableau|item|trial)")
 _WINNER = {"winner", "optimal", "opt", "☞"}
 _TRAILER = "[end of tableaux]"
 
@@ -57,8 +59,9 @@ def find_layout(grid: Grid, positional: bool = False) -> Layout:
     if top and _has_full_names(taller := grid.starting_at(top - 1), table, violations):
         table = taller
     head, body = table.parted(_header_height(table, columns["output"], violations))
-    constraints = read_constraints(head.select(violations))
-    return Layout(constraints, without_repeats(body, head, violations), columns, hand, violations)
+    constraints = read_constraints(head, body, violations)
+    body = without_totals(without_repeats(body, head, violations), columns["output"])
+    return Layout(constraints, body, columns, hand, violations)
 
 
 def _without_trailer(grid: Grid) -> Grid:
@@ -103,7 +106,7 @@ def _unworded_columns(
     leading = [column for column in range(first) if column != hand]
     order: tuple[Role, ...] = ("input", "output", "frequency")
     columns = dict(zip(order, leading, strict=False))
-    return columns, hand, _constraint_columns(header, [*leading[3:], *range(first, table.width)])
+    return columns, hand, without_remarks(header, [*leading[3:], *range(first, table.width)])
 
 
 def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]]:
@@ -112,8 +115,7 @@ def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]
     after = max(columns["input"], columns["output"]) + 1
     if columns.get("hidden", 0) > after and not _has_labels(table, columns["hidden"]):
         del columns["hidden"]  # a constraint of that name
-    # Before the input stand row numbers and the like, which say nothing about a candidate.
-    rest = [c for c in range(columns["input"], table.width) if c not in columns.values()]
+    rest = without_remarks(header, (c for c in range(table.width) if c not in columns.values()))
     hand = _hand(table, [c for c in range(min(after + 1, table.width)) if not header[c]])
     for column in rest:
         if names_frequency(header[column]):
@@ -125,15 +127,22 @@ def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]
     if "frequency" not in columns and after in rest and not header[after]:
         columns["frequency"] = after
         rest.remove(after)
-    return columns, hand, _constraint_columns(header, rest)
+    for column in rest:
+        if column < columns["input"]:
+            _pass_over(table, column)
+    return columns, hand, [column for column in rest if column > columns["input"]]
 
 
 def _has_labels(table: Grid, column: int) -> bool:
     return is_subheader(table.take(slice(3, TOP) if len(table) > 3 else [-1]).column(column))
 
 
-def _constraint_columns(header: list[str], columns: list[int]) -> list[int]:
-    return [column for column in columns if word(header[column]) not in _NOTES]
+def _pass_over(table: Grid, column: int) -> None:
+    """Columns before the input may have row numbers or labels, which say nothing of a candidate."""
+    name = table.row(0)[column]
+    if not _INDEX.fullmatch(word(name)) and not _has_labels(table, column):
+        problem = "stands before the input (move it right if it is a constraint, or remove it)"
+        raise table.error(0, column, f'"{name}" {problem}')
 
 
 def _hand(table: Grid, columns: list[int]) -> int | None:

@@ -31,7 +31,7 @@ _CANDIDATE = {
 }
 _SHAPE = {
     "format?": str,
-    "version?": int,
+    "version?": _NUMBER,
     "constraints": {
         "names": [str],
         "abbreviations?": [str],
@@ -70,10 +70,11 @@ def parse_native(text: str, source: str) -> Tableaux | ErcSet:
     except (RecursionError, ValueError):
         raise InputError(f"{source}: a value is too long or too deep (write it again)") from None
     with naming(source):
-        if isinstance(document, dict) and document.get("version", VERSION) != VERSION:
+        version = document.get("version") if isinstance(document, dict) else None
+        if isinstance(version, _NUMBER) and version != VERSION:
             raise InputError(
-                f"this has version {document['version']} of the format, and this release reads "
-                f"version {VERSION} (upgrade otsolve)"
+                f"this has version {version} of the format, and this release reads version "
+                f"{VERSION} (upgrade otsolve)"
             )
         _check(document, _SHAPE, "the file")
         if ("ercs" in document) == ("tableaux" in document):

@@ -16,7 +16,7 @@ WINNER_MARKS = {*HANDS, *"→⇒➔✓✔", "->", "=>", "true", "yes"}
 _NO_VIOLATION = {"", "-", "–", "—", "✓", "✔"}
 _NOT_OBSERVED = {"", "-", "–", "—", "false", "no"}
 _STARS = re.compile(r"[*∗][*∗! ]*")
-_PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_PLAIN = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([,.\s'’])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 
@@ -49,7 +49,7 @@ def looks_numeric(text: str) -> bool:
 
 
 def _convert(grid: Grid, parse: _Parser) -> Floats:
-    clear = [t for t in grid.lookup(grid.distinct()) if "," in t and not _EITHER.fullmatch(t)]
+    clear = [t for t in grid.lookup(grid.distinct) if "," in t and not _EITHER.fullmatch(t)]
     comma: bool | None = grid.decimal_comma or None
     if clear:
         comma = any(text.count(",") == 1 and "." not in text.partition(",")[2] for text in clear)

@@ -1,10 +1,9 @@
 """Observations from a table with the columns ``input``, ``output`` and perhaps ``count``."""
 
-import numpy as np
-
 from otsolve.formats import numbers
 from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import find_worded, roles, without_repeats, word
+from otsolve.formats.header import find_worded, require_names, roles, without_repeats, word
+from otsolve.formats.notes import without_notes
 from otsolve.model.errors import InputError
 from otsolve.model.limits import enforce
 from otsolve.model.observation import Observation
@@ -28,13 +27,16 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     columns.pop("hidden", None)
     if "frequency" not in columns and "weight" in (words := list(map(word, header))):
         columns["frequency"] = words.index("weight")  # as Praat calls it
-    body = _without_notes(without_repeats(body, head, [columns["input"], columns["output"]]))
+    body = without_repeats(body, head, [columns["input"], columns["output"]])
+    body = without_notes(body, columns["output"])
     enforce("candidates", len(body), body.source)
     if not len(body):
         raise InputError(f"{body.source}: there are no observations under the header (add some)")
 
-    features = _feature_columns(head, set(columns.values()))
-    values = [body.column(column) for column in features.values()]
+    # R and pandas number their rows in a first column with no name.
+    others = [c for c in range(head.width) if c not in columns.values() and (c or header[c])]
+    require_names(head, body, others)
+    features, values = [header[c] for c in others], list(map(body.column, others))
     noted = (
         {name: value for name, value in zip(features, row, strict=True) if value}
         for row in (zip(*values, strict=True) if values else [()] * len(body))
@@ -42,17 +44,6 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     inputs, outputs = _labels(body, columns["input"]), _labels(body, columns["output"])
     counts = _counts(body, columns.get("frequency"))
     return tuple(map(Observation, inputs, outputs, counts, noted, body.rows.tolist()))
-
-
-def _without_notes(body: Grid) -> Grid:
-    """The rows but for lone cells that start with ``#``, or that stand apart at the end."""
-    lone = np.count_nonzero(body.codes, axis=1) == 1
-    apart = np.logical_or.accumulate(
-        np.logical_and.accumulate(lone[::-1])[::-1]
-        & (np.diff(body.rows, prepend=body.rows[:1]) > 1)
-    )
-    lone[lone] = [text.startswith("#") for text in body.take(lone).column(0)]
-    return body.take(~lone & ~apart)
 
 
 def _labels(body: Grid, column: int) -> list[str]:
@@ -71,15 +62,3 @@ def _counts(body: Grid, column: int | None) -> list[float]:
         raise body.error(cells.index(""), column, "this count is blank (write 0, 1 or more)")
     counts: list[float] = numbers.frequencies(body.select([column])).tolist()
     return counts
-
-
-def _feature_columns(head: Grid, taken: set[int]) -> dict[str, int]:
-    features: dict[str, int] = {}
-    for column, name in enumerate(head.row(0)):
-        if column in taken or (not name and column < min(taken)):  # R and pandas number their rows
-            continue
-        if not name:
-            raise head.error(0, column, "this column has no name (name it or remove it)")
-        if features.setdefault(name, column) != column:
-            raise head.error(0, column, f'two columns are called "{name}" (rename one)')
-    return features

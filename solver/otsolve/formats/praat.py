@@ -7,8 +7,10 @@ A candidate with hidden structure is written ``[overt] \-> /parse/``, as in Praa
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 
 import numpy as np
 
@@ -16,12 +18,14 @@ from otsolve.formats.header import one_line
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.errors import InputError
+from otsolve.model.forms import Floats
 from otsolve.model.limits import enforce
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
 
 ARROW = r" \-> "
 
+_ROLES = "give an OTGrammar for the tableaux, and a PairDistribution with --data"
 _OPENING = re.compile(
     r'\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"(?:\s|!.*)*+'
     r'(?:Object class\s*=\s*)?"?(\w+)(?: [0-9]+)?"?'
@@ -37,14 +41,14 @@ class _Records:
     source: str
     strings: list[str]
     lines: list[int]
-    words: list[list[str]]
+    numerals: list[str]
 
     @classmethod
     def of(cls, text: str, source: str, expected: str) -> "_Records":
         opening = _OPENING.match(text)
         if not opening or opening[1] != expected:
             found = f"a Praat {opening[1]}" if opening else "not a Praat text file"
-            raise InputError(f"{source}: this is {found} (give a Praat {expected})")
+            raise InputError(f"{source}: this is {found} ({_ROLES})")
         pieces = _STRING_OR_COMMENT.split(text[opening.end() :])
         strings, gaps = [""], [pieces[0]]
         for string, gap in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -53,27 +57,30 @@ class _Records:
             else:
                 strings.append(string)
                 gaps.append(gap)
-        heights = (s.count("\n") + gap.count("\n") for s, gap in zip(strings, gaps, strict=True))
-        lines = list(accumulate(heights, initial=opening[0].count("\n") + 1))
-        numbers = _LABEL.sub(" ", " " + "\0 ".join(gaps)).split("\0")
-        labels = [string.replace('""', '"').strip() for string in strings]
-        return cls(source, labels, lines, list(map(str.split, numbers)))
+        spans = map(add, *(map(str.count, part, repeat("\n")) for part in (strings, gaps)))
+        lines = list(accumulate(spans, initial=opening[0].count("\n") + 1))
+        numerals = _LABEL.sub("", " " + "\0 ".join(gaps).replace("\n", " ")).split("\0")
+        return cls(source, [s.replace('""', '"').strip() for s in strings], lines, numerals)
 
     def error(self, record: int, problem: str) -> InputError:
         """The error for a problem in a record."""
         return InputError(f"{self.source}, row {self.lines[record]}: {problem}")
 
-    def numbers(self, record: int) -> list[float]:
-        """A record's numbers."""
+    def require(self, record: int) -> None:
+        """Refuse a file that stops short of a record."""
         if record >= len(self.strings):
-            raise InputError(
-                f"{self.source}: the file ends early (check the counts that it states)"
-            )
-        try:
-            return [float(word) for word in self.words[record]]
-        except ValueError as error:
-            word = str(error).partition(": ")[2].strip("'")
-            raise self.error(record, f'"{word}" is not a number (correct it)') from None
+            raise InputError(f"{self.source}: the file ends early (check the counts it states)")
+
+    def numbers(self, record: int, most: int | None = None) -> list[float]:
+        """A record's numbers, or the first few."""
+        self.require(record)
+        numbers = []
+        for numeral in self.numerals[record].split()[:most]:
+            try:
+                numbers.append(float(numeral))
+            except ValueError:
+                raise self.error(record, f'"{numeral}" is not a number (correct it)') from None
+        return numbers
 
     def count(self, record: int, position: int, what: str) -> int:
         """The number at a position in a record, which counts something."""
@@ -100,10 +107,10 @@ def parse_grammar(text: str, source: str) -> Tableaux:
     inputs, starts, candidates = [], [0], list[int]()
     for _ in range(size):
         length = records.count(record, 0, "candidates")
-        if len(records.words[record]) > 1:
+        if len(records.numbers(record)) > 1:
             problem = "an input was expected here (correct the number of candidates above)"
             raise records.error(record, problem)
-        records.numbers(record + length)
+        records.require(record + length)
         inputs.append(records.strings[record])
         candidates += range(record + 1, record + 1 + length)
         starts.append(len(candidates))
@@ -132,10 +139,7 @@ def parse_distribution(text: str, source: str) -> tuple[Observation, ...]:
     enforce("candidates", size, source)
     observations = []
     for record in range(2, 2 * size + 1, 2):
-        if record >= len(records.strings):
-            records.numbers(record)
-        del records.words[record][1:]
-        if not (weight := records.numbers(record)):
+        if not (weight := records.numbers(record, most=1)):
             raise records.error(record, "this pair has no weight (add a number)")
         with naming(source):
             pair = records.strings[record - 1], records.strings[record]
@@ -166,21 +170,21 @@ def _constraints(records: _Records) -> tuple[Constraints, int]:
     return constraints, records.count(size, -1, "tableaux")
 
 
-def _violations(records: _Records, candidates: Sequence[int], width: int) -> np.ndarray:
-    for record in candidates:
-        if len(records.words[record]) != width:
-            raise records.error(
-                record,
-                f'"{records.strings[record]}" has {len(records.words[record])} violation counts '
-                f"for {width} constraints (give one number for each)",
-            )
-    rows = list(map(records.numbers, candidates))
-    return np.array(rows, np.float64).reshape(-1, width)
+def _violations(records: _Records, candidates: Sequence[int], width: int) -> Floats:
+    rows = ["0 " * width, *(records.numerals[record] for record in candidates)]
+    with suppress(ValueError):  # the loop below finds the row at fault
+        if len(marks := np.loadtxt(rows, comments=None, ndmin=2)[1:]) == len(candidates):
+            return marks
+    record = next((r for r in candidates if len(records.numbers(r)) != width), candidates[0])
+    raise records.error(
+        record,
+        f'"{records.strings[record]}" has {len(records.numbers(record))} violation counts for '
+        f"{width} constraints (give one plain number for each)",
+    )
 
 
 def _overt_and_hidden(label: str) -> tuple[str, str]:
-    left, _, right = label.partition(ARROW.strip())
-    left, right = left.strip(), right.strip()
-    if not (left and right):
+    if ARROW not in label:
         return label, ""
+    left, right = map(str.strip, label.split(ARROW, 1))
     return (right, left) if left[0] + right[0] == "/[" else (left, right)

@@ -9,6 +9,7 @@ import re
 from otsolve.formats import numbers
 from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import TOP
+from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.errors import InputError
 from otsolve.model.prior import Prior
@@ -27,6 +28,7 @@ def parse_priors(grid: Grid, spread: str | None) -> Prior:
     {'Max': 9.0}
     """
     body, columns = _columns(grid, spread)
+    body = without_notes(body)
     if not len(body):
         raise InputError(f"{grid.source}: there are no priors (add a row for each constraint)")
     names = _names(body, columns.pop("name"))
@@ -48,7 +50,7 @@ def _columns(grid: Grid, spread: str | None) -> tuple[Grid, dict[str, int]]:
     for row in range(min(len(grid), TOP)):
         table = grid.starting_at(row)
         cells = table.row(0)
-        if len(cells) == 3 and all(map(numbers.looks_numeric, cells[1:])):
+        if len(cells) == 3 and any(map(numbers.looks_numeric, cells[1:])):
             if spread is None:
                 problem = (
                     "with no header, this could be σ or σ² (say which: --priors-give sigma|sigma2)"

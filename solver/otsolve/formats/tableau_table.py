@@ -90,12 +90,13 @@ def _candidates(layout: Layout, outputs: Codes, hidden: Codes) -> tuple[Ints, In
     nested = ~has_output & (hidden > 0) & (form >= np.maximum(_latest(has_input), 0))
     others = np.flatnonzero(~has_output & ~nested)
     # A row with nothing but an input opens a tableau, or is a caption if no candidate follows.
-    for row in others[np.count_nonzero(body.codes[others], axis=1) > has_input[others]]:
-        if body.codes[row, [*layout.violations, *layout.roles.values()]].sum() > 0:
-            raise body.error(row, column, "this row has no candidate (write ∅ for an empty one)")
-    captions = np.flatnonzero(has_output[:-1] & nested[1:] & (hidden[:-1] == 0))
+    data = [*layout.violations, *(c for role, c in layout.roles.items() if role != "input")]
+    for row in others[body.codes[others][:, data].any(axis=1)]:
+        raise body.error(row, column, "this row has no candidate (write ∅ for an empty one)")
+    # In the nested layout, an overt form has a row to itself above its parses.
+    headings = np.flatnonzero(has_output[:-1] & nested[1:] & (hidden[:-1] == 0))
     is_candidate = has_output | nested
-    is_candidate[captions] = body.codes[captions][:, layout.violations].any(axis=1)
+    is_candidate[headings] = body.codes[headings][:, layout.violations].any(axis=1)
     candidates = np.flatnonzero(is_candidate)
     if not candidates.size:
         raise InputError(f"{body.source}: there are no candidates under the header (add some)")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
@@ -55,9 +56,8 @@ def decode(data: bytes, source: str) -> str:
 
     # IPA looks like noise to the library's statistics, so they get a sample of one byte, and the
     # choice falls to the first encoding that can decode the file.
-    match = from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=encodings).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{source}: this is not a text file (save it as UTF-8 text or .xlsx)")
     if not text or text.isspace():

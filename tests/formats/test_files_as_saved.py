@@ -1,0 +1,158 @@
+"""A file as people save or type it gives the same result as the clean one."""
+
+import csv
+import io
+import random
+from unicodedata import normalize
+
+import pytest
+
+from otsolve.formats.delimited import parse_delimited
+from otsolve.formats.files import read, read_observations
+from otsolve.formats.text import decode
+from otsolve.model.errors import LimitError
+from otsolve.model.limits import limited
+from otsolve.model.tableaux import Candidate, Tableau, Tableaux
+from tests.running import otsolve
+
+CLEAN = "|||Onset|Dep\né|té|1||1\n|é||2|\nat|a|0.5|1|\n|ta||0|1.5\n"
+EXPECTED = Tableaux.of(
+    ["Onset", "Dep"],
+    [
+        Tableau("é", [Candidate("té", [0, 1], 1), Candidate("é", [2, 0])]),
+        Tableau("at", [Candidate("a", [1, 0], 0.5), Candidate("ta", [0, 1.5])]),
+    ],
+)
+HEADER, BODY = CLEAN.split("\n", 1)
+WAYS = {
+    "clean": CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "commas": CLEAN.replace("|", ","),
+    "semicolons, decimal commas": CLEAN.replace("|", ";").replace(".", ","),
+    "tabs, decimal commas": CLEAN.replace(".", ","),
+    "Excel's separator line": "sep=;\n" + CLEAN.replace("|", ";"),
+    "title": "Hiatus, second draft\n\n" + CLEAN,
+    "title of two cells": "Hiatus|2024\n" + CLEAN,
+    "title in the corner": "Hiatus" + CLEAN,
+    "title, table shifted": "Hiatus\n|" + CLEAN.replace("\n", "\n|"),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n||\n \n"),
+    "empty columns": CLEAN.replace("|", "||"),
+    "ragged": CLEAN.replace("|\n", "\n"),
+    "trailing separators": CLEAN.replace("\n", "|||\n"),
+    "padded": CLEAN.replace("|", " |\N{NO-BREAK SPACE}"),
+    "all quoted": '"' + CLEAN.strip("\n").replace("|", '", "').replace("\n", '"\n"') + '"',
+    "1.0": CLEAN.replace("|1|", "|1.0|"),
+    "asterisks": CLEAN.replace("||1\n", "||*\n").replace("|2|", "|**!|"),
+    "hand as frequency": CLEAN.replace("té|1", "té|☞"),
+    "hand on the label": CLEAN.replace("té|1", "☞ té|"),
+    "hand in a column": "||||Onset|Dep\né|☞|té|||1\n||é||2|\nat||a|0.5|1|\n||ta||0|1.5\n",
+    "decomposed": normalize("NFD", CLEAN),
+    "two header rows": f"{HEADER}\n{CLEAN}",
+    "header words": "INPUT|Candidate|freq.|Onset|Dep\n" + BODY,
+    "other words over a frequency": "word|form|Tokens|Onset|Dep\n" + BODY,
+    "header again": CLEAN.replace("at|", f"\n{HEADER}\nat|"),
+    "input on its own row": CLEAN.replace("at|", "at\n|"),
+    "comment": CLEAN.replace("\n|é", "\n# check this\n|é"),
+    "footnote": CLEAN + "\nSource: field notes\n",
+    "totals": CLEAN + "Total||1.5|3|2.5\n",
+    "remarks": CLEAN.replace("Dep", "Dep|Notes").replace("1.5", "1.5|rare"),
+    "negative throughout": "|||Onset|Dep\né|té|1||-1\n|é||−2|\nat|a|0.5|-1|\n|ta||0|-1.5\n",
+    "OT-Help's trailer": CLEAN + "[end of tableaux]\n[minimal weight]|1\n",
+    "spaces": "input output p  Onset Dep\né té 1 0 1\né é 0 2 0\n at a 0.5 1 0\nat ta 0 0 1.5\n",
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_every_way_of_saving_gives_the_same_tableaux(saved, way):
+    assert read(saved(WAYS[way])) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+def test_every_encoding_gives_the_same_tableaux(saved, encoding):
+    mark = "\ufeff" if "16" in encoding else ""
+    assert read(saved((mark + CLEAN.replace("|", "\t")).encode(encoding))) == EXPECTED
+
+
+def test_tiny_and_noisy_texts_decode_rightly():
+    generator = random.Random(0)
+    for _ in range(200):
+        ipa = "".join(generator.choices("☞*!\tʔəˈŋ∅é’<>a", k=generator.randint(1, 6))) + "."
+        for encoding in "utf-8", "utf-8-sig", "utf-16":
+            assert decode(ipa.encode(encoding), "") == ipa
+        western = generator.choice(["", "a\t"]) + generator.choice("éñÉß’“–µ°ö") + "\t1"
+        assert decode(western.encode("cp1252"), "") == western
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize(
+    "label", ["NA", "null", "1", "1.0", "'stad", '"pa.ta', 'pa"ta"', "e", "L", "output", "#a#"]
+)
+def test_labels_are_kept_as_typed(saved, label, delimiter):
+    text = f"|||A|B\n{label}|{label}|1|1|0\n|{label}x||0|1\ninput|{label}||1|1\n"
+    tableaux = read(saved(text.replace("|", delimiter)))
+    assert tableaux.inputs == (label, "input")
+    assert tableaux.outputs == (label, f"{label}x", label)
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_cells_are_those_that_the_standard_library_wrote(quoting):
+    generator = random.Random(1)
+    for _ in range(100):
+        rows = [
+            ["x", *("".join(generator.choices('ab1ʔ," \n', k=n % 5)) for n in sizes)]
+            for sizes in (generator.sample(range(50), 3) for _ in range(5))
+        ]
+        csv.writer(out := io.StringIO(), quoting=quoting, lineterminator="\n").writerows(rows)
+        grid = parse_delimited(out.getvalue(), "")
+        assert [grid.row(n) for n in range(5)] == [[cell.strip() for cell in row] for row in rows]
+
+
+def test_a_file_of_many_blocks_keeps_its_cells_and_rows(saved):
+    size = 30_000
+    body = "".join(f"i{n // 3}|ʔo{n}|{n % 3}|{n % 13}|{n % 2 or ''}\n\n" for n in range(size))
+    tableaux = read(saved("input|output|frequency|A|B\n" + body))
+    assert tableaux.outputs == tuple(f"ʔo{n}" for n in range(size))
+    assert tableaux.dense.tolist() == [[n % 13, n % 2] for n in range(size)]
+    assert tableaux.rows.tolist() == list(range(2, 2 * size + 1, 2))
+
+
+def test_accents_match_between_a_tableau_and_its_data(saved):
+    heard = read_observations(saved(normalize("NFD", "input,output\né,é\n"), "heard.csv"))
+    assert read(saved(CLEAN)).observe(heard).frequencies.tolist() == [0, 1, 0, 0]
+
+
+def test_standard_input_is_a_file():
+    done = otsolve("convert", "-", "--to", "csv", input="\t\t\tA\na\tb\t1\t2\n")
+    assert done.stdout.split() == ["input,output,frequency,A", "a,b,1,2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"\xef\xbb\xbf\r\n", "the file is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "this is not a text file"),
+        (b"PK\3\4 and no more", "this is not a workbook"),
+        (b",,,\n,,\n", "no header row"),
+        (b"Dear editor,\nwe enclose our paper.\n", "no header row"),
+    ],
+)
+def test_what_is_no_table_is_refused(refusal, content, cause):
+    assert refusal(read, content).startswith(cause)
+
+
+def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="no such file"):
+        read(tmp_path / "absent.txt")
+    with pytest.raises(ValueError, match="is a folder"):
+        read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "limit", [{"bytes": 20}, {"cells": 10}, {"candidates": 3}, {"constraints": 1}], ids=str
+)
+def test_a_file_past_a_limit_is_refused(saved, limit):
+    with limited(**limit), pytest.raises(LimitError, match=f"--max {next(iter(limit))}="):
+        read(saved(CLEAN))

@@ -1,0 +1,132 @@
+"""The layouts of violation tableaux, and the mistakes that must not pass in silence."""
+
+import pytest
+
+from otsolve.formats.files import read
+
+
+def test_the_first_candidate_is_kept_under_one_header_row(saved):
+    assert read(saved("|||A|B\na|b||*|\n|c|1||*\n")).outputs == ("b", "c")
+
+
+def test_a_second_header_row_has_abbreviations(saved):
+    tableaux = read(saved("|||No Coda|Max\n|||*C\n\na|b|1|1\n"))
+    assert tableaux.constraints.abbreviations == ("*C", "Max")
+    assert tableaux.rows.tolist() == [4]
+
+
+@pytest.mark.parametrize("rows", ["w|x|y|No Coda|Max\n|||NC|Mx", "|||No Coda|Max\nUR|SR|p|NC|Mx"])
+def test_either_header_row_may_have_words_over_the_labels(saved, rows):
+    constraints = read(saved(f"{rows}\na|b|1|1\n")).constraints
+    assert (constraints.names, constraints.abbreviations) == (("No Coda", "Max"), ("NC", "Mx"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "|||M|M|F",
+        "class|||markedness|m|Faithfulness",
+        "|||a|b|c\n|||M|M|F",
+        "|||M|M|F\n|||a|b|c",
+    ],
+)
+def test_a_row_under_the_header_declares_classes(saved, rows):
+    constraints = read(saved(f"|||A|B|C\n{rows}\na|b|1|1\n")).constraints
+    assert (constraints.markedness, constraints.faithfulness) == (("A", "B"), ("C",))
+
+
+def test_classes_are_never_guessed_from_names_or_abbreviations(saved):
+    constraints = read(saved("|||Max|*Front\n|||M|F\na|b|1|1\n")).constraints
+    assert (constraints.abbreviations, constraints.markedness) == (("M", "F"), ())
+
+
+def test_repeated_trials_add_up_and_do_not_inflate_a_tableau(saved):
+    rows = "a,x,1,1\na,y,0,0\nb,z,1,2\na,x,2,1\na,y,0.25,0\n"
+    tableaux = read(saved("Input,Output,Frequency,A\n" + rows))
+    assert (tableaux.inputs, tableaux.outputs) == (("a", "b"), ("x", "y", "z"))
+    assert tableaux.frequencies.tolist() == [3, 0.25, 1]
+    assert tableaux.rows.tolist() == [2, 3, 4]
+
+
+def test_a_repeated_input_starts_a_tableau_where_inputs_are_left_blank(saved):
+    assert read(saved("|||A\na|x|1|1\n|y\na|x||1\n|y|1\n")).inputs == ("a", "a")
+
+
+def test_a_probability_on_every_parse_counts_once(saved):
+    rows = "a|x|(x)|1|1|0\na|y|(y)|0|1|1\na|x|[x]|1|0|1\n"
+    tableaux = read(saved("input|output|hidden|probability|A|B\n" + rows))
+    assert tableaux.hidden == ("(x)", "(y)", "[x]")
+    assert tableaux.forms.frequencies.tolist() == [1, 0]
+
+
+def test_the_nested_layout_is_the_flat_one_folded(saved):
+    nested = "UR,SR,p,HR,A,B\na\n,x,1\n,,,(x),1,0\n,,,[x],0,1\n,y,0\n,,,(y),0,0\n"
+    flat = "input,output,hidden,p,A,B\na,x,(x),1,1,0\na,x,[x],1,0,1\na,y,(y),0,0,0\n"
+    assert read(saved(nested)) == read(saved(flat))
+
+
+def test_otworkplace_s_numbering_is_taken_off(saved):
+    tableaux = read(saved("P|VT.#\nCand#|input|output|opt|1:A|2:B\n1.1|a|x|1|1\n1.2||y|||1\n"))
+    assert (tableaux.constraints.names, tableaux.outputs) == (("A", "B"), ("x", "y"))
+
+
+def test_constraints_may_have_names_like_header_words(saved):
+    tableaux = read(saved("input,output,Weight,N,HR,Parse\na,x,1,2,3,4\n"))
+    assert tableaux.dense.tolist() == [[1, 2, 3, 4]]
+
+
+def test_no_winner_and_one_candidate_are_kept(saved):
+    tableaux = read(saved("|||A\na|x||1\n|y\nb|z|1|1\n"))
+    assert [len(tableau.candidates) for tableau in tableaux] == [2, 1]
+    assert tableaux.frequencies.tolist() == [0, 0, 1]
+
+
+def test_rewards_among_penalties_keep_their_sign(saved):
+    assert read(saved("|||A|B\na|x|1|-1|2\n")).dense.tolist() == [[-1, 2]]
+
+
+def test_the_format_option_reads_columns_by_position(saved, refusal):
+    text = "Wort|Form|Anzahl|A\na|x|3|1\n"
+    assert "--format otsoft" in refusal(read, text)
+    assert read(saved(text), format="otsoft").frequencies.tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    ("cells", "frequencies"),
+    [
+        (["1,234", "0,5"], [1.234, 0.5]),
+        (["1,234", "1,234,567"], [1234, 1234567]),
+        (["1 234", "1.234,5"], [1234, 1234.5]),
+        (["1.234", "0.5"], [1.234, 0.5]),
+        (["40%", "1e2"], [0.4, 100]),
+        (["TRUE", "FALSE"], [1, 0]),
+    ],
+)
+def test_a_column_shows_how_its_numbers_are_written(saved, cells, frequencies):
+    text = "|||A\na|x|{}|1\n|y|{}\n".format(*cells)
+    assert read(saved(text)).frequencies.tolist() == frequencies
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("|||A|Max\n\na|x|1|1|one\n", 'row 3, column Max: "one" is not a violation count (use'),
+        ("|||A\na|x|1|NA\n", 'row 2, column A: "NA" is not a violation count'),
+        ("|||A\na|x|1|1e999\n", 'row 2, column A: "1e999" is not a violation count'),
+        ("|||A\na|x|many|1\n", 'row 2, column 3: "many" is not a frequency'),
+        ("|||A\na|x|-1|1\n", 'row 2, column 3: "-1" is not a frequency'),
+        ("|||A\na|x|1,234|1\n", 'row 2, column 3: "1,234" could be a thousands separator'),
+        ("|||A|A\na|x|1|1\n", 'row 1, column 5: column 4 is called "A" too'),
+        ("|||A\na|x|1|1|2\n", 'row 2, column 5: "2" stands in a column with no name'),
+        ("|||A\na|x|1|1\n||1|2\n", "row 3, column 2: this row has no candidate"),
+        ("|||A\n|x|1|1\na|y\n", "row 2, column 1: the first candidate has no input"),
+        ("|||A|B\n|||a|b\n|||M|X\na|x|1|1\n", 'row 3, column 5: "X" is not a class'),
+        ("|||A\na|x|1|1\n|x|2|0\n", 'row 2, input "a", candidate "x": parses of one overt form'),
+        ("input,output,count\na,x,1\n", "row 1: there are no constraint columns"),
+        ("input,output,count,A\n", "there are no candidates"),
+        ("input,output,count,prob,A\na,x,1,1,1\n", 'row 1, column 4: "prob" is a second column'),
+        ("A,input,output,B\n1,a,x,1\n", 'row 1, column 1: "A" stands before the input'),
+    ],
+)
+def test_a_mistake_is_refused_with_its_place(refusal, text, message):
+    assert refusal(read, text).startswith(message)
