@@ -49,7 +49,7 @@ class AsyncStream(AsyncIterator[T]):
 class AsyncClient(Methods):
     """``Client``, with every method awaited. Cancelling a task cancels its call.
 
-    ::
+    Like any asyncio channel, it belongs to the event loop in which it is made::
 
         async with AsyncClient("127.0.0.1:50051") as client:
             async with await client.rankings(data) as rankings:

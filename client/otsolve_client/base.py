@@ -3,7 +3,8 @@
 from collections.abc import Callable, Coroutine
 from copy import copy
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Self, TypeVar, overload
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self, TypeVar, overload
 
 from otsolve.model.errors import require
 from otsolve.model.stream import Stream
@@ -25,7 +26,7 @@ _LONGEST_TIMEOUT = 1e8
 class Base:
     """A channel to one server or to several replicas."""
 
-    _library: ClassVar[Any]
+    _library: ModuleType
 
     def __init__(
         self,

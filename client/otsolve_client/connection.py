@@ -5,6 +5,7 @@ import os
 import re
 import socket
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any, Self
 
 import grpc
@@ -91,7 +92,7 @@ class Connection:
         """What is sent with each call."""
         return (("authorization", f"Bearer {self.token}"),) if self.token else ()
 
-    def open(self, library: Any) -> Any:
+    def open(self, library: ModuleType) -> Any:
         """A channel of ``grpc`` or of ``grpc.aio``."""
         options = dict(_OPTIONS)
         if self.is_local:

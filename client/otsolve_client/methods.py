@@ -25,6 +25,15 @@ class Methods(Base):
     hg_typology = StreamingMethod(otsolve.hg_typology)
     t_order = Method(otsolve.t_order)
 
+    learn_mixture = Method(otsolve.learn_mixture)
+    build_graph = Method(otsolve.build_graph)
+    split_clusters = Method(otsolve.split_clusters)
+    construct_hypotheses = Method(otsolve.construct_hypotheses)
+    fewest_grammars = Method(otsolve.fewest_grammars)
+    generate_syllables = Method(otsolve.generate_syllables)
+    run_trials = StreamingMethod(otsolve.run_trials)
+    simulate = Method(otsolve.simulate)
+
     fit_maxent = Method(otsolve.fit_maxent)
     predict_maxent = Method(otsolve.predict_maxent)
     simulate_maxent = Method(otsolve.simulate_maxent)
@@ -32,3 +41,8 @@ class Methods(Base):
     compare_maxent = Method(otsolve.compare_maxent)
     drop_one_maxent = Method(otsolve.drop_one_maxent)
     bootstrap_maxent = Method(otsolve.bootstrap_maxent)
+
+    learn_urs = Method(otsolve.learn_urs)
+    rich_base = Method(otsolve.rich_base)
+    predict_words = Method(otsolve.predict_words)
+    ur_tableaux = Method(otsolve.ur_tableaux)

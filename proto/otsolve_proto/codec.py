@@ -4,7 +4,7 @@
 a dataclass                      a message with a field for each of its fields
 a function's arguments           a message with a field for each parameter; unset is the default
 ``A | B``                        a oneof
-``X | None``                     a field that can be unset
+``X | None``                     a field that can be unset, or a repeated one that is empty
 a sequence or a 1-D array        a repeated field
 a mapping                        a map, or a repeated two-field message, which keeps the order
 ``tuple[A, B]``                  a message with one field for each place
@@ -20,22 +20,21 @@ raises ``MismatchError`` then, whatever the value.
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from inspect import Parameter, isfunction, signature
-from operator import attrgetter
-from types import GenericAlias, NoneType, UnionType
+from operator import attrgetter, methodcaller
+from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
 from google.protobuf.message import Message
 
-from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.erc import Erc
 from otsolve.model.errors import InputError
-from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import BigInt
-from otsolve.model.tableaux import Tableaux
 from otsolve_proto.converter import Converter, MismatchError, at, within
+from otsolve_proto.repeated import repeated
 from otsolve_proto.scalars import scalar
-from otsolve_proto.systems import erc_set_converter, tableaux_converter
+from otsolve_proto.systems import SPECIAL
 
 M = TypeVar("M", bound=Message)
 
@@ -47,18 +46,21 @@ _UNFIT = TypeError, ValueError, OverflowError, AttributeError
 def encode(message_class: type[M], value: object, kind: Any = None) -> M:
     """``value`` as a message. ``kind`` is its type, or the function that it holds arguments for.
 
+    >>> from otsolve import ErcSet
     >>> from otsolve_proto.v1 import model_pb2
     >>> encode(model_pb2.ErcSet, ErcSet.parse("WLe")).ercs
     ['WLe']
     """
     message = message_class()
-    converter(kind or type(value), message.DESCRIPTOR).write(message, value)
+    kind = kind or type(value)
+    converter(kind, message.DESCRIPTOR).write(message, value)
     return message
 
 
 def decode(kind: Any, message: Message) -> Any:
     """The value of type ``kind`` in a message. For a function, that is a dict of arguments.
 
+    >>> from otsolve import ErcSet
     >>> from otsolve_proto.v1 import model_pb2
     >>> decode(ErcSet, model_pb2.ErcSet(ercs=["WLe"])).constraints.names
     ('C1', 'C2', 'C3')
@@ -69,9 +71,9 @@ def decode(kind: Any, message: Message) -> Any:
 @cache
 def converter(kind: Any, message: Descriptor) -> Converter:
     """The converter between a type and a whole message."""
-    if kind in (Tableaux, ErcSet):
+    if kind in SPECIAL:
         if message.name == kind.__name__:
-            return (tableaux_converter if kind is Tableaux else erc_set_converter)(_record)
+            return SPECIAL[kind](_record)
     elif isfunction(kind) or (kind is not Erc and hasattr(kind, "__dataclass_fields__")):
         return _record(kind, message)
     elif get_origin(kind) is tuple and ... not in get_args(kind) and len(message.fields) > 1:
@@ -95,32 +97,31 @@ def _record(kind: Any, message: Descriptor) -> Converter:
     parameters = signature(kind).parameters
     if odd := parameters.keys() ^ parts.keys():
         raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
-    members = {n: _member(hints[n], parts[n], p.default) for n, p in parameters.items()}
+    # A oneof is no step on a path: its fields are.
     steps = {n: n if isinstance(part, FieldDescriptor) else "" for n, part in parts.items()}
-    writers = [(name, steps[name], member.write) for name, member in members.items()]
-    readers = [(name, steps[name], member.read) for name, member in members.items()]
+    members = [
+        (name, steps[name], *_member(hints[name], parts[name], parameter.default))
+        for name, parameter in parameters.items()
+    ]
     is_call = isfunction(kind)
 
     def write(message: Message, value: Any) -> None:
-        if not is_call and not isinstance(value, kind):
-            raise TypeError(f"a {kind.__name__} is needed, not {type(value).__name__}")
-        for name, step, write_member in writers:
+        for name, step, write_member, _ in members:
             member = value.get(name, _UNSET) if is_call else getattr(value, name)
-            if member is not _UNSET:
-                try:
+            try:
+                if member is not _UNSET:
                     write_member(message, member)
-                except _UNFIT as error:
-                    raise _unsendable(name, step, error) from None
+            except _UNFIT as error:
+                raise _unsendable(name, step, error) from None
 
     def read(message: Message) -> Any:
         found = {}
-        for name, step, read_member in readers:
+        for name, step, _, read_member in members:
             try:
-                member = read_member(message)
+                if (member := read_member(message)) is not _UNSET:
+                    found[name] = member
             except InputError as error:
                 raise within(step, error) from None
-            if member is not _UNSET:
-                found[name] = member
         return found if is_call else kind(**found)
 
     return Converter(write, read)
@@ -158,53 +159,57 @@ def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) ->
     kinds = list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
     if nullable := NoneType in kinds:
         kinds.remove(NoneType)
-    if isinstance(part, FieldDescriptor) and not part.has_presence and not _is_enum(part):
-        if len(kinds) > 1 or (nullable and not part.is_repeated):
-            raise MismatchError(f"{part.full_name} needs presence or a oneof to hold {kind}")
-        field = _field(kinds[0], part)
-        if part.is_repeated and isinstance(default, tuple) and default:
-            return _never_empty(field, part.name, default)
-        return _never_empty(field, part.name, None) if nullable else field
-    if nullable and default not in (None, Parameter.empty):
-        raise MismatchError(f"{part.full_name} cannot tell None from its default, {default}")
-    name = part.name
+        if default not in (None, Parameter.empty):
+            raise MismatchError(f"{part.full_name} cannot tell None from its default, {default}")
+        default = None
     if isinstance(part, OneofDescriptor):
-        write_set, read_set = _oneof(kinds, part)
-        missing = f"give {' or '.join(field.name for field in part.fields)}", name
-    elif len(kinds) == 1:
-        write_set, read_set = _field(kinds[0], part)
-        missing = f"{name} is required", ""
-    else:
+        missing = f"give {' or '.join(field.name for field in part.fields)}", part.name
+        return _optional(_oneof(kinds, part), methodcaller("HasField", part.name), default, missing)
+    if len(kinds) > 1:
         raise MismatchError(f"{part.full_name} must be a oneof to hold {kind}")
-    # An enum needs no presence, since its zero value means that it is unset.
-    by_value = isinstance(part, FieldDescriptor) and _is_enum(part)
+    field, missing = _field(kinds[0], part), (f"{part.name} is required", "")
+    if part.is_repeated and isinstance(default, tuple) and default:
+        field = _never_empty(field, part.name)
+    elif part.is_repeated and not nullable:
+        return field
+    if part.is_repeated or part.enum_type:  # unset when empty, or when UNSPECIFIED
+        return _optional(field, attrgetter(part.name), default, missing)
+    if part.has_presence:
+        return _optional(field, methodcaller("HasField", part.name), default, missing)
+    if nullable:
+        raise MismatchError(f"{part.full_name} must be optional to hold {kind}")
+    return field
+
+
+def _optional(
+    member: Converter, is_set: Callable[[Any], object], default: Any, missing: tuple[str, str]
+) -> Converter:
+    """A member that may be unset, which means its default or, if it has none, ``missing``."""
+    write_set, read_set = member
 
     def write(message: Message, value: Any) -> None:
-        if value is not None or not nullable:
+        if value is not None or default is not None:
             write_set(message, value)
 
     def read(message: Message) -> Any:
-        if getattr(message, name) if by_value else message.HasField(name):
+        if is_set(message):
             return read_set(message)
-        if default is not Parameter.empty:
-            return _UNSET
-        if nullable:
-            return None
-        raise InputError(*missing)
+        if default is Parameter.empty:
+            raise InputError(*missing)
+        return None if default is None else _UNSET
 
     return Converter(write, read)
 
 
-def _never_empty(field: Converter, name: str, instead: object) -> Converter:
-    """A repeated field whose emptiness stands for something else: None, or a default list."""
+def _never_empty(field: Converter, name: str) -> Converter:
+    """A list that has items by default, so that an empty one would be taken for those."""
 
-    def write(message: Message, values: Iterable[Any] | None) -> None:
-        if values is not instead:
-            field.write(message, values)
-            if not getattr(message, name):
-                raise InputError(f"{name} must be a list of at least one item")
+    def write(message: Message, values: Iterable[Any]) -> None:
+        field.write(message, values)
+        if not getattr(message, name):
+            raise InputError(f"{name} must be a list of at least one item")
 
-    return Converter(write, lambda message: field.read(message) or instead)
+    return Converter(write, field.read)
 
 
 def _oneof(kinds: list[Any], oneof: OneofDescriptor) -> Converter:
@@ -254,7 +259,7 @@ def _field(kind: Any, field: FieldDescriptor) -> Converter:
     """A field that is set, read from and written to the message that has it."""
     name = field.name
     if field.is_repeated:
-        fill, gather = _collection(kind, field)
+        fill, gather = repeated(kind, field, _value)
         return Converter(
             lambda message, values: fill(getattr(message, name), values),
             lambda message: gather(getattr(message, name)),
@@ -280,83 +285,3 @@ def _field(kind: Any, field: FieldDescriptor) -> Converter:
 
 def _value(kind: Any, field: FieldDescriptor) -> Converter:
     return converter(kind, field.message_type) if field.message_type else scalar(kind, field)
-
-
-def _collection(kind: Any, field: FieldDescriptor) -> Converter:
-    """A sequence, array or mapping, read from and written to a repeated field's container."""
-    origin, arguments = get_origin(kind) or kind, get_args(kind)
-    if origin is np.ndarray:
-        [dtype] = get_args(arguments[1])
-        scalar(type(dtype().item()), field)
-        return Converter(
-            lambda items, array: items.extend(array.tolist()),
-            lambda items: np.array(items[:], dtype),
-        )
-    if origin is Ranking:
-        return _sequence(str, field, Ranking)
-    if not arguments or not isinstance(origin, type) or not issubclass(origin, Iterable):
-        raise MismatchError(f"{field.full_name} is repeated, and cannot hold {kind}")
-    if not issubclass(origin, Mapping):
-        return _sequence(arguments[0], field, origin if origin in (list, frozenset) else tuple)
-    if field.message_type and field.message_type.GetOptions().map_entry:
-        return _map(arguments[1], field.message_type.fields_by_name["value"])
-    pairs = _sequence(GenericAlias(tuple, arguments), field, _distinct)
-    return Converter(lambda items, mapping: pairs.write(items, mapping.items()), pairs.read)
-
-
-def _sequence(kind: Any, field: FieldDescriptor, gather: Callable[[list[Any]], Any]) -> Converter:
-    write_item, read_item = _value(kind, field)
-
-    def write_messages(items: Any, values: Iterable[Any]) -> None:
-        try:
-            for value in values:
-                write_item(items.add(), value)
-        except InputError as error:
-            raise within(f"[{len(items) - 1}]", error) from None
-
-    def write_scalars(items: Any, values: Iterable[Any]) -> None:
-        items.extend(map(write_item, values) if write_item else values)
-
-    def read(items: Any) -> Any:
-        found: list[Any] = []
-        try:
-            found.extend(map(read_item, items[:]))
-        except InputError as error:
-            raise within(f"[{len(found)}]", error) from None
-        return gather(found)
-
-    return Converter(
-        write_messages if field.message_type else write_scalars,
-        read if read_item else lambda items: gather(items[:]),
-    )
-
-
-def _map(kind: Any, field: FieldDescriptor) -> Converter:
-    """A proto map. It has no order of its own, so it is read in the order of its keys."""
-    write_value, read_value = _value(kind, field)
-
-    def write(items: Any, mapping: Mapping[Any, Any]) -> None:
-        for key, value in mapping.items():
-            if field.message_type:
-                write_value(items[key], value)
-            else:
-                items[key] = write_value(value) if write_value else value
-
-    def read(items: Any) -> dict[Any, Any]:
-        entries = sorted(items.items())
-        return {k: at(f"[{k}]", read_value, v) for k, v in entries} if read_value else dict(entries)
-
-    return Converter(write, read)
-
-
-def _distinct(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
-    mapping = {}
-    for number, (key, value) in enumerate(pairs):
-        if key in mapping:
-            raise InputError(f'"{key}" is listed twice (remove one)', f"[{number}]")
-        mapping[key] = value
-    return mapping
-
-
-def _is_enum(field: FieldDescriptor) -> bool:
-    return bool(field.enum_type) and not field.is_repeated

@@ -9,8 +9,8 @@ from otsolve.model.errors import InputError
 class Converter(NamedTuple):
     """Between a library value and what a message holds.
 
-    For a scalar, ``write(value)`` returns what to store, and None means the value as it is.
-    For a message, ``write(message, value)`` fills it in. ``read`` is the reverse of either.
+    ``write(message, value)`` fills in a message, and ``read(message)`` returns its value. For a
+    scalar, each takes one value and returns the other, or is None if there is nothing to change.
     """
 
     write: Any

@@ -1,4 +1,4 @@
-"""The table of operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
+"""The operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
 
 import re
 from collections.abc import Callable

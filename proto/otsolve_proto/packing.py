@@ -70,7 +70,9 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
         "sparse.starts",
         "in ascending order from 0 to the number of violations",
     )
-    table = csr_array((cells.astype(np.float64), columns, starts), shape=(height, width))
+    table: csr_array[np.float64] = csr_array(
+        (cells.astype(np.float64), columns, starts), shape=(height, width)
+    )
     table.sum_duplicates()
     return table
 

@@ -10,7 +10,7 @@ from otsolve.model.errors import DeadlineError, InputError, LimitError, OtsolveE
 DETAILS_KEY = "grpc-status-details-bin"
 
 _LONGEST = 900
-"""Bytes of a message. Clients drop a status that takes more than 8 kB, and it is in there thrice."""
+"""Bytes of a message. It stands thrice in a status, and clients drop one of over 8 kB."""
 
 
 class UnavailableError(ServerError):
@@ -46,7 +46,7 @@ class Failure:
 
     @classmethod
     def from_status(cls, code: int, message: str, details: bytes) -> Self:
-        """Read the status of a call, with the serialized ``google.rpc.Status`` that came with it."""
+        """Read the status of a call, whose ``details`` are a serialized ``google.rpc.Status``."""
         bad = error_details_pb2.BadRequest()
         for detail in status_pb2.Status.FromString(details).details:
             detail.Unpack(bad)

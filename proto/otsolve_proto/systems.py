@@ -1,6 +1,7 @@
-"""Converters for tableaux and ERC sets, whose messages offer more than one way to write them."""
+"""Converters for the data of a call, which need more than a match of names."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor
@@ -8,7 +9,7 @@ from google.protobuf.descriptor import Descriptor
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.errors import InputError, require
-from otsolve.model.limits import enforce
+from otsolve.model.limits import Limits, enforce, limits
 from otsolve.model.tableaux import Tableau, Tableaux
 from otsolve_proto.converter import Converter, at, within
 from otsolve_proto.packing import pack, unpack
@@ -17,9 +18,28 @@ from otsolve_proto.v1 import model_pb2 as pb
 Compiler = Callable[[Any, Descriptor], Converter]
 
 
-def tableaux_converter(record: Compiler) -> Converter:
+def _constraints(record: Compiler) -> Converter:
+    """The calls of a batch tend to share their constraints, which are then converted once."""
+    plain = record(Constraints, pb.Constraints.DESCRIPTOR)
+
+    @lru_cache(8)
+    def serialized(constraints: Constraints) -> bytes:
+        plain.write(message := pb.Constraints(), constraints)
+        return message.SerializeToString()
+
+    @lru_cache(8)
+    def parsed(data: bytes, _: Limits) -> Any:
+        return plain.read(pb.Constraints.FromString(data))
+
+    return Converter(
+        lambda message, constraints: message.MergeFromString(serialized(constraints)),
+        lambda message: parsed(message.SerializeToString(), limits()),
+    )
+
+
+def _tableaux(record: Compiler) -> Converter:
     """Tableaux are written packed, and read in either form."""
-    columns = record(Constraints, pb.Constraints.DESCRIPTOR)
+    columns = _constraints(record)
     read_tableau = record(Tableau, pb.Tableau.DESCRIPTOR).read
 
     def write(message: pb.Tableaux, tableaux: Tableaux) -> None:
@@ -37,7 +57,7 @@ def tableaux_converter(record: Compiler) -> Converter:
     return Converter(write, read)
 
 
-def erc_set_converter(record: Compiler) -> Converter:
+def _erc_set(record: Compiler) -> Converter:
     """An ERC set may leave out the names of its constraints."""
     plain = record(ErcSet, pb.ErcSet.DESCRIPTOR)
 
@@ -57,6 +77,13 @@ def erc_set_converter(record: Compiler) -> Converter:
         return plain.read(message)
 
     return Converter(plain.write, read)
+
+
+SPECIAL: dict[type, Callable[[Compiler], Converter]] = {
+    Constraints: _constraints,
+    ErcSet: _erc_set,
+    Tableaux: _tableaux,
+}
 
 
 def _gather(constraints: Constraints, tableaux: list[Tableau]) -> Tableaux:

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -27,7 +28,8 @@ def log(event: str, **facts: object) -> None:
     """Write a line to standard error."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     known = {name: fact for name, fact in facts.items() if fact is not None}
-    sys.stderr.write(json.dumps({"time": now, "event": event} | known) + "\n")
+    with suppress(OSError):  # a full disk or a closed pipe is no reason to fail a call
+        sys.stderr.write(json.dumps({"time": now, "event": event} | known) + "\n")
 
 
 class Journal:

@@ -4,6 +4,7 @@ import asyncio
 import math
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,13 @@ _ENVIRONMENT = {
     "GRPC_ENABLE_FORK_SUPPORT": "0",
     "GRPC_VERBOSITY": "NONE",  # the log is JSON alone
 }
+Command = Callable[..., None]
+
 _DEFAULTS = Settings()
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _setting(name: str, kind: click.ParamType, metavar: str, text: str) -> Any:
+def _setting(name: str, kind: Any, metavar: str, text: str) -> Callable[[Command], Command]:
     flag, default = f"--{name.replace('_', '-')}", getattr(_DEFAULTS, name)
     return click.option(
         flag, type=kind, default=default, show_default=True, metavar=metavar, help=text

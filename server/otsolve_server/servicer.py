@@ -31,7 +31,7 @@ class Servicer:
     def handlers(self) -> grpc.GenericRpcHandler:
         """What to register with a server."""
         unary, streaming = grpc.unary_unary_rpc_method_handler, grpc.unary_stream_rpc_method_handler
-        table = {
+        table: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
             method.name: (streaming if method.server_streaming else unary)(
                 partial(self._handle, method)
             )
@@ -67,7 +67,7 @@ class Servicer:
         finally:
             self._journal.record(entry)
         details = ((DETAILS_KEY, failure.details()),)
-        await context.abort(_STATUS[failure.code], failure.message, details)
+        return await context.abort(_STATUS[failure.code], failure.message, details)
 
     async def _solve(self, job: Job, send: Send, has_deadline: bool) -> None:
         default = self._scheduler.settings.deadline

@@ -8,10 +8,11 @@ import grpc
 import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from scipy.sparse import random_array
 
 import otsolve
 from benchmarks.server_process import serving
-from otsolve import DeadlineError, ErcSet, LimitError
+from otsolve import Constraints, DeadlineError, ErcSet, LimitError, Tableaux
 from tests.serving import (
     FREE,
     PATIENCE,
@@ -91,22 +92,27 @@ def test_small_calls_pass_more_long_jobs_than_there_are_workers_or_seats(server,
 def test_a_stalled_reader_stops_its_job_and_nobody_elses(server, client):
     def stalled():
         paused = [w for w in server.workers() if w.status() == psutil.STATUS_STOPPED]
-        spent = [worker.cpu_times() for worker in paused]
-        assert client.count(FREE).count > 0
-        return paused and paused[0].cpu_percent(0.5) == 0 and spent[0] == paused[0].cpu_times()
+        assert client.check(SMALL).consistent
+        return paused and paused[0].cpu_percent(0.5) == 0 and paused[0]
 
     with client.rankings(FREE) as stream:
-        eventually(stalled)
-        [worker] = [w for w in server.workers() if w.status() == psutil.STATUS_STOPPED]
+        worker = eventually(stalled)
         assert len({next(stream) for _ in range(1000)}) == 1000
     wait_until_gone(worker)
 
 
-def test_streams_beyond_the_seats_wait_and_then_arrive_whole(client):
+def test_a_stream_with_no_seat_waits_for_one_and_then_arrives_whole(server, client):
     wide = ErcSet.parse("e" * 6, constraints=[name * 100 for name in "abcdef"])
-    with ThreadPoolExecutor(SEATS + 3) as threads:
-        lists = list(threads.map(lambda _: list(client.rankings(wide)), range(SEATS + 3)))
-    assert lists == [list(otsolve.rankings(wide))] * (SEATS + 3)
+    with ThreadPoolExecutor() as threads, ExitStack() as stack:
+        seated = [stack.enter_context(client.rankings(FREE)) for _ in range(SEATS)]
+        client.check(SMALL)
+        before = set(server.workers())
+        waiting = threads.submit(lambda: list(client.rankings(wide)))
+        eventually(lambda: before - set(server.workers()))
+        assert client.check(SMALL).consistent
+        assert not waiting.done()
+        seated[0].close()
+        assert waiting.result() == list(otsolve.rankings(wide))
 
 
 def test_a_full_queue_refuses_while_health_checks_answer(stub, channel, client):
@@ -139,7 +145,11 @@ def test_idle_workers_that_die_are_replaced(server, client):
 
 
 def test_a_job_past_the_memory_cap_fails_alone_even_in_a_batch(client):
-    hungry = partial(otsolve.sample, ErcSet.parse("e" * 200), n=1_000_000)
+    height, width = 20_000, 5_000  # 800 MB once it is made dense
+    cells = random_array((height, width), density=0.004, format="csr", rng=0)
+    names, outputs = Constraints(tuple(map(str, range(width)))), tuple(map(str, range(height)))
+    tableaux = Tableaux(names, ("i",), [0, height], outputs, cells, [0] * height)
+    hungry = partial(otsolve.contenders, tableaux)
     small = [partial(otsolve.check, SMALL)] * 4
     answers = client.batch([*small, hungry, *small])
     assert "400 MB of memory" in str(answers.pop(4))

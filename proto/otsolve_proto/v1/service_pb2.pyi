@@ -10,8 +10,10 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
+from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
+from otsolve_proto.v1 import ur_pb2 as _ur_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -209,6 +211,14 @@ class Call(_message.Message):
     TYPOLOGY_FIELD_NUMBER: _builtins.int
     HG_TYPOLOGY_FIELD_NUMBER: _builtins.int
     T_ORDER_FIELD_NUMBER: _builtins.int
+    LEARN_MIXTURE_FIELD_NUMBER: _builtins.int
+    BUILD_GRAPH_FIELD_NUMBER: _builtins.int
+    SPLIT_CLUSTERS_FIELD_NUMBER: _builtins.int
+    CONSTRUCT_HYPOTHESES_FIELD_NUMBER: _builtins.int
+    FEWEST_GRAMMARS_FIELD_NUMBER: _builtins.int
+    GENERATE_SYLLABLES_FIELD_NUMBER: _builtins.int
+    RUN_TRIALS_FIELD_NUMBER: _builtins.int
+    SIMULATE_FIELD_NUMBER: _builtins.int
     FIT_MAXENT_FIELD_NUMBER: _builtins.int
     PREDICT_MAXENT_FIELD_NUMBER: _builtins.int
     SIMULATE_MAXENT_FIELD_NUMBER: _builtins.int
@@ -216,6 +226,10 @@ class Call(_message.Message):
     COMPARE_MAXENT_FIELD_NUMBER: _builtins.int
     DROP_ONE_MAXENT_FIELD_NUMBER: _builtins.int
     BOOTSTRAP_MAXENT_FIELD_NUMBER: _builtins.int
+    LEARN_URS_FIELD_NUMBER: _builtins.int
+    RICH_BASE_FIELD_NUMBER: _builtins.int
+    PREDICT_WORDS_FIELD_NUMBER: _builtins.int
+    UR_TABLEAUX_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -281,6 +295,38 @@ class Call(_message.Message):
         """See TOrder."""
 
     @_builtins.property
+    def learn_mixture(self) -> _mixture_pb2.LearnMixtureRequest:
+        """See LearnMixture."""
+
+    @_builtins.property
+    def build_graph(self) -> _mixture_pb2.BuildGraphRequest:
+        """See BuildGraph."""
+
+    @_builtins.property
+    def split_clusters(self) -> _mixture_pb2.SplitClustersRequest:
+        """See SplitClusters."""
+
+    @_builtins.property
+    def construct_hypotheses(self) -> _mixture_pb2.ConstructHypothesesRequest:
+        """See ConstructHypotheses."""
+
+    @_builtins.property
+    def fewest_grammars(self) -> _mixture_pb2.FewestGrammarsRequest:
+        """See FewestGrammars."""
+
+    @_builtins.property
+    def generate_syllables(self) -> _mixture_pb2.GenerateSyllablesRequest:
+        """See GenerateSyllables."""
+
+    @_builtins.property
+    def run_trials(self) -> _mixture_pb2.RunTrialsRequest:
+        """See RunTrials."""
+
+    @_builtins.property
+    def simulate(self) -> _mixture_pb2.SimulateRequest:
+        """See Simulate."""
+
+    @_builtins.property
     def fit_maxent(self) -> _maxent_pb2.FitMaxentRequest:
         """See FitMaxent."""
 
@@ -308,6 +354,22 @@ class Call(_message.Message):
     def bootstrap_maxent(self) -> _maxent_pb2.BootstrapMaxentRequest:
         """See BootstrapMaxent."""
 
+    @_builtins.property
+    def learn_urs(self) -> _ur_pb2.LearnUrsRequest:
+        """See LearnUrs."""
+
+    @_builtins.property
+    def rich_base(self) -> _ur_pb2.RichBaseRequest:
+        """See RichBase."""
+
+    @_builtins.property
+    def predict_words(self) -> _ur_pb2.PredictWordsRequest:
+        """See PredictWords."""
+
+    @_builtins.property
+    def ur_tableaux(self) -> _ur_pb2.UrTableauxRequest:
+        """See UrTableaux."""
+
     def __init__(
         self,
         *,
@@ -327,6 +389,14 @@ class Call(_message.Message):
         typology: _typology_pb2.TypologyRequest | None = ...,
         hg_typology: _typology_pb2.HgTypologyRequest | None = ...,
         t_order: _typology_pb2.TOrderRequest | None = ...,
+        learn_mixture: _mixture_pb2.LearnMixtureRequest | None = ...,
+        build_graph: _mixture_pb2.BuildGraphRequest | None = ...,
+        split_clusters: _mixture_pb2.SplitClustersRequest | None = ...,
+        construct_hypotheses: _mixture_pb2.ConstructHypothesesRequest | None = ...,
+        fewest_grammars: _mixture_pb2.FewestGrammarsRequest | None = ...,
+        generate_syllables: _mixture_pb2.GenerateSyllablesRequest | None = ...,
+        run_trials: _mixture_pb2.RunTrialsRequest | None = ...,
+        simulate: _mixture_pb2.SimulateRequest | None = ...,
         fit_maxent: _maxent_pb2.FitMaxentRequest | None = ...,
         predict_maxent: _maxent_pb2.PredictMaxentRequest | None = ...,
         simulate_maxent: _maxent_pb2.SimulateMaxentRequest | None = ...,
@@ -334,12 +404,16 @@ class Call(_message.Message):
         compare_maxent: _maxent_pb2.CompareMaxentRequest | None = ...,
         drop_one_maxent: _maxent_pb2.DropOneMaxentRequest | None = ...,
         bootstrap_maxent: _maxent_pb2.BootstrapMaxentRequest | None = ...,
+        learn_urs: _ur_pb2.LearnUrsRequest | None = ...,
+        rich_base: _ur_pb2.RichBaseRequest | None = ...,
+        predict_words: _ur_pb2.PredictWordsRequest | None = ...,
+        ur_tableaux: _ur_pb2.UrTableauxRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fit_maxent", b"fit_maxent", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "predict", b"predict", "predict_maxent", b"predict_maxent", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "sample", b"sample", "simulate_maxent", b"simulate_maxent", "t_order", b"t_order", "typology", b"typology"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fit_maxent", b"fit_maxent", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "predict", b"predict", "predict_maxent", b"predict_maxent", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "sample", b"sample", "simulate_maxent", b"simulate_maxent", "t_order", b"t_order", "typology", b"typology"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -368,6 +442,14 @@ class Answer(_message.Message):
     TYPOLOGY_FIELD_NUMBER: _builtins.int
     HG_TYPOLOGY_FIELD_NUMBER: _builtins.int
     T_ORDER_FIELD_NUMBER: _builtins.int
+    LEARN_MIXTURE_FIELD_NUMBER: _builtins.int
+    BUILD_GRAPH_FIELD_NUMBER: _builtins.int
+    SPLIT_CLUSTERS_FIELD_NUMBER: _builtins.int
+    CONSTRUCT_HYPOTHESES_FIELD_NUMBER: _builtins.int
+    FEWEST_GRAMMARS_FIELD_NUMBER: _builtins.int
+    GENERATE_SYLLABLES_FIELD_NUMBER: _builtins.int
+    RUN_TRIALS_FIELD_NUMBER: _builtins.int
+    SIMULATE_FIELD_NUMBER: _builtins.int
     FIT_MAXENT_FIELD_NUMBER: _builtins.int
     PREDICT_MAXENT_FIELD_NUMBER: _builtins.int
     SIMULATE_MAXENT_FIELD_NUMBER: _builtins.int
@@ -375,6 +457,10 @@ class Answer(_message.Message):
     COMPARE_MAXENT_FIELD_NUMBER: _builtins.int
     DROP_ONE_MAXENT_FIELD_NUMBER: _builtins.int
     BOOTSTRAP_MAXENT_FIELD_NUMBER: _builtins.int
+    LEARN_URS_FIELD_NUMBER: _builtins.int
+    RICH_BASE_FIELD_NUMBER: _builtins.int
+    PREDICT_WORDS_FIELD_NUMBER: _builtins.int
+    UR_TABLEAUX_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -444,6 +530,38 @@ class Answer(_message.Message):
         """See TOrder."""
 
     @_builtins.property
+    def learn_mixture(self) -> _mixture_pb2.LearnMixtureResponse:
+        """See LearnMixture."""
+
+    @_builtins.property
+    def build_graph(self) -> _mixture_pb2.BuildGraphResponse:
+        """See BuildGraph."""
+
+    @_builtins.property
+    def split_clusters(self) -> _mixture_pb2.SplitClustersResponse:
+        """See SplitClusters."""
+
+    @_builtins.property
+    def construct_hypotheses(self) -> _mixture_pb2.ConstructHypothesesResponse:
+        """See ConstructHypotheses."""
+
+    @_builtins.property
+    def fewest_grammars(self) -> _mixture_pb2.FewestGrammarsResponse:
+        """See FewestGrammars."""
+
+    @_builtins.property
+    def generate_syllables(self) -> _mixture_pb2.GenerateSyllablesResponse:
+        """See GenerateSyllables."""
+
+    @_builtins.property
+    def run_trials(self) -> _mixture_pb2.RunTrialsResponse:
+        """See RunTrials."""
+
+    @_builtins.property
+    def simulate(self) -> _mixture_pb2.SimulateResponse:
+        """See Simulate."""
+
+    @_builtins.property
     def fit_maxent(self) -> _maxent_pb2.FitMaxentResponse:
         """See FitMaxent."""
 
@@ -471,6 +589,22 @@ class Answer(_message.Message):
     def bootstrap_maxent(self) -> _maxent_pb2.BootstrapMaxentResponse:
         """See BootstrapMaxent."""
 
+    @_builtins.property
+    def learn_urs(self) -> _ur_pb2.LearnUrsResponse:
+        """See LearnUrs."""
+
+    @_builtins.property
+    def rich_base(self) -> _ur_pb2.RichBaseResponse:
+        """See RichBase."""
+
+    @_builtins.property
+    def predict_words(self) -> _ur_pb2.PredictWordsResponse:
+        """See PredictWords."""
+
+    @_builtins.property
+    def ur_tableaux(self) -> _ur_pb2.UrTableauxResponse:
+        """See UrTableaux."""
+
     def __init__(
         self,
         *,
@@ -491,6 +625,14 @@ class Answer(_message.Message):
         typology: _typology_pb2.TypologyResponse | None = ...,
         hg_typology: _typology_pb2.HgTypologyResponse | None = ...,
         t_order: _typology_pb2.TOrderResponse | None = ...,
+        learn_mixture: _mixture_pb2.LearnMixtureResponse | None = ...,
+        build_graph: _mixture_pb2.BuildGraphResponse | None = ...,
+        split_clusters: _mixture_pb2.SplitClustersResponse | None = ...,
+        construct_hypotheses: _mixture_pb2.ConstructHypothesesResponse | None = ...,
+        fewest_grammars: _mixture_pb2.FewestGrammarsResponse | None = ...,
+        generate_syllables: _mixture_pb2.GenerateSyllablesResponse | None = ...,
+        run_trials: _mixture_pb2.RunTrialsResponse | None = ...,
+        simulate: _mixture_pb2.SimulateResponse | None = ...,
         fit_maxent: _maxent_pb2.FitMaxentResponse | None = ...,
         predict_maxent: _maxent_pb2.PredictMaxentResponse | None = ...,
         simulate_maxent: _maxent_pb2.SimulateMaxentResponse | None = ...,
@@ -498,12 +640,16 @@ class Answer(_message.Message):
         compare_maxent: _maxent_pb2.CompareMaxentResponse | None = ...,
         drop_one_maxent: _maxent_pb2.DropOneMaxentResponse | None = ...,
         bootstrap_maxent: _maxent_pb2.BootstrapMaxentResponse | None = ...,
+        learn_urs: _ur_pb2.LearnUrsResponse | None = ...,
+        rich_base: _ur_pb2.RichBaseResponse | None = ...,
+        predict_words: _ur_pb2.PredictWordsResponse | None = ...,
+        ur_tableaux: _ur_pb2.UrTableauxResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fit_maxent", b"fit_maxent", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "predict", b"predict", "predict_maxent", b"predict_maxent", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "sample", b"sample", "simulate_maxent", b"simulate_maxent", "t_order", b"t_order", "typology", b"typology"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fit_maxent", b"fit_maxent", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "predict", b"predict", "predict_maxent", b"predict_maxent", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "sample", b"sample", "simulate_maxent", b"simulate_maxent", "t_order", b"t_order", "typology", b"typology"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

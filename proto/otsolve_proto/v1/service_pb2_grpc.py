@@ -4,9 +4,11 @@ import grpc
 import warnings
 
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
+from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
+from otsolve_proto.v1 import ur_pb2 as otsolve__proto_dot_v1_dot_ur__pb2
 
 GRPC_GENERATED_VERSION = '1.81.2'
 GRPC_VERSION = grpc.__version__
@@ -132,6 +134,46 @@ class OtsolveStub:
                 request_serializer=otsolve__proto_dot_v1_dot_typology__pb2.TOrderRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.TOrderResponse.FromString,
                 _registered_method=True)
+        self.LearnMixture = channel.unary_unary(
+                '/otsolve.v1.Otsolve/LearnMixture',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureResponse.FromString,
+                _registered_method=True)
+        self.BuildGraph = channel.unary_unary(
+                '/otsolve.v1.Otsolve/BuildGraph',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphResponse.FromString,
+                _registered_method=True)
+        self.SplitClusters = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SplitClusters',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersResponse.FromString,
+                _registered_method=True)
+        self.ConstructHypotheses = channel.unary_unary(
+                '/otsolve.v1.Otsolve/ConstructHypotheses',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesResponse.FromString,
+                _registered_method=True)
+        self.FewestGrammars = channel.unary_unary(
+                '/otsolve.v1.Otsolve/FewestGrammars',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsResponse.FromString,
+                _registered_method=True)
+        self.GenerateSyllables = channel.unary_unary(
+                '/otsolve.v1.Otsolve/GenerateSyllables',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesResponse.FromString,
+                _registered_method=True)
+        self.RunTrials = channel.unary_stream(
+                '/otsolve.v1.Otsolve/RunTrials',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsResponse.FromString,
+                _registered_method=True)
+        self.Simulate = channel.unary_unary(
+                '/otsolve.v1.Otsolve/Simulate',
+                request_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.SimulateRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.SimulateResponse.FromString,
+                _registered_method=True)
         self.FitMaxent = channel.unary_unary(
                 '/otsolve.v1.Otsolve/FitMaxent',
                 request_serializer=otsolve__proto_dot_v1_dot_maxent__pb2.FitMaxentRequest.SerializeToString,
@@ -166,6 +208,26 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/BootstrapMaxent',
                 request_serializer=otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentResponse.FromString,
+                _registered_method=True)
+        self.LearnUrs = channel.unary_unary(
+                '/otsolve.v1.Otsolve/LearnUrs',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsResponse.FromString,
+                _registered_method=True)
+        self.RichBase = channel.unary_unary(
+                '/otsolve.v1.Otsolve/RichBase',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.RichBaseRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.RichBaseResponse.FromString,
+                _registered_method=True)
+        self.PredictWords = channel.unary_unary(
+                '/otsolve.v1.Otsolve/PredictWords',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsResponse.FromString,
+                _registered_method=True)
+        self.UrTableaux = channel.unary_unary(
+                '/otsolve.v1.Otsolve/UrTableaux',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.FromString,
                 _registered_method=True)
 
 
@@ -303,6 +365,62 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LearnMixture(self, request, context):
+        """The grammars behind a sample, their weights, and which of them explains what.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BuildGraph(self, request, context):
+        """The graph of what the observations imply, with the named features or else all of them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SplitClusters(self, request, context):
+        """Split the graph until some ranking satisfies the ERCs of each cluster.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ConstructHypotheses(self, request, context):
+        """For each cluster, a ranking drawn uniformly from those that satisfy its ERCs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FewestGrammars(self, request, context):
+        """As few grammars as produce every observation, with a proof or else a lower bound.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GenerateSyllables(self, request, context):
+        """The contenders of C/V strings. The defaults give the paper's system.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RunTrials(self, request, context):
+        """The trials of a study in a fixed order, after the first `start`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Simulate(self, request, context):
+        """Run a whole study, and give the mean of each measure in each cell.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def FitMaxent(self, request, context):
         """The weights that best fit the frequencies in some tableaux.
         """
@@ -347,6 +465,34 @@ class OtsolveServicer:
 
     def BootstrapMaxent(self, request, context):
         """How much the weights vary between samples like this one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LearnUrs(self, request, context):
+        """The weights and the lexicon that best fit a project's words.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RichBase(self, request, context):
+        """Whether a grammar keeps the gaps of its language, given inputs that are not in its lexicon.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PredictWords(self, request, context):
+        """The probability of each pronunciation of some words.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UrTableaux(self, request, context):
+        """A tableau for each of a project's words, with UR constraints and the URs as hidden structure.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -445,6 +591,46 @@ def add_OtsolveServicer_to_server(servicer, server):
                     request_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.TOrderRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_typology__pb2.TOrderResponse.SerializeToString,
             ),
+            'LearnMixture': grpc.unary_unary_rpc_method_handler(
+                    servicer.LearnMixture,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureResponse.SerializeToString,
+            ),
+            'BuildGraph': grpc.unary_unary_rpc_method_handler(
+                    servicer.BuildGraph,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphResponse.SerializeToString,
+            ),
+            'SplitClusters': grpc.unary_unary_rpc_method_handler(
+                    servicer.SplitClusters,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersResponse.SerializeToString,
+            ),
+            'ConstructHypotheses': grpc.unary_unary_rpc_method_handler(
+                    servicer.ConstructHypotheses,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesResponse.SerializeToString,
+            ),
+            'FewestGrammars': grpc.unary_unary_rpc_method_handler(
+                    servicer.FewestGrammars,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsResponse.SerializeToString,
+            ),
+            'GenerateSyllables': grpc.unary_unary_rpc_method_handler(
+                    servicer.GenerateSyllables,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesResponse.SerializeToString,
+            ),
+            'RunTrials': grpc.unary_stream_rpc_method_handler(
+                    servicer.RunTrials,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsResponse.SerializeToString,
+            ),
+            'Simulate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Simulate,
+                    request_deserializer=otsolve__proto_dot_v1_dot_mixture__pb2.SimulateRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_mixture__pb2.SimulateResponse.SerializeToString,
+            ),
             'FitMaxent': grpc.unary_unary_rpc_method_handler(
                     servicer.FitMaxent,
                     request_deserializer=otsolve__proto_dot_v1_dot_maxent__pb2.FitMaxentRequest.FromString,
@@ -479,6 +665,26 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.BootstrapMaxent,
                     request_deserializer=otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentResponse.SerializeToString,
+            ),
+            'LearnUrs': grpc.unary_unary_rpc_method_handler(
+                    servicer.LearnUrs,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsResponse.SerializeToString,
+            ),
+            'RichBase': grpc.unary_unary_rpc_method_handler(
+                    servicer.RichBase,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.RichBaseRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.RichBaseResponse.SerializeToString,
+            ),
+            'PredictWords': grpc.unary_unary_rpc_method_handler(
+                    servicer.PredictWords,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsResponse.SerializeToString,
+            ),
+            'UrTableaux': grpc.unary_unary_rpc_method_handler(
+                    servicer.UrTableaux,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -983,6 +1189,222 @@ class Otsolve:
             _registered_method=True)
 
     @staticmethod
+    def LearnMixture(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/LearnMixture',
+            otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.LearnMixtureResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BuildGraph(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/BuildGraph',
+            otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.BuildGraphResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SplitClusters(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SplitClusters',
+            otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.SplitClustersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ConstructHypotheses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/ConstructHypotheses',
+            otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.ConstructHypothesesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FewestGrammars(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/FewestGrammars',
+            otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.FewestGrammarsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GenerateSyllables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/GenerateSyllables',
+            otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.GenerateSyllablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RunTrials(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/RunTrials',
+            otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.RunTrialsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Simulate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Simulate',
+            otsolve__proto_dot_v1_dot_mixture__pb2.SimulateRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_mixture__pb2.SimulateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def FitMaxent(request,
             target,
             options=(),
@@ -1161,6 +1583,114 @@ class Otsolve:
             '/otsolve.v1.Otsolve/BootstrapMaxent',
             otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_maxent__pb2.BootstrapMaxentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LearnUrs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/LearnUrs',
+            otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__pb2.LearnUrsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RichBase(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/RichBase',
+            otsolve__proto_dot_v1_dot_ur__pb2.RichBaseRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__pb2.RichBaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PredictWords(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/PredictWords',
+            otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__pb2.PredictWordsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UrTableaux(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/UrTableaux',
+            otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -8,9 +8,11 @@ a request has a field for each parameter, and a field that is left unset has the
 from collections import abc as _abc
 from grpc import aio as _aio
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
+from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
+from otsolve_proto.v1 import ur_pb2 as _ur_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -79,6 +81,22 @@ class OtsolveStub:
     """Stream the languages that weights give, each with its count of rankings, which may be 0."""
     TOrder: _grpc.UnaryUnaryMultiCallable[_typology_pb2.TOrderRequest, _typology_pb2.TOrderResponse]
     """For each mapping that some language has, the mappings that come with it in all of them."""
+    LearnMixture: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.LearnMixtureRequest, _mixture_pb2.LearnMixtureResponse]
+    """The grammars behind a sample, their weights, and which of them explains what."""
+    BuildGraph: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.BuildGraphRequest, _mixture_pb2.BuildGraphResponse]
+    """The graph of what the observations imply, with the named features or else all of them."""
+    SplitClusters: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.SplitClustersRequest, _mixture_pb2.SplitClustersResponse]
+    """Split the graph until some ranking satisfies the ERCs of each cluster."""
+    ConstructHypotheses: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.ConstructHypothesesRequest, _mixture_pb2.ConstructHypothesesResponse]
+    """For each cluster, a ranking drawn uniformly from those that satisfy its ERCs."""
+    FewestGrammars: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.FewestGrammarsRequest, _mixture_pb2.FewestGrammarsResponse]
+    """As few grammars as produce every observation, with a proof or else a lower bound."""
+    GenerateSyllables: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.GenerateSyllablesRequest, _mixture_pb2.GenerateSyllablesResponse]
+    """The contenders of C/V strings. The defaults give the paper's system."""
+    RunTrials: _grpc.UnaryStreamMultiCallable[_mixture_pb2.RunTrialsRequest, _mixture_pb2.RunTrialsResponse]
+    """The trials of a study in a fixed order, after the first `start`."""
+    Simulate: _grpc.UnaryUnaryMultiCallable[_mixture_pb2.SimulateRequest, _mixture_pb2.SimulateResponse]
+    """Run a whole study, and give the mean of each measure in each cell."""
     FitMaxent: _grpc.UnaryUnaryMultiCallable[_maxent_pb2.FitMaxentRequest, _maxent_pb2.FitMaxentResponse]
     """The weights that best fit the frequencies in some tableaux."""
     PredictMaxent: _grpc.UnaryUnaryMultiCallable[_maxent_pb2.PredictMaxentRequest, _maxent_pb2.PredictMaxentResponse]
@@ -93,6 +111,14 @@ class OtsolveStub:
     """Test each fitted constraint, by refitting the rest without it."""
     BootstrapMaxent: _grpc.UnaryUnaryMultiCallable[_maxent_pb2.BootstrapMaxentRequest, _maxent_pb2.BootstrapMaxentResponse]
     """How much the weights vary between samples like this one."""
+    LearnUrs: _grpc.UnaryUnaryMultiCallable[_ur_pb2.LearnUrsRequest, _ur_pb2.LearnUrsResponse]
+    """The weights and the lexicon that best fit a project's words."""
+    RichBase: _grpc.UnaryUnaryMultiCallable[_ur_pb2.RichBaseRequest, _ur_pb2.RichBaseResponse]
+    """Whether a grammar keeps the gaps of its language, given inputs that are not in its lexicon."""
+    PredictWords: _grpc.UnaryUnaryMultiCallable[_ur_pb2.PredictWordsRequest, _ur_pb2.PredictWordsResponse]
+    """The probability of each pronunciation of some words."""
+    UrTableaux: _grpc.UnaryUnaryMultiCallable[_ur_pb2.UrTableauxRequest, _ur_pb2.UrTableauxResponse]
+    """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -140,6 +166,22 @@ class OtsolveAsyncStub(OtsolveStub):
     """Stream the languages that weights give, each with its count of rankings, which may be 0."""
     TOrder: _aio.UnaryUnaryMultiCallable[_typology_pb2.TOrderRequest, _typology_pb2.TOrderResponse]  # type: ignore[assignment]
     """For each mapping that some language has, the mappings that come with it in all of them."""
+    LearnMixture: _aio.UnaryUnaryMultiCallable[_mixture_pb2.LearnMixtureRequest, _mixture_pb2.LearnMixtureResponse]  # type: ignore[assignment]
+    """The grammars behind a sample, their weights, and which of them explains what."""
+    BuildGraph: _aio.UnaryUnaryMultiCallable[_mixture_pb2.BuildGraphRequest, _mixture_pb2.BuildGraphResponse]  # type: ignore[assignment]
+    """The graph of what the observations imply, with the named features or else all of them."""
+    SplitClusters: _aio.UnaryUnaryMultiCallable[_mixture_pb2.SplitClustersRequest, _mixture_pb2.SplitClustersResponse]  # type: ignore[assignment]
+    """Split the graph until some ranking satisfies the ERCs of each cluster."""
+    ConstructHypotheses: _aio.UnaryUnaryMultiCallable[_mixture_pb2.ConstructHypothesesRequest, _mixture_pb2.ConstructHypothesesResponse]  # type: ignore[assignment]
+    """For each cluster, a ranking drawn uniformly from those that satisfy its ERCs."""
+    FewestGrammars: _aio.UnaryUnaryMultiCallable[_mixture_pb2.FewestGrammarsRequest, _mixture_pb2.FewestGrammarsResponse]  # type: ignore[assignment]
+    """As few grammars as produce every observation, with a proof or else a lower bound."""
+    GenerateSyllables: _aio.UnaryUnaryMultiCallable[_mixture_pb2.GenerateSyllablesRequest, _mixture_pb2.GenerateSyllablesResponse]  # type: ignore[assignment]
+    """The contenders of C/V strings. The defaults give the paper's system."""
+    RunTrials: _aio.UnaryStreamMultiCallable[_mixture_pb2.RunTrialsRequest, _mixture_pb2.RunTrialsResponse]  # type: ignore[assignment]
+    """The trials of a study in a fixed order, after the first `start`."""
+    Simulate: _aio.UnaryUnaryMultiCallable[_mixture_pb2.SimulateRequest, _mixture_pb2.SimulateResponse]  # type: ignore[assignment]
+    """Run a whole study, and give the mean of each measure in each cell."""
     FitMaxent: _aio.UnaryUnaryMultiCallable[_maxent_pb2.FitMaxentRequest, _maxent_pb2.FitMaxentResponse]  # type: ignore[assignment]
     """The weights that best fit the frequencies in some tableaux."""
     PredictMaxent: _aio.UnaryUnaryMultiCallable[_maxent_pb2.PredictMaxentRequest, _maxent_pb2.PredictMaxentResponse]  # type: ignore[assignment]
@@ -154,6 +196,14 @@ class OtsolveAsyncStub(OtsolveStub):
     """Test each fitted constraint, by refitting the rest without it."""
     BootstrapMaxent: _aio.UnaryUnaryMultiCallable[_maxent_pb2.BootstrapMaxentRequest, _maxent_pb2.BootstrapMaxentResponse]  # type: ignore[assignment]
     """How much the weights vary between samples like this one."""
+    LearnUrs: _aio.UnaryUnaryMultiCallable[_ur_pb2.LearnUrsRequest, _ur_pb2.LearnUrsResponse]  # type: ignore[assignment]
+    """The weights and the lexicon that best fit a project's words."""
+    RichBase: _aio.UnaryUnaryMultiCallable[_ur_pb2.RichBaseRequest, _ur_pb2.RichBaseResponse]  # type: ignore[assignment]
+    """Whether a grammar keeps the gaps of its language, given inputs that are not in its lexicon."""
+    PredictWords: _aio.UnaryUnaryMultiCallable[_ur_pb2.PredictWordsRequest, _ur_pb2.PredictWordsResponse]  # type: ignore[assignment]
+    """The probability of each pronunciation of some words."""
+    UrTableaux: _aio.UnaryUnaryMultiCallable[_ur_pb2.UrTableauxRequest, _ur_pb2.UrTableauxResponse]  # type: ignore[assignment]
+    """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -308,6 +358,70 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         """For each mapping that some language has, the mappings that come with it in all of them."""
 
     @_abc_1.abstractmethod
+    def LearnMixture(
+        self,
+        request: _mixture_pb2.LearnMixtureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.LearnMixtureResponse, _abc.Awaitable[_mixture_pb2.LearnMixtureResponse]]:
+        """The grammars behind a sample, their weights, and which of them explains what."""
+
+    @_abc_1.abstractmethod
+    def BuildGraph(
+        self,
+        request: _mixture_pb2.BuildGraphRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.BuildGraphResponse, _abc.Awaitable[_mixture_pb2.BuildGraphResponse]]:
+        """The graph of what the observations imply, with the named features or else all of them."""
+
+    @_abc_1.abstractmethod
+    def SplitClusters(
+        self,
+        request: _mixture_pb2.SplitClustersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.SplitClustersResponse, _abc.Awaitable[_mixture_pb2.SplitClustersResponse]]:
+        """Split the graph until some ranking satisfies the ERCs of each cluster."""
+
+    @_abc_1.abstractmethod
+    def ConstructHypotheses(
+        self,
+        request: _mixture_pb2.ConstructHypothesesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.ConstructHypothesesResponse, _abc.Awaitable[_mixture_pb2.ConstructHypothesesResponse]]:
+        """For each cluster, a ranking drawn uniformly from those that satisfy its ERCs."""
+
+    @_abc_1.abstractmethod
+    def FewestGrammars(
+        self,
+        request: _mixture_pb2.FewestGrammarsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.FewestGrammarsResponse, _abc.Awaitable[_mixture_pb2.FewestGrammarsResponse]]:
+        """As few grammars as produce every observation, with a proof or else a lower bound."""
+
+    @_abc_1.abstractmethod
+    def GenerateSyllables(
+        self,
+        request: _mixture_pb2.GenerateSyllablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.GenerateSyllablesResponse, _abc.Awaitable[_mixture_pb2.GenerateSyllablesResponse]]:
+        """The contenders of C/V strings. The defaults give the paper's system."""
+
+    @_abc_1.abstractmethod
+    def RunTrials(
+        self,
+        request: _mixture_pb2.RunTrialsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_mixture_pb2.RunTrialsResponse], _abc.AsyncIterator[_mixture_pb2.RunTrialsResponse]]:
+        """The trials of a study in a fixed order, after the first `start`."""
+
+    @_abc_1.abstractmethod
+    def Simulate(
+        self,
+        request: _mixture_pb2.SimulateRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_mixture_pb2.SimulateResponse, _abc.Awaitable[_mixture_pb2.SimulateResponse]]:
+        """Run a whole study, and give the mean of each measure in each cell."""
+
+    @_abc_1.abstractmethod
     def FitMaxent(
         self,
         request: _maxent_pb2.FitMaxentRequest,
@@ -362,5 +476,37 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_maxent_pb2.BootstrapMaxentResponse, _abc.Awaitable[_maxent_pb2.BootstrapMaxentResponse]]:
         """How much the weights vary between samples like this one."""
+
+    @_abc_1.abstractmethod
+    def LearnUrs(
+        self,
+        request: _ur_pb2.LearnUrsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_pb2.LearnUrsResponse, _abc.Awaitable[_ur_pb2.LearnUrsResponse]]:
+        """The weights and the lexicon that best fit a project's words."""
+
+    @_abc_1.abstractmethod
+    def RichBase(
+        self,
+        request: _ur_pb2.RichBaseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_pb2.RichBaseResponse, _abc.Awaitable[_ur_pb2.RichBaseResponse]]:
+        """Whether a grammar keeps the gaps of its language, given inputs that are not in its lexicon."""
+
+    @_abc_1.abstractmethod
+    def PredictWords(
+        self,
+        request: _ur_pb2.PredictWordsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_pb2.PredictWordsResponse, _abc.Awaitable[_ur_pb2.PredictWordsResponse]]:
+        """The probability of each pronunciation of some words."""
+
+    @_abc_1.abstractmethod
+    def UrTableaux(
+        self,
+        request: _ur_pb2.UrTableauxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_pb2.UrTableauxResponse, _abc.Awaitable[_ur_pb2.UrTableauxResponse]]:
+        """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

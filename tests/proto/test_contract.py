@@ -1,0 +1,99 @@
+"""The .proto files, the library and the clients agree, and nothing released is withdrawn."""
+
+import pkgutil
+import re
+from dataclasses import is_dataclass
+from inspect import Parameter, isfunction, signature
+from itertools import pairwise
+from pathlib import Path
+from typing import get_args, get_origin, get_type_hints
+
+import pytest
+
+import otsolve
+from otsolve import Stream
+from otsolve_client.base import Method, StreamingMethod
+from otsolve_client.methods import Methods
+from otsolve_proto import generate
+from otsolve_proto.operations import OPERATIONS
+from otsolve_proto.v1 import service_pb2
+from tests.proto import contract
+
+FOLDER = Path(service_pb2.__file__).parent
+PROTOS = sorted(FOLDER.glob("*.proto"))
+
+
+def test_nothing_released_is_removed_renumbered_or_retyped():
+    assert sorted(contract.released() - contract.current()) == []
+
+
+def test_the_whole_contract_is_held():
+    assert sorted(contract.current() - contract.released()) == [], contract.__doc__
+
+
+def test_the_stubs_are_fresh():
+    for name, text in generate.fresh_stubs().items():
+        assert (FOLDER / name).read_text("utf-8") == text, "run make proto"
+
+
+def test_the_service_reaches_every_file():
+    assert {Path(file.name).name for file in contract.files()} == {path.name for path in PROTOS}
+
+
+def test_calls_answers_and_client_methods_are_the_operations():
+    def listed(message):
+        return {field.name: (field.number, field.message_type) for field in message.fields}
+
+    calls, answers = listed(service_pb2.Call.DESCRIPTOR), listed(service_pb2.Answer.DESCRIPTOR)
+    methods = {name: method for name, method in vars(Methods).items() if name[0] != "_"}
+    assert set(calls) == set(answers) - {"failure"} == set(methods) == set(OPERATIONS)
+    for name, operation in OPERATIONS.items():
+        rpc, number = operation.method, calls[name][0]
+        assert (calls[name], answers[name]) == ((number, rpc.input_type), (number, rpc.output_type))
+        streams = get_origin(get_type_hints(operation.function)["return"]) is Stream
+        assert rpc.server_streaming == streams
+        assert type(methods[name]) is (StreamingMethod if streams else Method)
+        assert getattr(Methods, name) is operation.function
+
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+def test_messages_match_their_types(operation):
+    assert operation.arguments
+    assert operation.result
+
+
+def _zero_is_not_the_default(kind, message):
+    """The scalars in a request that, if left out, would be read as 0 in place of their default."""
+    for name, parameter in signature(kind).parameters.items():
+        field, hint = message.fields_by_name.get(name), parameter.annotation
+        if field and field.message_type:
+            for inner in filter(is_dataclass, [hint, *get_args(hint)]):
+                yield from _zero_is_not_the_default(inner, field.message_type)
+        elif field and parameter.default and parameter.default is not Parameter.empty:
+            can_be_unset = field.has_presence or field.is_repeated or field.enum_type
+            yield from [] if can_be_unset else [field.full_name]
+
+
+def test_a_scalar_that_is_left_out_of_a_request_has_the_librarys_default():
+    pairs = [(operation.function, operation.method.input_type) for operation in OPERATIONS.values()]
+    assert [name for pair in pairs for name in _zero_is_not_the_default(*pair)] == []
+
+
+@pytest.mark.parametrize("path", PROTOS, ids=lambda path: path.name)
+def test_everything_has_a_comment(path):
+    lines = [line.strip() for line in path.read_text("utf-8").splitlines()]
+    declared = re.compile(r"(message|enum|service|rpc) |[\w<>,. ]+ = \d+")
+    bare = [
+        line
+        for above, line in pairwise(lines)
+        if declared.match(line) and not above.startswith("//") and "//" not in line
+    ]
+    assert bare == []
+
+
+def test_every_public_name_loads_and_none_is_also_a_subpackage():
+    assert not set(otsolve.__all__) & {
+        module.name for module in pkgutil.iter_modules(otsolve.__path__)
+    }
+    for name in otsolve.__all__:
+        assert isfunction(value := getattr(otsolve, name)) or isinstance(value, type)
