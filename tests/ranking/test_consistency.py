@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations, product
 from random import Random
 
@@ -56,8 +57,6 @@ def holds(tableaux, pairs, order):
 
 
 def test_conflicts_are_minimal():
-    from dataclasses import replace
-
     hidden = 0
     for seed in range(600):
         data = random_data(seed, 5)

@@ -1,8 +1,9 @@
 from itertools import chain, permutations, product
+from random import Random
 
 import pytest
 
-from otsolve import ErcSet, InputError, Tableaux, basis, compare, dominations, rank, repair
+from otsolve import Erc, ErcSet, InputError, Tableaux, basis, compare, dominations, rank, repair
 from tests.ranking.brute_force import (
     allowed_orders,
     columns,
@@ -153,12 +154,8 @@ def test_a_repair_is_the_cheapest_there_is(weighted):
 
 
 def test_a_repair_that_runs_out_of_effort_says_so():
-    pairs = [
-        f"{'e' * a}{w}{'e' * (b - a - 1)}{l}".ljust(14, "e")
-        for a in range(14)
-        for b in range(a + 1, 14)
-        for w, l in ["WL" if (a * b + a) % 3 else "LW"]
-    ]
-    answer = repair(ErcSet.parse(*pairs), effort=1e-9)
+    random = Random(0)
+    pairs = [random.sample(range(14), 2) for _ in range(200)]
+    answer = repair(ErcSet.parse(*(str(Erc(1 << a, 1 << b, 14)) for a, b in pairs)), effort=1e-9)
     assert not answer.optimal
     assert answer.lower_bound < answer.cost == len(answer.ercs)

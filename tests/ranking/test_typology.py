@@ -121,7 +121,7 @@ def test_a_bad_grammar_is_refused(options, message):
 
 def test_a_typology_past_the_state_budget_is_refused():
     with otsolve.limited(states=1), pytest.raises(LimitError, match="typology"):
-        list(typology(random_tableaux(16)))
+        list(typology(Tableaux.from_dict("ABC", {"x": dict(zip("abc", np.eye(3), strict=True))})))
 
 
 def weights_exist(tableaux, winners):

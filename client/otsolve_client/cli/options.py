@@ -32,12 +32,12 @@ workers_option = click.option(
 )
 
 
-class Assignment(click.ParamType):
+class Assignment(click.ParamType[tuple[str, Any]]):
     """``NAME=VALUE``, as a pair. The name may itself contain ``=``."""
 
     name = "assignment"
 
-    def __init__(self, value_type: click.ParamType) -> None:
+    def __init__(self, value_type: click.ParamType[Any]) -> None:
         self._value_type = value_type
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:

@@ -52,7 +52,7 @@ class Forms:
         stated = self._tableaux.frequencies
         frequencies = np.zeros(len(self))
         np.maximum.at(frequencies, self.of, stated)
-        for candidate in np.flatnonzero((stated > 0) & (stated != frequencies[self.of])):
+        for candidate in np.flatnonzero((stated > 0) & (stated != frequencies[self.of])).tolist():
             raise InputError(
                 f"{self._tableaux.place(candidate)}: parses of one overt form have the frequencies "
                 f"{stated[candidate]:g} and {frequencies[self.of[candidate]]:g} (state the form's "
@@ -64,7 +64,7 @@ class Forms:
     def parses(self, form: int) -> Ints:
         """The candidates that share a form."""
         span = self._tableaux.spans[self.tableau[form]]
-        return span.start + np.flatnonzero(self.of[span.start : span.stop] == form)
+        return np.arange(span.start, span.stop)[self.of[span.start : span.stop] == form]
 
     def observation(self, form: int) -> Observation:
         """A form with its input and its frequency."""

@@ -148,7 +148,7 @@ class Tableaux(System):
             == (other.constraints, other.inputs, other.outputs, other.hidden)
             and np.array_equal(self.starts, other.starts)
             and np.array_equal(self.forms.frequencies, other.forms.frequencies)
-            and not (self.violations != other.violations).sum()
+            and not abs(self.violations - other.violations).sum()
         )
 
     def __repr__(self) -> str:
@@ -251,11 +251,12 @@ class Tableaux(System):
         require(self.rows.shape in ((0,), (size,)), "rows", "one for each candidate")
 
     def _check_numbers(self) -> None:
-        for candidate in np.flatnonzero(~np.isfinite(self.violations.sum(axis=1))):
+        for candidate in np.flatnonzero(~np.isfinite(self.violations.sum(axis=1))).tolist():
             raise InputError(
                 f"{self.place(candidate)}: a violation is not a finite number", "violations"
             )
-        for candidate in np.flatnonzero(~np.isfinite(self.frequencies) | (self.frequencies < 0)):
+        impossible = ~np.isfinite(self.frequencies) | (self.frequencies < 0)
+        for candidate in np.flatnonzero(impossible).tolist():
             raise InputError(
                 f"{self.place(candidate)}: {self.frequencies[candidate]:g} is not a frequency "
                 "(use zero or more)",

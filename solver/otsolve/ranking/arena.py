@@ -70,7 +70,8 @@ class Arena:
         batches = (languages[start : start + step] for start in range(0, len(languages), step))
         shape = -1, *self._slots.shape
         slots = [unpack(batch, self.bits).reshape(shape).argmax(axis=2) for batch in batches]
-        return np.concatenate(slots) + self.offsets
+        profiles: Ints = np.concatenate(slots) + self.offsets
+        return profiles
 
     @cached_property
     def _levels(self) -> list[list[int]]:

@@ -1,6 +1,8 @@
 """Sets of small numbers as Python integers, and their passage to and from NumPy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,17 +10,24 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 
 
-def members(bits: int) -> Iterator[int]:
+def members(bits: int) -> Sequence[int]:
     """The positions of the set bits, lowest first.
 
     >>> list(members(0b1010))
     [1, 3]
     """
-    digits = bin(bits)[:1:-1]
-    position = digits.find("1")
-    while position >= 0:
-        yield position
-        position = digits.find("1", position + 1)
+    return _remembered(bits) if bits < 1 << 64 else _scan(bits)
+
+
+def _scan(bits: int) -> tuple[int, ...]:
+    if not bits:
+        return ()
+    offset = lowest(bits)
+    gaps = bin(bits >> offset)[:1:-1].split("1")[1:-1]
+    return tuple(accumulate([len(gap) + 1 for gap in gaps], initial=offset))
+
+
+_remembered = lru_cache(maxsize=1 << 15)(_scan)  # the same sets of columns come up again and again
 
 
 def lowest(bits: int) -> int:

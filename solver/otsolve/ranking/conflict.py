@@ -14,12 +14,11 @@ def conflicting_rows(conditions: Conditions) -> list[int]:
         return rows
 
     def consistent(rows: int) -> bool:
-        return solve(conditions.restricted(rows), "demotion") is not None
+        return solve(conditions.restricted(rows)) is not None
 
     # Whole observations go first, which leaves few rows to weigh one at a time.
     rows_of_few = _shrink(consistent, conditions.required, list(map(sum, conditions.choices)))
-    needed = conditions.table.strongest(conditions.required)
-    single = [*members(rows_of_few), *(row for row, _ in needed)]
+    single = [*members(rows_of_few), *conditions.table.strongest(conditions.required)]
     return list(members(_shrink(consistent, 0, [1 << row for row in single])))
 
 

@@ -54,7 +54,7 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     # Variation settles the matter, and is the conflict that explains it best.
     evidence = Evidence.of(data, varying)
     conditions = evidence.conditions
-    order = solve(conditions, engine or ("sat" if conditions.choices else "demotion"))
+    order = solve(conditions, engine)
     verdict["consistent"] = order is not None
     verdict["ties"] = (evidence if varying is None else Evidence.of(data)).ties()
     if order is None:

@@ -57,7 +57,7 @@ class CpRanking:
 
 
 def cp_solver(effort: float = float("inf")) -> cp_model.CpSolver:
-    """A solver that answers alike on every machine, after ``effort`` deterministic seconds at most."""
+    """A solver that answers alike every time, within ``effort`` deterministic seconds."""
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     solver.parameters.max_deterministic_time = effort
@@ -83,7 +83,7 @@ class CpEngine:
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         above = self._ranking.above
-        self._model.clear_assumptions()  # type: ignore[no-untyped-call]
+        self._model.clear_assumptions()
         self._model.add_assumptions([above(a, b) for a, lower in assumed for b in members(lower)])
         status = self._solver.solve(self._model)
         if status == cp_model.INFEASIBLE:

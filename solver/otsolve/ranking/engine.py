@@ -12,9 +12,10 @@ EngineName = Literal["sat", "cp-sat", "demotion"]
 Assumption = tuple[int, int]
 """A column, and a set of columns that it outranks."""
 
-_MOST_CONSTRAINTS = 40
-"""Transitivity is cubic. Past this, or past the marks below, encoding costs more than solving."""
-_MOST_MARKS = 200_000
+_MOST_FOR_PLAIN = 40, 200_000
+"""Constraints and cells past which encoding costs far more than demotion, which decides alone."""
+_MOST_FOR_CHOICES = 160, 5_000_000
+"""The same where parses must be chosen, which is hard enough to repay a large encoding."""
 
 
 class Engine(Protocol):
@@ -31,11 +32,14 @@ def engine_for(conditions: Conditions, name: EngineName = "sat") -> AbstractCont
     """The named engine, or demotion where the conditions are too large to encode whole."""
     require_choice(name, EngineName, "engine")
     engine: Engine
-    if name == "sat" and conditions.table.size <= _MOST_CONSTRAINTS and _encodable(conditions):
+    constraints, cells = _MOST_FOR_CHOICES if conditions.choices else _MOST_FOR_PLAIN
+    size = conditions.table.size
+    encodable = conditions.rows.bit_count() * size <= cells
+    if name == "sat" and encodable and size <= constraints:  # transitivity is cubic
         from otsolve.ranking.sat import SatEngine
 
         engine = SatEngine(conditions)
-    elif name == "cp-sat" and _encodable(conditions):
+    elif name == "cp-sat" and encodable:
         from otsolve.ranking.cp import CpEngine
 
         engine = CpEngine(conditions)
@@ -46,11 +50,12 @@ def engine_for(conditions: Conditions, name: EngineName = "sat") -> AbstractCont
     return closing(engine)
 
 
-def solve(conditions: Conditions, name: EngineName = "sat") -> list[int] | None:
-    """The columns of one ranking that fits, or None."""
-    with engine_for(conditions, name) as engine:
+def solve(conditions: Conditions, name: EngineName | None = None) -> list[int] | None:
+    """The columns of one ranking that fits, or None, by the named engine or the quickest."""
+    if conditions.choices and conditions.table.size > _MOST_FOR_PLAIN[0]:
+        from otsolve.ranking.descent import descend
+
+        if order := descend(conditions):
+            return order
+    with engine_for(conditions, name or ("sat" if conditions.choices else "demotion")) as engine:
         return engine.solve()
-
-
-def _encodable(conditions: Conditions) -> bool:
-    return conditions.table.height * conditions.table.size <= _MOST_MARKS

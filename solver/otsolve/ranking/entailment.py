@@ -62,7 +62,7 @@ def dominations(data: Tableaux | ErcSet) -> Dominations:
 
 def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] | None:
     """The columns of a ranking that satisfies the premises and not the conclusions."""
-    if solve(premises, "demotion") is None:
+    if solve(premises) is None:
         return None
     table, choices = conclusions.table, conclusions.choices
     if premises.choices:

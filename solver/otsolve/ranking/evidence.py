@@ -1,8 +1,7 @@
 """From observed winners to conditions on rankings, keeping track of where each ERC came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -17,9 +16,6 @@ from otsolve.ranking.bits import lowest, members
 from otsolve.ranking.conditions import Choice, Conditions, a_priori_ercs
 from otsolve.ranking.demotion import minimal_conflict
 from otsolve.ranking.table import ErcTable
-
-_PRUNING_PASSES = 500
-"""A parse with more independent rivals than this keeps them all, as pruning is quadratic."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +135,7 @@ def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, 
     losers: list[int] = []
     choices: dict[int, list[int]] = {}
     for parse, form in zip(parses[~alone].tolist(), form_of[~alone].tolist(), strict=True):
-        rivals = list(_telling_rivals(tableaux, parse))
+        rivals = _telling_rivals(tableaux, parse)
         choices.setdefault(form, []).append((1 << len(rivals)) - 1 << len(losers))
         winners += [parse] * len(rivals)
         losers += rivals
@@ -151,15 +147,10 @@ def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, 
     )
 
 
-def _telling_rivals(tableaux: Tableaux, parse: int) -> Iterator[int]:
+def _telling_rivals(tableaux: Tableaux, parse: int) -> list[int]:
     """The rivals that decide whether a parse wins and, if it can, those that it ties with."""
     span = tableaux.spans[tableaux.tableau_of[parse]]
     table = ErcTable.comparing(tableaux.dense[parse], tableaux.dense[span.start : span.stop])
     every = (1 << len(span)) - 1
-    rows = minimal_conflict(table, every)
-    if not rows:
-        rows = [row for row, _ in islice(table.strongest(every), _PRUNING_PASSES)]
-        rows = (
-            [*range(len(span))] if len(rows) == _PRUNING_PASSES else [*rows, *members(table.blank)]
-        )
-    return (span.start + row for row in rows)
+    rows = minimal_conflict(table, every) or [*table.strongest(every), *members(table.blank)]
+    return [span.start + row for row in rows]

@@ -1,6 +1,7 @@
 """Harmonic Grammar weights under which the observed forms win, or a proof that there are none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,8 +36,8 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
     {'A': 3.0, 'B': 2.0}
     """
     found = examine(tableaux)
-    verdict = found.verdict | {"conflict": ()}
-    forms = [tableaux.forms.parses(form) for form in np.flatnonzero(tableaux.forms.frequencies)]
+    verdict = Weighting(**found.verdict)
+    forms = list(map(tableaux.forms.parses, np.flatnonzero(tableaux.forms.frequencies).tolist()))
     plain = [int(parses[0]) for parses in forms if len(parses) == 1]
     hidden = [parses for parses in forms if len(parses) > 1]
     # Whatever a ranking can do, weights can, so its parses are the first to try.
@@ -49,18 +50,20 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
         winners = attempts.pop()
         if (weights := separate(_differences(tableaux, winners)[0])) is None:
             continue
-        penalties = tableaux.violations @ weights
+        penalties = tableaux.dense @ weights
         best = [parses[np.argsort(penalties[parses], kind="stable")].tolist() for parses in hidden]
         unmet = next((p for p in best if not _wins(tableaux, p[0], penalties)), None)
         if unmet is None:
-            return Weighting(
-                **verdict | {"consistent": True},
+            return replace(
+                verdict,
+                consistent=True,
+                conflict=(),
                 weights=dict(zip(tableaux.constraints, weights.tolist(), strict=True)),
                 parses=tuple(parse_of(tableaux, parses[0]) for parses in best),
             )
         attempts += [[*winners, parse] for parse in reversed(unmet)]
     conflict, multipliers = _proof(tableaux, winners)
-    return Weighting(**verdict | {"conflict": conflict}, multipliers=multipliers)
+    return replace(verdict, conflict=conflict, multipliers=multipliers)
 
 
 def _differences(tableaux: Tableaux, winners: Sequence[int]) -> tuple[Floats, Ints, Ints]:

@@ -34,7 +34,7 @@ def hg_typology(tableaux: Tableaux, *, limit: int | None = None) -> Stream[Langu
 
 @dataclass(eq=False)
 class _Winner:
-    """Tied candidates that can win, and their differences from the others that can.
+    """Tied candidates that can win, and their differences from the rest of their tableau.
 
     ``clashes`` holds sets of winners of earlier tableaux beside which they cannot.
     """
@@ -55,8 +55,10 @@ def _languages(tableaux: Tableaux) -> Iterator[Language]:
         if weights is None:
             continue
         if len(chosen) < len(contests):
-            for winner in reversed(contests[len(chosen)]):
-                stack.append(([*chosen, winner], _extended(chosen, winner, weights, a_priori)))
+            stack += [
+                ([*chosen, winner], _extended(chosen, winner, weights, a_priori))
+                for winner in reversed(contests[len(chosen)])
+            ]
             continue
         report("languages found", found := found + 1)
         candidates = tuple(candidate for winner in chosen for candidate in winner.candidates)
@@ -94,13 +96,11 @@ def _possible_winners(tableaux: Tableaux, span: range) -> list[_Winner]:
     while waiting.size:
         unbounded.append(int(waiting[0]))
         waiting = waiting[(profiles[waiting] < profiles[waiting[0]]).any(axis=1)]
-
-    def differences(profile: int, among: list[int]) -> Floats:
-        rows: Floats = profiles[[other for other in among if other != profile]] - profiles[profile]
-        return rows
-
-    able = [p for p in sorted(unbounded) if separate(differences(p, unbounded)) is not None]
-    return [
-        _Winner((span.start + np.flatnonzero(same == p)).tolist(), differences(p, able))
-        for p in able
-    ]
+    winners = (
+        _Winner(
+            (span.start + np.flatnonzero(same == profile)).tolist(),
+            np.delete(profiles, profile, axis=0) - profiles[profile],
+        )
+        for profile in sorted(unbounded)
+    )
+    return [winner for winner in winners if separate(winner.differences) is not None]

@@ -12,6 +12,7 @@ from otsolve.model.errors import LimitError
 from otsolve.model.forms import Floats
 
 _TOLERANCE = 1e-7
+_NOISE = 1e-15
 _ROWS_A_ROUND = 50
 
 
@@ -42,7 +43,7 @@ def decide(differences: Floats) -> tuple[Floats, bool]:
             multipliers = np.zeros(len(differences))
             multipliers[taken] = _refutation(rows)
             return multipliers, False
-        weights = solved
+        weights = solved.round(12)
     return weights, True
 
 
@@ -81,7 +82,8 @@ def _least_sum(matrix: Floats, bounds: Floats) -> Floats | None:
     solver.solve(model)
     if solver.status() != lp.SolveStatus.OPTIMAL:
         return None
-    return np.maximum(solver.variable_values().round(12), 0)
+    values = solver.variable_values()
+    return np.where(values > _NOISE * values.max(), values, 0)
 
 
 def _too_delicate() -> LimitError:

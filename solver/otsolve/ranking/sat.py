@@ -7,7 +7,7 @@ on, and an overt form needs one of its selectors.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, count
 
 from pysat.solvers import Glucose4
@@ -21,6 +21,7 @@ class SatEngine:
     """An incremental Glucose solver, loaded with the whole encoding."""
 
     def __init__(self, conditions: Conditions) -> None:
+        conditions = conditions.propagated()
         self._table = conditions.table
         self._pairs, self._above, transitivity = _total_order(self._table.size)
         self._solver = solver = Glucose4(bootstrap_with=transitivity)
@@ -61,7 +62,7 @@ def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:
     return model
 
 
-@cache
+@lru_cache(maxsize=8)
 def _total_order(size: int) -> tuple[list[tuple[int, int]], list[list[int]], list[list[int]]]:
     """The pairs, the literal for "a is above b" at ``[a][b]``, and the transitivity clauses."""
     pairs = list(combinations(range(size), 2))

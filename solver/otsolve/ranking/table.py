@@ -6,9 +6,9 @@
 A subset of the ERCs is an integer too, with a bit for each row. It is called ``live``.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Self
 
@@ -16,8 +16,11 @@ from otsolve.model.erc import Erc
 from otsolve.model.forms import Floats
 from otsolve.ranking.bits import lowest, members, pack, transpose
 
+_PRUNING_PASSES = 100
+"""Pruning is quadratic, so after this many independent rows the rest are simply kept."""
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class ErcTable:
     """For each constraint, the rows where it has a W and the rows where it has an L."""
 
@@ -77,8 +80,10 @@ class ErcTable:
         return self.fusion(1 << row)
 
     def ercs(self, live: int) -> list[Erc]:
-        """Some rows, without those that follow from an earlier one."""
-        return [erc for _, erc in self.strongest(live)]
+        """Some rows, without those that follow from another."""
+        size, every = self.size, (1 << self.size) - 1
+        slacks = map(self._slack.__getitem__, self.strongest(live))
+        return [Erc(slack & every, ~slack >> size & every, size) for slack in slacks]
 
     def weaker(self, erc: Erc, live: int) -> int:
         """The rows that ``erc`` entails by having no more Ws and no fewer Ls."""
@@ -94,14 +99,15 @@ class ErcTable:
             live = live ^ (live & self.w[column]) or live
         return lowest(live)
 
-    def strongest(self, live: int) -> Iterator[tuple[int, Erc]]:
-        """Rows, with their ERCs, that between them say all that ``live`` says."""
-        live &= self.demanding
-        while live:
-            row = self.sparsest(live, (1 << self.size) - 1)
-            erc = self.erc(row)
-            live ^= self.weaker(erc, live)
-            yield row, erc
+    def strongest(self, live: int) -> list[int]:
+        """Rows that between them say all that ``live`` says."""
+        slack = self._slack
+        row_of = {slack[row]: row for row in members(live & self.demanding)}
+        waiting, kept = sorted(row_of, key=int.bit_count), list[int]()
+        while waiting and len(kept) < _PRUNING_PASSES:
+            kept.append(least := waiting[0])
+            waiting = [other for other in waiting if other & least != least]
+        return sorted(map(row_of.__getitem__, kept + waiting))
 
     def violated(self, order: Sequence[int]) -> int:
         """The rows that are false under the ranking with these columns, highest first."""
@@ -110,3 +116,9 @@ class ErcTable:
             violated |= undecided & self.l[column]
             undecided ^= undecided & (self.w[column] | self.l[column])
         return violated
+
+    @cached_property
+    def _slack(self) -> list[int]:
+        """Each row's Ws, under its non-Ls. A row entails those whose slack includes its own."""
+        every = (1 << self.height) - 1
+        return transpose([*self.w, *(every ^ loses for loses in self.l)], self.height)

@@ -35,7 +35,8 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, Tableaux):
         return _plain({"constraints": value.constraints, "tableaux": list(value)})
-    return {name: convert(getattr(value, name)) for name, convert in _converters(type(value))}
+    kind: type = type(value)
+    return {name: convert(getattr(value, name)) for name, convert in _converters(kind)}
 
 
 @cache

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint proto bench lock
+
+demo: $(READY)  ## Run the three main jobs on the bundled examples.
+	$(BIN)/otsolve check examples/cv.txt
+	$(BIN)/otsolve mixture examples/syllables.txt --data examples/dialects.csv
+	$(BIN)/otsolve ur learn examples/dutch.toml
+
+test: $(READY)
+	$(BIN)/pytest -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m otsolve_proto.generate --check
+
+proto: $(READY)  ## Regenerate the committed stubs from the .proto files.
+	$(BIN)/python -m otsolve_proto.generate
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lock:  ## Pin every dependency afresh. Needs uv.
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header \
+		--no-annotate --output-file requirements.lock pyproject.toml
+
+$(READY): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
