@@ -20,7 +20,7 @@ def compiled(source, folder, engine="xelatex"):
     """The text of the PDF, and the log."""
     (folder / "out.tex").write_text(source, "utf-8")
     command = [engine, "-interaction=nonstopmode", "-halt-on-error", "out.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", timeout=120)
     assert done.returncode == 0, done.stdout
     text = subprocess.check_output(["pdftotext", "-raw", "out.pdf", "-"], cwd=folder)
     return text.decode(), (folder / "out.log").read_text("utf-8", "replace")
@@ -56,6 +56,7 @@ def test_wide_long_and_odd_tables_stay_on_the_page(tmp_path):
         Table(header, [[f"r{row}", *range(59)] for row in range(80)], ruled=True),
         Table(["Ranking"], [[" >> ".join(header)]]),
         Table(["Empty"], []),
+        Paragraph("x" * 6000),
         Paragraph("bell\x07 音"),
     ]
     text, log = compiled(to_latex(Document("Tables", blocks)), tmp_path)

@@ -38,6 +38,8 @@ _ESCAPES = {
     HAND: r"\hand{}",
 }
 _SPECIAL = re.compile("|".join([*map(re.escape, _ESCAPES), "-(?=-)", ",(?=,)"]))
+_UNBROKEN = re.compile(r"\S{60}(?=\w)")
+"""A word that needs a place to break. XeTeX never finishes with one that is metres long."""
 
 _TIPA = dict(
     zip(
@@ -171,5 +173,6 @@ def _prose(text: str) -> str:
 
 
 def _text(text: str) -> str:
-    plain = normalize("NFC", printable(text))
-    return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], found[0] + "{}"), plain)
+    pieces = _UNBROKEN.sub("\\g<0>\n", normalize("NFC", printable(text))).split("\n")
+    escaped = (_SPECIAL.sub(lambda s: _ESCAPES.get(s[0], s[0] + "{}"), piece) for piece in pieces)
+    return r"\allowbreak ".join(escaped)
