@@ -61,7 +61,7 @@ def test_a_part_past_a_limit_is_noted_and_the_rest_go_on():
 
 
 def test_a_project_gets_its_underlying_representations():
-    assert parts_of(next(EXAMPLES.rglob("*.toml"))) == {"ur"}
+    assert parts_of(EXAMPLES / "french.toml") == {"ur"}
 
 
 def test_the_page_has_every_section_and_picture(tmp_path):
@@ -70,3 +70,9 @@ def test_the_page_has_every_section_and_picture(tmp_path):
     for heading in "Ranking", "Ranking conditions", "MaxEnt fit", "Factorial typology", "Tableaux":
         assert f">{heading}</h2>" in page
     assert page.count("<svg") >= 3
+
+
+@pytest.mark.parametrize("source", [[CV], [CV, "--mixture"], [EXAMPLES / "french.toml"]])
+def test_a_server_gives_the_same_report(server, source):
+    served = otsolve_json("report", *source, "--server", server.address)
+    assert served == otsolve_json("report", *source)

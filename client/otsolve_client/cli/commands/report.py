@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 import otsolve
-from otsolve.maxent.ur.learning import learn_urs
 from otsolve.model.errors import LimitError
 from otsolve.model.limits import Limits, limited, limits
 from otsolve.model.results.report import Report
@@ -31,7 +30,7 @@ def report(session: Session, source: Source, mixture: bool) -> None:
     """
     parts = _Parts(session)
     if source.file and Path(source.file).suffix.lower() == ".toml":
-        parts.add("ur", learn_urs, otsolve.read_project(source.file))
+        parts.add("ur", otsolve.learn_urs, otsolve.read_project(source.file))
     else:
         _analyse(parts, source, mixture)
     title = Path(source.file).name if source.file and source.file != "-" else "Report"
