@@ -53,7 +53,7 @@ def write_lexicon(folder: Path, morphemes: int = 1000, words: int = 5000, seed: 
         for _ in range(max(morphemes // 50, -(-2 * words // morphemes)))
     ]
     roots = [_root(random) for _ in range(morphemes - len(suffixes))]
-    pairs = {(root, None) for root in range(len(roots))}
+    pairs: set[tuple[int, int | None]] = {(root, None) for root in range(len(roots))}
     pairs |= {(random.randrange(len(roots)), suffix) for suffix in range(len(suffixes))}
     if not len(pairs) <= words <= len(roots) * (len(suffixes) + 1):
         raise ValueError(f"{morphemes} morphemes cannot make {words} words")

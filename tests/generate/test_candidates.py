@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 import pytest
 
+from otsolve.generate import candidates
 from otsolve.generate.candidates import Generator
 from otsolve.model.project import Changes, Faithfulness, Markedness, Phonology, Segment
 
@@ -75,7 +76,9 @@ def by_enumeration(word, at_most):
 
 
 @pytest.mark.parametrize("at_most", [None, 0, 1, 2])
-def test_candidates_violations_and_counts(at_most):
+def test_candidates_violations_and_counts(at_most, monkeypatch):
+    monkeypatch.setattr(candidates, "_BATCH", 40)
+    monkeypatch.setattr(candidates, "_BLOCK", 7)
     faithfulness = (
         *("Ident(voice)", "Ident(voice) / _ V", "Ident of [+voice]"),
         *("Max(C)", "Dep", "Dep-V / _ #"),

@@ -36,7 +36,7 @@ def read_project(path: str | Path) -> Project:
     >>> read_project("examples/dutch.toml").words[1]
     Word(meaning='bush-PL', form='mad-a', frequency=1.0)
     """
-    source, text = name_of(path), read_text(path)
+    source, text = name_of(path), read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     with naming(source):
         settings = _hoisted(Setting.parse(text))
         settings.allow([*_LOOSE, *_GENERATING, "urs"])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,10 @@ from otsolve.generate.places import Input, Places
 from otsolve.model.constraints import Constraints
 from otsolve.model.errors import InputError
 from otsolve.model.forms import Floats, Ints
+from otsolve.model.progress import report
 from otsolve.model.project import Faithfulness, Markedness, Phonology
 
+_BATCH = 1 << 17  # candidates built at once, or all those of one input if it has more
 _BLOCK = 1 << 14  # candidates judged at once: few enough to stay in the processor's cache
 
 
@@ -104,6 +107,19 @@ class Generator:
 
     def candidates(self, inputs: Sequence[Input]) -> Candidates:
         """The candidates of each input. One for which ``exactly_one`` cannot hold has none."""
+        before = np.cumsum([0, *(self.count([(form,) for form in urs]) for urs in inputs[:-1])])
+        starts = np.unique(before // _BATCH, return_index=True)[1].tolist()
+        batches = []
+        for start, stop in pairwise([*starts, len(inputs)]):
+            batches.append(self._batch(inputs[start:stop]))
+            report("inputs", stop, len(inputs))
+        return Candidates(
+            np.concatenate([b.owners + start for b, start in zip(batches, starts, strict=True)]),
+            [output for batch in batches for output in batch.outputs],
+            np.concatenate([batch.violations for batch in batches]),
+        )
+
+    def _batch(self, inputs: Sequence[Input]) -> Candidates:
         sources = self._places.lay_out(inputs)
         owners, strings = self._places.expand(sources)
         if self._once:

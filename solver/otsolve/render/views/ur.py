@@ -17,7 +17,7 @@ def _(fit: UrFit) -> Document:
     lexical = {ur.constraint for morpheme in fit.lexicon for ur in morpheme.urs}
     grammar = [(name, weight) for name, weight in fit.weights.items() if name not in lexical]
     likely = [form for form in fit.predictions if form.frequency or form.predicted >= _UNLIKELY]
-    changes = f", by the changes {', '.join(fit.changes)}" if fit.changes else ""
+    changes = f", by the changes {some_of(fit.changes)}" if fit.changes else ""
     blocks: list[Block] = [
         convergence(fit.converged, fit.certificate),
         Paragraph(f"Prior: {described(fit.prior)}."),
