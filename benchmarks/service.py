@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from statistics import median
 from timeit import timeit
+from typing import Any
 
 import click
 import grpc
@@ -30,14 +31,14 @@ def ratio(first: Callable[[], object], second: Callable[[], object], rounds: int
     times = [(timeit(first, number=1), timeit(second, number=1)) for _ in range(rounds)]
     mine, theirs = map(median, zip(*times, strict=True))
     print(f"  {mine * 1000:.2f} ms against {theirs * 1000:.2f} ms")
-    return mine / theirs
+    return float(mine / theirs)
 
 
 def check_over_health(address: str, rounds: int) -> float:
     """A small check through ``Client``, against a health check through a bare stub."""
     problem, request = small_problem(Random(0)), health_pb2.HealthCheckRequest()
     with Client(address) as client, grpc.insecure_channel(address) as channel:
-        health = health_pb2_grpc.HealthStub(channel)
+        health: Any = health_pb2_grpc.HealthStub(channel)
         return ratio(lambda: client.check(problem), lambda: health.Check(request), rounds)
 
 

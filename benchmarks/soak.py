@@ -14,6 +14,7 @@ from functools import partial
 from itertools import islice
 from random import Random
 from statistics import median
+from typing import Any
 
 import click
 import grpc
@@ -24,6 +25,7 @@ from benchmarks.server_process import Server, is_running, serving
 from benchmarks.service import small_problem
 from otsolve import DeadlineError, ErcSet, InputError, ServerError
 from otsolve_client import Client
+from otsolve_proto.v1 import model_pb2 as pb
 from otsolve_proto.v1.ranking_pb2 import CheckRequest
 
 _HANG = 120
@@ -32,8 +34,10 @@ _GROWTH_MB = 30
 _FREE = ErcSet.parse("e" * 200)
 _MALFORMED = (
     b"\xff\xff\xff",
-    CheckRequest(erc_set={"ercs": ["WL", "W?"]}).SerializeToString(),
-    CheckRequest(tableaux={"packed": {"starts": [0, 2**30]}}).SerializeToString(),
+    CheckRequest(erc_set=pb.ErcSet(ercs=["WL", "W?"])).SerializeToString(),
+    CheckRequest(
+        tableaux=pb.Tableaux(packed=pb.PackedTableaux(starts=[0, 2**30]))
+    ).SerializeToString(),
 )
 
 
@@ -43,7 +47,9 @@ class Known:
     def __init__(self) -> None:
         problems = [small_problem(Random(seed)) for seed in range(40)]
         operations = otsolve.check, otsolve.count, otsolve.rank, otsolve.basis, otsolve.sample
-        self.calls = [partial(operation, data) for data in problems for operation in operations]
+        self.calls: list[partial[Any]] = [
+            partial(operation, data) for data in problems for operation in operations
+        ]
         self.answers = [call() for call in self.calls]
         self.lists = [(data, list(otsolve.rankings(data, limit=100))) for data in problems]
         self.endless = list(otsolve.rankings(_FREE, limit=3))
@@ -54,7 +60,7 @@ class Caller:
 
     def __init__(self, known: Known, client: Client, channel: grpc.Channel, seed: int) -> None:
         self._known, self._client, self._random = known, client, Random(seed)
-        self._raw_check = channel.unary_unary("/otsolve.v1.Otsolve/Check")
+        self._raw_check: Any = channel.unary_unary("/otsolve.v1.Otsolve/Check")
 
     def act(self) -> str:
         """Do something at random, and say how it went."""
@@ -78,7 +84,7 @@ class Caller:
 
     def _batch(self) -> bool:
         chosen = self._random.sample(range(len(self._known.calls)), 20)
-        bad = partial(otsolve.sample, _FREE, n=-1)
+        bad: partial[Any] = partial(otsolve.sample, _FREE, n=-1)
         *answers, refusal = self._client.batch([*(self._known.calls[n] for n in chosen), bad])
         for answer in [*answers, refusal]:
             if isinstance(answer, ServerError):
@@ -90,7 +96,7 @@ class Caller:
         call = self._raw_check.future(self._random.choice(_MALFORMED), timeout=_HANG)
         if call.code() in (grpc.StatusCode.INTERNAL, grpc.StatusCode.UNAVAILABLE):
             raise ServerError(call.details())
-        return call.code() == grpc.StatusCode.INVALID_ARGUMENT
+        return call.code() is grpc.StatusCode.INVALID_ARGUMENT
 
     def _abandon(self) -> bool:
         with self._client.rankings(_FREE) as stream:

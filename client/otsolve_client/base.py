@@ -67,10 +67,13 @@ class Base:
 
 
 class Method(Generic[P, T]):
-    """A library function as a method of either client, with its own parameters and result."""
+    """A library function as a method of either client, with its own parameters and result.
 
-    def __init__(self, function: Callable[P, T]) -> None:
-        self._function = function
+    ``find`` gives the function, whose module is thus loaded only if the method is used.
+    """
+
+    def __init__(self, find: Callable[[], Callable[P, T]]) -> None:
+        self._find = find
 
     @overload
     def __get__(self, client: None, owner: type) -> Callable[P, T]: ...
@@ -81,14 +84,14 @@ class Method(Generic[P, T]):
         self, client: "AsyncClient", owner: type
     ) -> Callable[P, Coroutine[Any, Any, T]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
-        return _bound(self._function, client and client._call)
+        return _bound(self._find(), client and client._call)
 
 
 class StreamingMethod(Generic[P, T]):
     """The same, for a function that returns a ``Stream``."""
 
-    def __init__(self, function: Callable[P, Stream[T]]) -> None:
-        self._function = function
+    def __init__(self, find: Callable[[], Callable[P, Stream[T]]]) -> None:
+        self._find = find
 
     @overload
     def __get__(self, client: None, owner: type) -> Callable[P, Stream[T]]: ...
@@ -99,7 +102,7 @@ class StreamingMethod(Generic[P, T]):
         self, client: "AsyncClient", owner: type
     ) -> Callable[P, Coroutine[Any, Any, "AsyncStream[T]"]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
-        return _bound(self._function, client and client._stream)
+        return _bound(self._find(), client and client._stream)
 
 
 def _bound(function: Callable[..., Any], send: Callable[[partial[Any]], Any] | None) -> Any:

@@ -59,7 +59,7 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
     if not packed.HasField("sparse"):
         expectation = f"{height} candidates by {width} constraints, not {len(cells)} numbers"
         require(len(cells) == height * width, "violations", expectation)
-        return cells.astype(np.float64).reshape(height, width)
+        return np.array(cells, np.float64).reshape(height, width)
 
     from scipy.sparse import csr_array
 
