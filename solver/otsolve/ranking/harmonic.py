@@ -13,10 +13,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.bits import pack
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.evidence import a_priori_pair, against_all, pair_of, parse_of
-from otsolve.ranking.harmonic_typology import hg_typology
 from otsolve.ranking.linear import a_priori_differences, decide, separate
-
-__all__ = ["hg_typology", "hg_weights", "separate"]
 
 _STATES_A_PROGRAM = 100
 """What one linear program counts for against the limit on states."""
