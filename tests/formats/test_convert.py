@@ -41,3 +41,7 @@ def test_a_missing_or_doubled_target_is_refused(tmp_path, monkeypatch, arguments
     monkeypatch.chdir(tmp_path)
     assert otsolve("convert", CV, *arguments).exit_code == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_standard_output_has_no_byte_order_mark():
+    assert otsolve("convert", CV, "--to", "csv").stdout.startswith("input,output,frequency,Onset")

@@ -46,6 +46,7 @@ def test_ercs_have_rows_and_any_width(saved):
 
 def test_a_wrong_mark_is_refused(refusal):
     assert refusal(read, "|A|B\nx|W|L\ny|Q|L\n").startswith('row 3, column A: "Q" is not a mark')
+    assert refusal(read, "|A|B\nx|W*|L\n").startswith('row 2, column A: "W*" is not a mark')
     assert refusal(read, "WLe\nWL\n").startswith("row 2: this ERC has 2 marks")
     assert refusal(read_tableaux, "WLe\n").startswith("this has ERCs")
 

@@ -75,6 +75,19 @@ def test_constraints_may_have_names_like_header_words(saved):
     assert tableaux.dense.tolist() == [[1, 2, 3, 4]]
 
 
+@pytest.mark.parametrize("format", [None, "otsoft"])
+@pytest.mark.parametrize("corner", ["||", "input|output|"])
+def test_an_empty_frequency_column_takes_no_constraint_with_it(saved, corner, format):
+    name = "A" if corner.strip("|") else "N"
+    tableaux = read(saved(f"{corner}|{name}|B\na|x||1|2\n"), format=format)
+    assert tableaux.dense.tolist() == [[1, 2]]
+
+
+def test_counts_far_below_hands_are_counts(saved):
+    tableaux = read(saved("|||A\n" + "".join(f"a{n}|x|☞|1\n" for n in range(99)) + "b|x|7|1\n"))
+    assert tableaux.frequencies.tolist() == [1] * 99 + [7]
+
+
 def test_no_winner_and_one_candidate_are_kept(saved):
     tableaux = read(saved("|||A\na|x||1\n|y\nb|z|1|1\n"))
     assert [len(tableau.candidates) for tableau in tableaux] == [2, 1]

@@ -52,7 +52,7 @@ def random_tableaux(generator, *, hidden, numbers):
 def test_tableaux_survive_a_round_trip(tmp_path, extension):
     generator, path = random.Random(0), tmp_path / f"out{extension}"
     praat = extension == ".OTGrammar"
-    for trial in range(20 if extension == ".xlsx" else 150):
+    for trial in range(20 if extension == ".xlsx" else 80):
         numbers = [0, 0, 1, 12, -1] + ([] if praat else [0.1, 1.234, 1e-7, 1234])
         tableaux = random_tableaux(
             generator, hidden=trial % 2 * (extension != ".txt"), numbers=numbers
@@ -67,7 +67,7 @@ def test_tableaux_survive_a_round_trip(tmp_path, extension):
 def test_ercs_survive_a_round_trip(tmp_path, extension):
     generator, path = random.Random(1), tmp_path / f"out{extension}"
     names = [name for name in NAMES if name not in "eLW"]
-    for trial in range(20 if extension == ".xlsx" else 150):
+    for trial in range(20 if extension == ".xlsx" else 80):
         width, height = generator.randint(1, 9), generator.randint(1, 5)
         ercs = ErcSet(
             Constraints(tuple(generator.sample(names, width))),

@@ -20,7 +20,7 @@ from otsolve.model.limits import enforce
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
 _PACKED = re.compile("(?!L+$)[WLe]{2,}")  # LL is more likely two light syllables
-_LABEL_WORDS = {"", "#", "label", "name", "erc", "erc#", "id", "input", "winner", "loser"}
+_LABEL_WORD = re.compile(".*#|label|name|erc|id|pair|input|winner|loser")
 
 
 def is_comparative(grid: Grid) -> bool:
@@ -95,9 +95,10 @@ def _label_width(table: Grid, first: int) -> int:
     """How many columns at the left are labels: those headed as such, or with text and no marks."""
     sample = table.take(slice(first, first + TOP))
     for column, name in enumerate(table.row(0) if first else ["?"] * table.width):
-        cells = [cell for cell in sample.column(column) if cell]
-        mostly_marks = 2 * sum(cell in _MARKS for cell in cells) >= len(cells)
-        if name and mostly_marks and (word(name) not in _LABEL_WORDS or column > 3):
+        cells = list(filter(None, sample.column(column)))
+        # Past the first column a very short text is a mistyped mark, and must not pass for a label.
+        marks = sum(cell in _MARKS or (column > 0 and len(cell) <= 2) for cell in cells)
+        if name and 2 * marks >= len(cells) and not _LABEL_WORD.fullmatch(word(name)):
             return column
     return table.width
 

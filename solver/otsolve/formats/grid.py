@@ -32,6 +32,7 @@ CELL_END, ROW_END = "\x1f", "\x1e"  # ASCII's unit and record separators
 
 _ASCII = ["", *map(chr, range(1, 128))]
 _CODE_OF_BYTE = np.array([0 if chr(byte).isspace() else byte for byte in range(256)], np.uint8)
+_SLACK = 1 << 14  # titles and empty cells; a spreadsheet may pad a row to this many
 _BLOCK = 1 << 18  # characters at a time, so that the work stays in the processor's cache
 
 
@@ -80,7 +81,7 @@ class Grid:
             cells, sizes = cells[np.repeat(filled[-1], sizes)], sizes[filled[-1]]
             blocks.append((height, cells, sizes))
             height, width = height + len(sizes), int(sizes.max(initial=width))
-            enforce("cells", height * width, source)
+            _enforce_limits(height, width, source)
         codes = np.zeros((height, width), np.int32)
         for top, cells, sizes in blocks:
             codes[top : top + len(sizes)][np.arange(width) < sizes[:, None]] = cells
@@ -157,6 +158,13 @@ class Grid:
     def error(self, row: int, column: int | None, problem: str) -> InputError:
         """The error for a problem in a row or a cell."""
         return InputError(f"{self.place(row, column)}: {problem}")
+
+
+def _enforce_limits(height: int, width: int, source: str) -> None:
+    """Refuse early a table that is too large whatever its layout turns out to be."""
+    enforce("cells", height * width, source)
+    enforce("candidates", height // 3 - _SLACK, source)  # a nested candidate takes up to 3 rows
+    enforce("constraints", width - _SLACK, source)
 
 
 def _text(value: object) -> str:

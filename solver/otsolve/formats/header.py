@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -38,6 +39,12 @@ def word(text: str) -> str:
     return " ".join(re.split(r"[\s_.:-]+", text.casefold())).strip()
 
 
+@lru_cache(1 << 10)  # the search for a header asks about every cell of many rows
+def role_of(text: str) -> Role | None:
+    """The role that a header word names wherever it stands."""
+    return next((role for role, words in _ROLES.items() if words.fullmatch(word(text))), None)
+
+
 def roles(header: Sequence[str]) -> dict[Role, int]:
     """The first column whose header word names each role.
 
@@ -45,20 +52,14 @@ def roles(header: Sequence[str]) -> dict[Role, int]:
     {'input': 0, 'output': 1, 'frequency': 3}
     """
     found: dict[Role, int] = {}
-    for column, text in enumerate(map(word, header)):
-        for role, pattern in _ROLES.items():
-            if pattern.fullmatch(text):
-                found.setdefault(role, column)
+    for column, role in enumerate(map(role_of, header)):
+        if role:
+            found.setdefault(role, column)
     after = max(found.get("input", 0), found.get("output", 1)) + 1
     after += found.get("hidden") == after
     if after < len(header) and _LIKELY_FREQUENCY.fullmatch(word(header[after])):
         found.setdefault("frequency", after)
     return found
-
-
-def names_frequency(text: str) -> bool:
-    """Whether a header word can only mean a frequency."""
-    return bool(_ROLES["frequency"].fullmatch(word(text)))
 
 
 def find_worded(grid: Grid) -> int | None:

@@ -5,6 +5,7 @@ candidate and the frequency. OTWorkplace, maxent.ot, HGR and the nested layout n
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,18 +16,19 @@ from otsolve.formats.header import (
     Role,
     find_worded,
     is_subheader,
-    names_frequency,
     read_constraints,
+    role_of,
     roles,
     without_repeats,
     word,
 )
 from otsolve.formats.notes import without_remarks, without_totals
-from otsolve.formats.numbers import WINNER_MARKS, looks_numeric
+from otsolve.formats.numbers import is_winner_mark, looks_numeric
 from otsolve.model.constraints import Constraints
 
 _INDEX = re.compile(r"|x|.*#|(.* )?(id|no|number|index|row|tableau|item|trial)")
 _WINNER = {"winner", "optimal", "opt", "☞"}
+_FITTED = {"observed", "predicted"}
 _TRAILER = "[end of tableaux]"
 
 
@@ -97,12 +99,13 @@ def _unworded_columns(
     table: Grid, positional: bool
 ) -> tuple[dict[Role, int], int | None, list[int]]:
     header = table.row(0)
-    if header[1] and (positional or _frequent(header)):
+    # Empty columns are gone, and OTSoft's frequencies may have been one of them.
+    third = int(table.columns[2]) == int(table.columns[0]) + 2
+    if (third and positional and header[2]) or (_frequent(header) and (third or header[1])):
         first = 3
     else:
         first = next(column for column in range(2, table.width) if header[column])
-        first += roles(header).get("frequency") == first
-    hand = _hand(table, list(range(1, first))) if first > 2 else None
+    hand = _hand(table, range(first)) if first > 2 else None
     leading = [column for column in range(first) if column != hand]
     order: tuple[Role, ...] = ("input", "output", "frequency")
     columns = dict(zip(order, leading, strict=False))
@@ -118,7 +121,7 @@ def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]
     rest = without_remarks(header, (c for c in range(table.width) if c not in columns.values()))
     hand = _hand(table, [c for c in range(min(after + 1, table.width)) if not header[c]])
     for column in rest:
-        if names_frequency(header[column]):
+        if role_of(header[column]) == "frequency" or word(header[column]) in _FITTED:
             problem = f'"{header[column]}" is a second column of frequencies (remove or rename one)'
             raise table.error(0, column, problem)
         if word(header[column]) in _WINNER:
@@ -145,11 +148,11 @@ def _pass_over(table: Grid, column: int) -> None:
         raise table.error(0, column, f'"{name}" {problem}')
 
 
-def _hand(table: Grid, columns: list[int]) -> int | None:
+def _hand(table: Grid, columns: Iterable[int]) -> int | None:
     """The column that has nothing but winner's marks."""
     for column in columns:
-        cells = table.take(slice(1, TOP)).column(column)
-        if any(cells) and all(not cell or cell[0] in WINNER_MARKS for cell in cells):
+        codes = table.codes[1:, column]
+        if codes.any() and all(is_winner_mark(table.texts[code]) for code in codes[codes > 0]):
             return column
     return None
 

@@ -11,8 +11,8 @@ from otsolve.formats.grid import Grid
 from otsolve.model.forms import Floats
 
 HANDS = "☞☛👉\uf046"  # the last is the hand of the Wingdings font, as Word copies it
-WINNER_MARKS = {*HANDS, *"→⇒➔✓✔", "->", "=>", "true", "yes"}
 
+_WINNER_MARKS = {*HANDS, *"→⇒➔✓✔", "->", "=>"}
 _NO_VIOLATION = {"", "-", "–", "—", "✓", "✔"}
 _NOT_OBSERVED = {"", "-", "–", "—", "false", "no"}
 _STARS = re.compile(r"[*∗][*∗! ]*")
@@ -37,6 +37,11 @@ def frequencies(grid: Grid) -> Floats:
 def numbers(grid: Grid) -> Floats:
     """A column with a number in every cell."""
     return _convert(grid, partial(_number, expected="a number (write one, such as 0 or 1.5)"))[:, 0]
+
+
+def is_winner_mark(text: str) -> bool:
+    """Whether a cell is a pointing hand or the like."""
+    return text.removesuffix("\N{VARIATION SELECTOR-16}") in _WINNER_MARKS
 
 
 def looks_numeric(text: str) -> bool:
@@ -65,9 +70,10 @@ def _violation(text: str, comma: bool | None) -> float:
 
 
 def _frequency(text: str, comma: bool | None) -> float:
-    word = text.casefold().removesuffix("\N{VARIATION SELECTOR-16}")
-    if word in _NOT_OBSERVED or word in WINNER_MARKS:
-        return word in WINNER_MARKS
+    if text.casefold() in _NOT_OBSERVED:
+        return 0
+    if is_winner_mark(text) or text.casefold() in ("true", "yes"):
+        return 1
     expected = "a frequency (use a number that is zero or more, ☞ or a blank)"
     if (number := _number(text, comma, expected)) < 0:
         raise ValueError(f'"{text}" is not {expected}')

@@ -1,6 +1,7 @@
 """The command that writes data in another format."""
 
 import sys
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def convert(session: Session, source: Source, out: Path | None, to: str | None) 
         lost += ("the features of the observations",)
 
     if destination == _STANDARD_OUTPUT:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(content.removeprefix(BOM_UTF8))
     else:
         write_atomically(destination, content)
     for what in lost:
