@@ -1,0 +1,149 @@
+"""Commands for the syllable system and the Monte Carlo study."""
+
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from otsolve.formats.trials import Checkpoint, fingerprint
+from otsolve.generate.syllables import FURTHER, TABLE_1, generate_syllables
+from otsolve.mixture.simulation import run_trials, summarize_trials
+from otsolve.model.errors import InputError, ServerError
+from otsolve.model.results.mixture import Method
+from otsolve.model.results.simulation import Study
+from otsolve.parallel import running_on
+from otsolve_client.cli.commands.mixture import splitting_options
+from otsolve_client.cli.inputs import Source, listed, with_source
+from otsolve_client.cli.options import Decorator, option_of, workers_option
+from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.status import say
+
+_LONGEST_RANGE = 10_000
+_PATIENCE = 10
+"""Seconds to wait for a scheduler."""
+
+
+def _whole_numbers(text: str) -> tuple[int, ...]:
+    """Numbers and ranges.
+
+    >>> _whole_numbers("1-3, 10")
+    (1, 2, 3, 10)
+    """
+    numbers: list[int] = []
+    for piece in text.replace("–", "-").split(","):
+        ends = piece.split("-")
+        if len(ends) > 2 or not all(end.strip().isdecimal() for end in ends):
+            raise ValueError(f'"{text}" is not a list of numbers (write it as 1-3,10)')
+        if not 0 <= int(ends[-1]) - int(ends[0]) < _LONGEST_RANGE:
+            raise ValueError(f'"{piece}" must go upward, by less than {_LONGEST_RANGE:,}')
+        numbers += range(int(ends[0]), int(ends[-1]) + 1)
+    return tuple(numbers)
+
+
+def _shares(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.replace("/", ",").split(","))) if text else ()
+    except ValueError:
+        raise ValueError(f'"{text}" is not a list of shares (write it as 80,15,5)') from None
+
+
+def _list_option(name: str, help: str) -> Decorator:
+    default = ",".join(map(str, getattr(Study, name)))
+    return option_of(Study, name, default=default, type=_whole_numbers, metavar="LIST", help=help)
+
+
+@click.command()
+@_list_option("languages", "Numbers of target languages, such as 2-5.")
+@_list_option("pairs", "Input–output pairs for each language.")
+@option_of(Study, "trials", help="Trials in each cell.")
+@option_of(Study, "speakers", help="Whether observations name their speaker.")
+@option_of(
+    Study,
+    "methods",
+    "--method",
+    multiple=True,
+    type=click.Choice(get_args(Method)),
+    help="A learner to run.",
+)
+@click.option(
+    "--weights", default="", type=_shares, metavar="80,15,5", help="Unequal shares of languages."
+)
+@option_of(Study, "noise", help="The rate of slips in the samples.")
+@splitting_options
+@option_of(Study, "seed", help="For the targets and the samples.")
+@click.option(
+    "--checkpoint",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep every trial in this file, and resume from it.  [default: a file in this folder "
+    "that is removed at the end]",
+)
+@workers_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
+@with_source
+@with_session
+def simulate(
+    session: Session,
+    source: Source,
+    checkpoint: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    **settings: Any,
+) -> None:
+    """Measure the mixture learners on random samples.
+
+    The system is that of FILE, or else the syllable system. To resume after an interruption, give
+    the same command again.
+    """
+    study = Study(**settings)
+    if scheduler and (workers or session.server):
+        raise click.UsageError("--scheduler does not go with --workers or --server")
+    if source.data_file:
+        raise click.UsageError("a study draws its own samples, so --data has no use")
+    given = source.file or source.ercs or source.a_priori
+    tableaux = source.tableaux() if given else generate_syllables()
+    place = _cluster(session, scheduler) if scheduler else workers
+    digest = fingerprint(tableaux, study)
+    record = Checkpoint(checkpoint or Path(f"otsolve-study-{digest}.jsonl"), digest)
+    if done := min(len(record.trials), study.size):
+        say(f"resuming from {record.path}, which has {done:,} of the {study.size:,} trials")
+    with running_on(place):
+        record.extend(session.until_deadline(session.call(run_trials, tableaux, study, start=done)))
+    session.output.show(summarize_trials(study, record.trials[: study.size]))
+    if not checkpoint and len(record.trials) >= study.size:
+        record.path.unlink(missing_ok=True)
+
+
+def _cluster(session: Session, address: str) -> Executor:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask (pip install 'otsolve[cluster]')") from None
+    try:
+        client = Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+    except ValueError as error:
+        raise InputError(f'"{address}" is no scheduler\'s address: {error}', "scheduler") from None
+    except OSError:
+        raise ServerError(f"no Dask scheduler answers at {address} (is it running?)") from None
+    executor: Executor = session.cleanup.enter_context(client).get_executor(pure=False)
+    return executor
+
+
+@click.command()
+@click.argument("inputs", nargs=-1)
+@option_of(generate_syllables, "length", help="Take every C/V string of up to this many segments.")
+@click.option(
+    "--constraints",
+    multiple=True,
+    metavar="NAMES",
+    help=f"Use only these.  [default: {', '.join(TABLE_1)}]",
+)
+@click.option("--add", multiple=True, metavar="NAMES", help=f"Any of {', '.join(FURTHER)}.")
+@option_of(generate_syllables, "ties", help="The most outputs to list with the same violations.")
+@with_session
+def syllables(
+    session: Session, constraints: tuple[str, ...], add: tuple[str, ...], **options: Any
+) -> None:
+    """Generate the contenders of C/V strings, such as CVCC."""
+    names = list(dict.fromkeys([*(listed(constraints) or TABLE_1), *listed(add)]))
+    session.output.show(session.call(generate_syllables, constraints=names, **options))

@@ -1,0 +1,85 @@
+"""Saying which grammar explains what, however the grammars were found."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from otsolve.mixture.proportions import Proportions
+from otsolve.mixture.sample import Sample
+from otsolve.mixture.space import Language, Space
+from otsolve.model.erc import Erc
+from otsolve.model.forms import Floats, Ints
+from otsolve.model.results.mixture import Attribution, Component, Usage
+from otsolve.ranking.basis import reduce_to_basis
+
+
+def basis_of(space: Space, language: Language, forms: Ints) -> tuple[Erc, ...]:
+    """The skeletal basis of the rankings that produce these forms as ``language`` does."""
+    table = space.table(language.winners[space.tableaux.forms.tableau[forms]])
+    return tuple(erc for erc, _ in reduce_to_basis(table, table.demanding, "skeletal"))
+
+
+class Explanation:
+    """A fit as results give it: heaviest grammar first, and slips apart from the rest."""
+
+    def __init__(
+        self, fit: Proportions, languages: Sequence[Language], ercs: Sequence[tuple[Erc, ...]]
+    ) -> None:
+        self._fit, self._sample = fit, fit.sample
+        shares = _normalised(fit.parts)
+        self._used = fit.sample.by_group(shares * fit.sample.counts[:, None])
+        self._order = np.argsort(-self._used.sum(axis=0).round(9), kind="stable")
+        self._found = [(languages[k].order, ercs[k]) for k in self._order.tolist()]
+
+    def grammars(self) -> tuple[Component, ...]:
+        """The grammars, with their weights."""
+        totals, constraints = self._used.sum(axis=0), self._sample.space.tableaux.constraints
+        weights = (totals / totals.sum() if totals.any() else totals + 1 / len(totals))[self._order]
+        return tuple(
+            Component(constraints.ranking(order), weight, ercs)
+            for (order, ercs), weight in zip(self._found, weights.tolist(), strict=True)
+        )
+
+    def noise(self) -> float:
+        """The share of the observations that are likely to be slips: 0 if it seems that none is."""
+        fit, counts = self._fit, self._sample.counts
+        slipped = counts @ (fit.slips / (fit.parts.sum(axis=1) + fit.slips))
+        clean = slipped < 1 and fit.chances.any(axis=1).all()
+        return 0.0 if clean else float(slipped / counts.sum())
+
+    def log_likelihood(self) -> float:
+        """That of the outputs, given the inputs and the features."""
+        return float(self._sample.counts @ np.log(self._fit.parts.sum(axis=1) + self._fit.slips))
+
+    def usage(self) -> tuple[Usage, ...]:
+        """The weights within each group, if there are several."""
+        sample, weights = self._sample, _normalised(self._used)[:, self._order].tolist()
+        groups = zip(
+            map(dict, sample.features), sample.totals.tolist(), map(tuple, weights), strict=True
+        )
+        return tuple(Usage(*group) for group in groups) if len(weights) > 1 else ()
+
+    def observations(self, whole: Sample) -> tuple[Attribution, ...]:
+        """The shares of each cell of ``whole``, which may have features that the fit ignored."""
+        sample, space, tableaux = self._sample, whole.space, whole.space.tableaux
+        numbers = {features: group for group, features in enumerate(sample.features)}
+        groups = np.array([numbers[kept] for kept in whole.reduced(sample.names)])[whole.groups]
+        width = len(space.possible)
+        cells = np.searchsorted(sample.groups * width + sample.forms, groups * width + whole.forms)
+        features = list(map(dict, whole.features))
+        return tuple(
+            map(
+                Attribution,
+                map(tableaux.inputs.__getitem__, tableaux.forms.tableau[whole.forms].tolist()),
+                map(tableaux.outputs.__getitem__, tableaux.forms.first[whole.forms].tolist()),
+                whole.counts.tolist(),
+                map(features.__getitem__, whole.groups.tolist()),
+                map(tuple, _normalised(self._fit.parts)[cells][:, self._order].tolist()),
+                space.possible[whole.forms].tolist(),
+            )
+        )
+
+
+def _normalised(rows: Floats) -> Floats:
+    sums = rows.sum(axis=1, keepdims=True)
+    return rows / np.where(sums > 0, sums, 1)

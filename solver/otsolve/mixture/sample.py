@@ -1,0 +1,116 @@
+"""A sample as counts: of each overt form, within each group of like features."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from otsolve.mixture.space import Space, space_of
+from otsolve.model.errors import InputError, require, suggestion
+from otsolve.model.forms import Floats, Ints
+from otsolve.model.observation import Observation
+from otsolve.model.tableaux import Tableaux
+
+Features = tuple[tuple[str, str], ...]
+"""Names with their values, in order of name."""
+
+_MOST = 1e12
+"""Past this many observations, rounding error in the likelihood outweighs the prior."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The *cells* of a sample, in order of group: each has a form, a group and a count.
+
+    ``features`` has those of each group.
+    """
+
+    space: Space
+    forms: Ints
+    groups: Ints
+    counts: Floats
+    features: Sequence[Features]
+
+    @classmethod
+    def of(cls, tableaux: Tableaux, observations: Sequence[Observation]) -> Self:
+        """Count some observations or, if none are given, the frequencies in the tableaux."""
+        if observations:
+            forms = tableaux.forms.locate(observations)
+            counts = np.array([observation.count for observation in observations], np.float64)
+            noted = [tuple(sorted(observation.features.items())) for observation in observations]
+        else:
+            forms, counts = np.arange(len(tableaux.forms)), tableaux.forms.frequencies
+            noted = [()] * len(forms)
+        heard = np.flatnonzero(counts)
+        if not heard.size:
+            raise InputError(
+                "nothing is observed (give observations with --data, or frequencies in the "
+                "tableaux)",
+                "observations",
+            )
+        require(counts.sum() <= _MOST, "observations", f"at most {_MOST:g} in all")
+        features = (noted[row] for row in heard.tolist())
+        return cls.tally(space_of(tableaux), forms[heard], counts[heard], features)
+
+    @classmethod
+    def tally(cls, space: Space, forms: Ints, counts: Floats, features: Iterable[Features]) -> Self:
+        """Add up the rows that have the same form and features."""
+        numbers: dict[Features, int] = {}
+        groups = np.array([numbers.setdefault(noted, len(numbers)) for noted in features])
+        cells, cell_of = np.unique(groups * len(space.possible) + forms, return_inverse=True)
+        groups, forms = np.divmod(cells, len(space.possible))
+        return cls(space, forms, groups, np.bincount(cell_of, counts), list(numbers))
+
+    def keeping(self, names: Sequence[str]) -> Self:
+        """The same observations with only these features."""
+        for name in names:
+            if name not in self.names:
+                cure = suggestion(name, self.names) or " (add it as a column)"
+                raise InputError(f'the observations have no feature "{name}"{cure}', "features")
+        features = map(self.reduced(names).__getitem__, self.groups.tolist())
+        return self.tally(self.space, self.forms, self.counts, features)
+
+    def reduced(self, names: Sequence[str]) -> list[Features]:
+        """Each group's features, cut down to these. A blank value is no feature."""
+        return [tuple((n, v) for n, v in noted if n in names and v) for noted in self.features]
+
+    def telling(self, name: str) -> bool:
+        """Whether a feature has several values, and observations that share one."""
+        heard = Counter[str]()
+        for noted, total in zip(self.features, self.totals.tolist(), strict=True):
+            heard[dict(noted).get(name, "")] += total
+        return len(heard) > 1 and max(heard.values()) > 1
+
+    def observation(self, cell: int) -> Observation:
+        """A cell, with its labels."""
+        bare = self.space.tableaux.forms.observation(int(self.forms[cell]))
+        features = dict(self.features[self.groups[cell]])
+        return Observation(bare.input, bare.output, float(self.counts[cell]), features)
+
+    def by_group(self, values: Floats) -> Floats:
+        """Sums over the cells of each group."""
+        return np.add.reduceat(values, self.starts)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The names of the features."""
+        return sorted({name for noted in self.features for name, _ in noted})
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The first cell of each group."""
+        return np.searchsorted(self.groups, np.arange(len(self.features)))
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The observations in each group."""
+        return self.by_group(self.counts)
+
+    @cached_property
+    def slip_chances(self) -> Floats:
+        """The chance that a slip gives each cell's form, when all its input's are alike."""
+        forms = self.space.tableaux.forms
+        return 1 / np.diff(forms.starts)[forms.tableau[self.forms]]

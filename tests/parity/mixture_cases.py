@@ -1,0 +1,47 @@
+from otsolve import read_observations, read_tableaux
+from otsolve.generate.syllables import generate_syllables
+from otsolve.mixture.fewest import fewest_grammars
+from otsolve.mixture.graph import build_graph, construct_hypotheses, split_clusters
+from otsolve.mixture.learn import learn_mixture
+from otsolve.mixture.simulation import run_trials, simulate
+from otsolve.model.results.simulation import Study
+from tests.parity.case import Case
+from tests.running import EXAMPLES
+
+FILE, HEARD = EXAMPLES / "syllables.txt", EXAMPLES / "dialects.csv"
+SAMPLE, NAMED = (read_tableaux(FILE), read_observations(HEARD)), [FILE, "--data", HEARD]
+GRAPH = build_graph(*SAMPLE)
+STUDY = Study(languages=(2,), pairs=(4,), trials=2)
+
+CASES = [
+    Case(generate_syllables, (), {"length": 2}, ["syllables", "--length", 2]),
+    Case(learn_mixture, SAMPLE, {}, ["mixture", *NAMED]),
+    Case(
+        learn_mixture,
+        SAMPLE,
+        {"features": [], "noise": 0.0},
+        ["mixture", *NAMED, "--features", "", "--noise", 0],
+    ),
+    Case(
+        learn_mixture,
+        SAMPLE,
+        {"method": "betweenness", "seed": 3},
+        ["mixture", *NAMED, "--method", "betweenness", "--seed", 3],
+    ),
+    Case(build_graph, SAMPLE),
+    Case(
+        split_clusters,
+        (GRAPH,),
+        {"weighted": True, "min_cluster": 9},
+        ["graph", *NAMED, "--weighted", "--min-cluster", 9],
+    ),
+    Case(construct_hypotheses, (split_clusters(GRAPH),), {"seed": 1}),
+    Case(fewest_grammars, SAMPLE, {}, ["fewest", *NAMED]),
+    Case(run_trials, (SAMPLE[0], STUDY), {"start": 3}),
+    Case(
+        simulate,
+        (SAMPLE[0], STUDY),
+        {},
+        ["simulate", FILE, "--languages", 2, "--pairs", 4, "--trials", 2],
+    ),
+]
