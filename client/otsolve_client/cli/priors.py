@@ -18,6 +18,9 @@ _Setting = tuple[str, float]
 """A constraint's name and its number, or no name and a number for all of them."""
 
 
+_number: Callable[[Any], Any] = click.FLOAT
+
+
 def _parse(value: str) -> list[_Setting]:
     """``NAME=X``, or ``X``, or several such numbers with commas between."""
     if "=" in value:
@@ -25,7 +28,7 @@ def _parse(value: str) -> list[_Setting]:
     numbers = value.split(",")
     if any(re.fullmatch(r"\s*0\d+", number) for number in numbers[1:]):
         raise click.BadParameter(f'write "{value}" without separators of thousands')
-    return [("", click.FLOAT.convert(number, None, None)) for number in numbers]
+    return [("", _number(number)) for number in numbers]
 
 
 @dataclass(frozen=True)

@@ -167,8 +167,8 @@ def _notes(
         )
     if len(names) > MOST_CONSTRAINTS:
         yield (
-            f"With more than {MOST_CONSTRAINTS:,} constraints, standard errors and confounded "
-            "constraints are not worked out."
+            f"With more than {MOST_CONSTRAINTS:,} constraints, there are no standard errors, and "
+            "no check for confounded constraints or for an infinite optimum."
         )
     if tableaux.constraints.a_priori:
         yield "A priori rankings do not apply to weights. Use bounds or fixed weights instead."

@@ -14,6 +14,8 @@ from otsolve.model.prior import Prior
 
 Mask = NDArray[np.bool_]
 
+_PLACES = {"weights": "the grammar", "fixed": "the fixed weights"}
+
 
 @dataclass(frozen=True)
 class Penalty:
@@ -49,6 +51,13 @@ class Penalty:
         tilt = np.zeros(len(constraints))
         if prior.bias:
             tilt = np.where(constraints.faithful("the bias"), prior.bias, -prior.bias)
+        endless = np.isinf(np.where(tilt < 0, upper, lower)) & (np.abs(tilt) > prior.l1)
+        for column in np.flatnonzero(endless & (precision == 0)):
+            raise InputError(
+                f'nothing stops the bias from driving "{constraints.names[column]}" to infinity '
+                "(give it a finite sigma2, or a bound)",
+                "bias",
+            )
         mu = by_column(constraints, prior.mu_of, prior.mu, "mu_of")
         return cls(precision, mu, prior.l1, tilt, lower, upper)
 
@@ -82,7 +91,10 @@ def by_column(
 ) -> Floats:
     """A number for each constraint: its own where it is named, and otherwise the default."""
     numbers = np.full(len(constraints), default)
-    numbers[constraints.columns(named, field)] = list(named.values())
+    try:
+        numbers[constraints.columns(named, field)] = list(named.values())
+    except InputError as error:
+        raise InputError(f"{_PLACES.get(field, 'the prior')}: {error}", field) from None
     return numbers
 
 

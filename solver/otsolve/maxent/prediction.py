@@ -54,27 +54,28 @@ def weights_of(tableaux: Tableaux, weights: Mapping[str, float]) -> Floats:
 
 
 class Distribution:
-    """A grammar's probabilities over some tableaux.
-
-    Attributes:
-        of_candidates: The log probability of each candidate.
-        of_forms: The log probability of each overt form.
-    """
+    """A grammar's probabilities over some tableaux."""
 
     def __init__(self, tableaux: Tableaux, weights: Floats, temperature: float = 1.0) -> None:
         require(0 < temperature < np.inf, "temperature", "a positive number")
-        self._tableaux = tableaux
-        forms, groups = tableaux.forms, Groups(np.diff(tableaux.starts))
+        self._tableaux, self._weights, self._temperature = tableaux, weights, temperature
+
+    @cached_property
+    def of_candidates(self) -> Floats:
+        """The log probability of each candidate."""
+        groups = Groups(np.diff(self._tableaux.starts))
         # Weights are scaled down first, so that harmonies are finite until they are differences.
-        scale = max(1.0, float(np.abs(weights).max()))
-        scores = np.asarray(tableaux.violations @ (weights / -scale))
+        scale = max(1.0, float(np.abs(self._weights).max()))
+        scores = np.asarray(self._tableaux.violations @ (self._weights / -scale))
         scores -= groups.spread(np.maximum.reduceat(scores, groups.starts))
         with np.errstate(over="ignore"):
-            scores = np.maximum(scores * scale / temperature, -1e300)
-        self.of_candidates = self.of_forms = scores - groups.spread(groups.softmax(scores)[1])
-        if len(forms) < len(scores):
-            by_form = self.of_candidates[self._by_form]
-            self.of_forms = np.minimum(Groups(np.bincount(forms.of)).softmax(by_form)[1], 0)
+            return groups.log_softmax(np.maximum(scores * scale / self._temperature, -1e200))
+
+    @cached_property
+    def of_forms(self) -> Floats:
+        """The log probability of each overt form."""
+        forms = Groups(np.bincount(self._tableaux.forms.of))
+        return np.minimum(forms.softmax(self.of_candidates[self._by_form])[1], 0)
 
     def log_likelihood(self, frequencies: Floats) -> float:
         """The log likelihood of a frequency for each form."""

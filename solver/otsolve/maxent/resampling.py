@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import Literal, TypeVar
 
 import numpy as np
 
+from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.likelihood import require_observations
 from otsolve.maxent.penalty import Penalty
 from otsolve.maxent.prediction import Distribution, totals, weights_of
@@ -17,7 +17,7 @@ from otsolve.model.errors import InputError, require, require_choice
 from otsolve.model.forms import Floats
 from otsolve.model.limits import enforce
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
-from otsolve.model.results.maxent import Bootstrap, MaxentSample, Resampling, Spread
+from otsolve.model.results.maxent import Bootstrap, Confound, MaxentSample, Resampling, Spread
 from otsolve.model.tableaux import Tableaux
 from otsolve.parallel import run_all
 
@@ -87,18 +87,18 @@ def bootstrap_maxent(
     if resample == "inputs" and np.count_nonzero(totals(tableaux)) < 2:
         raise InputError("a single input cannot be resampled (give counts of tokens)", "resample")
     penalty = Penalty.of(prior, tableaux.constraints)
-    fitted = search.refit(tableaux, tableaux.forms.frequencies, penalty)
-    weights = fitted.point.weights
+    fitted = fit_maxent(tableaux, prior, restarts=restarts, seed=seed)
+    weights = weights_of(tableaux, fitted.weights)
     refit = partial(_replicate, tableaux, penalty, search, weights, resample)
     refits, converged = zip(*run_all(refit, range(replicates), "refits"), strict=True)
     table = np.array(refits) + 0.0
     low, high = np.quantile(table, [(1 - level) / 2, (1 + level) / 2], axis=0)
     held = penalty.on_bound(table).mean(axis=0)
-    summary = np.column_stack([weights + 0.0, table.mean(0), table.std(0, ddof=1), low, high, held])
+    summary = np.column_stack([weights, table.mean(0), table.std(0, ddof=1), low, high, held])
     failures = unconverged(np.array([fitted.converged, *converged]))
     return Bootstrap(
         converged=not failures,
-        notes=failures,
+        notes=(*failures, *map(_confounded, fitted.confounds)),
         resample=resample,
         level=float(level),
         spreads=tuple(map(Spread, tableaux.constraints, *summary.T.tolist())),
@@ -121,6 +121,11 @@ def unconverged(converged: Floats) -> tuple[str, ...]:
     """A note, if any of some fits did not converge."""
     failed = np.count_nonzero(converged == 0)
     return (f"{failed:,} of {converged.size:,} fits did not converge.",) if failed else ()
+
+
+def _confounded(confound: Confound) -> str:
+    names = ", ".join(confound.constraints)
+    return f"The data leave the weights of {names} open, so their intervals rest on the prior."
 
 
 def _replicate(
@@ -149,10 +154,17 @@ def _draw(
     """A count for each form, adding up to ``sizes`` within each tableau."""
     # Rounded, so that the last bits, which vary with the BLAS, cannot change a draw.
     odds = np.exp(distribution.of_forms).round(12)
-    spans = zip(sizes.tolist(), pairwise(tableaux.forms.starts.tolist()), strict=True)
-    return np.concatenate([_multinomial(size, odds[a:b], random) for size, (a, b) in spans])
+    forms, drawn = tableaux.forms, np.zeros(len(odds))
+    widths = np.diff(forms.starts)
+    for width in np.unique(widths):
+        alike = widths == width
+        rows = forms.starts[:-1][alike, None] + np.arange(width)
+        drawn[rows] = _multinomial(sizes[alike], odds[rows], random)
+    return drawn
 
 
-def _multinomial(size: float, odds: Floats, random: np.random.Generator) -> Floats:
-    require(size < _MOST_TOKENS, "frequencies", f"fewer than {_MOST_TOKENS:.0e} to be resampled")
-    return random.multinomial(int(size), odds / odds.sum()).astype(np.float64)
+def _multinomial(sizes: Floats, odds: Floats, random: np.random.Generator) -> Floats:
+    """Counts in proportion to each row of ``odds``, adding up to its size."""
+    require(sizes.max() < _MOST_TOKENS, "frequencies", f"under {_MOST_TOKENS:.0e} to be redrawn")
+    shares = odds / odds.sum(axis=-1, keepdims=True)
+    return random.multinomial(sizes.astype(np.int64), shares).astype(np.float64)

@@ -68,7 +68,7 @@ class Search:
             descent = minimise(likelihood, penalty, start, self.tolerance, self.iterations)
             _record(found, descent, name)
             report("starts", done, len(starts))
-        return sorted(found, key=lambda optimum: optimum.descent.point.objective)
+        return found
 
     def refit(
         self, tableaux: Tableaux, frequencies: Floats, penalty: Penalty, near: Floats | None = None
@@ -84,7 +84,8 @@ class Search:
             solved = solver_start(tableaux, likelihood.frequencies)
             if solved is not None:
                 yield "solver", solved
-        yield "ones", np.ones(width)
+        # Exactly equal weights can balance on the saddle between two mirror-image analyses.
+        yield "ones", 1 + np.sin(np.arange(width)) / 1000
         random = np.random.default_rng(self.seed)
         for number in range(1, self.restarts + 1):
             yield f"random {number}", random.exponential(2, width)
@@ -103,10 +104,20 @@ def _rough_fit(likelihood: Likelihood, penalty: Penalty) -> Floats:
 
 
 def _record(found: list[Found], descent: Descent, start: str) -> None:
-    """Add an optimum, unless it is known. Of equally good ones, the earliest stands for all."""
-    objective = descent.point.objective
+    """Add an optimum to a list that has the best first, unless it is there already.
+
+    Two are the same if they are equally good and parse the forms alike. The earlier of two that
+    are equally good stays ahead, so that rounding cannot decide between them.
+    """
+    new = descent.point
+    slack = 1e-6 + 1e-10 * abs(new.objective)
     for index, known in enumerate(found):
-        if abs(known.descent.point.objective - objective) <= 1e-6 + 1e-10 * abs(objective):
+        old = known.descent.point
+        if new.objective < old.objective - slack:
+            found.insert(index, Found(descent, [start]))
+            return
+        alike = np.allclose(new.evaluation.posteriors, old.evaluation.posteriors, atol=0.05)
+        if alike and new.objective <= old.objective + slack:
             better = descent.converged and not known.descent.converged
             found[index] = Found(descent if better else known.descent, [*known.starts, start])
             return

@@ -12,7 +12,7 @@ import numpy as np
 from otsolve.model.constraints import Constraints
 from otsolve.model.errors import LimitError
 from otsolve.model.forms import Floats
-from otsolve.model.limits import limited
+from otsolve.model.limits import limited, limits
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.harmonic import hg_weights
 
@@ -37,7 +37,7 @@ def solver_start(tableaux: Tableaux, frequencies: Floats) -> Floats | None:
         return None
     unranked = Constraints(tableaux.constraints.names)
     try:
-        with limited(states=_MOST_STATES):
+        with limited(states=min(_MOST_STATES, limits().states)):
             found = hg_weights(
                 replace(tableaux, constraints=unranked, frequencies=winners[forms.of])
             )

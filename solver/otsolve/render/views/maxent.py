@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from otsolve.model.prior import Prior
@@ -33,9 +34,9 @@ def _(fit: MaxentFit) -> Document:
     blocks: list[Block] = [
         convergence(fit.converged, fit.certificate),
         Paragraph(f"Prior: {described(fit.prior)}."),
-        _weights(fit),
+        *_weights(fit),
         Paragraph(_scores(fit)),
-        *map(_confound, fit.confounds),
+        *_confounds(fit.confounds),
         *map(Paragraph, fit.notes),
         *_optima(fit.optima),
         predictions_table(fit.predictions),
@@ -180,15 +181,17 @@ def _table(
     return Table(header or names, Lazy(items, attrgetter(*names)), caption, main, labels)
 
 
-def _weights(fit: MaxentFit) -> Table:
-    """Columns with nothing in them are left out."""
+def _weights(fit: MaxentFit) -> Iterator[Table]:
+    """Readers are spared the empty columns, and programs always get the same ones."""
     header = ["constraint", "weight", "SE", "95% low", "95% high", "note"]
     rows: list[list[Cell]] = [
         [e.constraint, e.weight, e.standard_error, e.low, e.high, _STANDINGS[e.standing] or None]
         for e in fit.estimates
     ]
     used = [c for c in range(len(header)) if any(row[c] is not None for row in rows)]
-    return Table([header[c] for c in used], [[row[c] for c in used] for row in rows], main=True)
+    yield Table([header[c] for c in used], [[row[c] for c in used] for row in rows], "Weights")
+    columns = "constraint weight standing standard_error low high"
+    yield replace(_table(fit.estimates, columns, main=True), shown=False)
 
 
 def _scores(fit: MaxentFit) -> str:
@@ -201,20 +204,23 @@ def _scores(fit: MaxentFit) -> str:
     return f"{text} For {counted(fit.parameters, 'weight')} and {size}: {scores}."
 
 
-def _confound(confound: Confound) -> Paragraph:
-    names = confound.constraints
-    if len(names) == 1:
-        return Paragraph(f"{names[0]} never tells apart the candidates of an observed input.")
-    return Paragraph(
-        f"The data cannot tell apart {some_of(names)}: they fix only "
-        f"{counted(len(names) - confound.freedom, 'combination')} of these {len(names)} weights."
-    )
+def _confounds(confounds: Sequence[Confound]) -> Iterator[Block]:
+    if idle := [group.constraints[0] for group in confounds if len(group.constraints) == 1]:
+        yield Paragraph(f"No observed input has candidates that differ on {some_of(idle)}.")
+    rows: list[list[Cell]] = [
+        [some_of(group.constraints), size, size - group.freedom]
+        for group in confounds
+        if (size := len(group.constraints)) > 1
+    ]
+    if rows:
+        header = ["constraints", "weights", "combinations that the data decide"]
+        yield Table(header, rows, "Confounded: the data cannot tell these apart")
 
 
 def _optima(optima: Sequence[Optimum]) -> Iterator[Table]:
     if optima:
         rows: list[list[Cell]] = [
-            [", ".join(o.starts), o.objective, o.log_likelihood, o.converged] for o in optima
+            [some_of(o.starts), o.objective, o.log_likelihood, o.converged] for o in optima
         ]
         yield Table(["starts", "objective", "log likelihood", "converged"], rows, "Distinct optima")
 

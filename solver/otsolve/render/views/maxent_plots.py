@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from otsolve.model.results.maxent import Estimate, Prediction, Spread
 from otsolve.render.document import Picture
 
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
 
 _MOST_WEIGHTS = 60
 _MOST_VECTOR_POINTS = 2000
+_MOST_UNPOOLED = 200
 
 
 def observed_against_predicted(predictions: Sequence[Prediction]) -> Picture:
@@ -18,17 +21,18 @@ def observed_against_predicted(predictions: Sequence[Prediction]) -> Picture:
 
     def draw(figure: "Figure") -> None:
         heard = {form.input for form in predictions if form.frequency}
-        points = {
-            (round(form.predicted, 3), round(form.observed, 3))
-            for form in predictions
-            if form.input in heard
-        }
+        pairs = np.array([(f.predicted, f.observed) for f in predictions if f.input in heard])
+        points = np.unique(pairs.round(3), axis=0)
         figure.set_size_inches(4.4, 4.4)
         axes = figure.subplots()
         axes.plot([0, 1], [0, 1], color="0.75", linewidth=1, zorder=0)
-        predicted, observed = zip(*sorted(points), strict=True)
         many = len(points) > _MOST_VECTOR_POINTS
-        axes.scatter(predicted, observed, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
+        axes.scatter(*points.T, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
+        if len(pairs) > _MOST_UNPOOLED:  # inputs heard once each are all at 0 or 1
+            tenths = np.minimum(10 * pairs[:, 0], 9).astype(int)
+            means = np.array([pairs[tenths == tenth].mean(axis=0) for tenth in np.unique(tenths)])
+            axes.plot(*means.T, "s-", color="C1", markersize=4, label="mean of each tenth")
+            figure.legend(loc="outside upper center")
         axes.set(xlabel="predicted probability", ylabel="observed proportion", aspect="equal")
 
     return Picture("Observed against predicted, for each overt form", draw)
