@@ -120,6 +120,16 @@ def test_categorical_data_has_an_optimum_only_under_a_prior():
     assert fit_maxent(coin(5, 0), Prior(math.inf, upper=4)).converged
 
 
+@pytest.mark.parametrize("violations", [1e-3, 1e4])
+def test_an_infinite_optimum_is_recognised_at_any_scale(violations):
+    def fit(losses):
+        rows = [("a", [0, 0.1], 5), ("b", [violations, 0.1], losses)]
+        return fit_maxent(contest("AB", rows), Prior(math.inf, lower=-math.inf))
+
+    assert fit(1).converged
+    assert not fit(0).converged
+
+
 def test_a_fit_cut_short_says_so_and_bounds_its_distance_from_the_optimum():
     tableaux, prior = problem(9), Prior(0.05)
     short, whole = fit_maxent(tableaux, prior, max_iterations=1), fit_maxent(tableaux, prior)

@@ -35,6 +35,8 @@ from otsolve.model.tableaux import Tableaux
 
 _FELT = 0.1
 """A pull on a weight that is worth a note."""
+_UNFADED = 1e-3
+"""A Newton step, in units of harmony, that is too long to be left over at a finite optimum."""
 
 
 def fit_maxent(
@@ -75,7 +77,7 @@ def fit_maxent(
     weights, log_likelihood = best.point.weights, 0.0 - best.point.evaluation.loss
 
     curvature = uncertainty(likelihood, penalty, best.point)
-    runaway = _runaway(penalty, best, curvature)
+    runaway = _runaway(likelihood, penalty, curvature)
     counted = are_counts(frequencies) and np.array_equal(frequencies, tableaux.forms.frequencies)
     converged = best.converged and not runaway.any()
     parameters = int(penalty.fitted.sum())
@@ -107,12 +109,11 @@ def fit_maxent(
     )
 
 
-def _runaway(penalty: Penalty, descent: Descent, curvature: Uncertainty) -> Mask:
+def _runaway(likelihood: Likelihood, penalty: Penalty, curvature: Uncertainty) -> Mask:
     """The weights that nothing holds back: the slope has faded, but Newton's step has not."""
     limit = np.where(curvature.pull > 0, penalty.upper, penalty.lower)
     unheld = (penalty.precision == 0) & (penalty.tilt == 0) & (penalty.l1 == 0) & np.isinf(limit)
-    moving = np.abs(curvature.pull) > 1e-3 * np.abs(descent.point.weights)
-    return np.asarray(unheld & moving & (np.abs(curvature.pull) > 1e-4) & descent.converged)
+    return np.asarray(unheld & (np.abs(curvature.pull) * likelihood.scales > _UNFADED))
 
 
 def _certificate(descent: Descent, likelihood: Likelihood, penalty: Penalty) -> Certificate:

@@ -50,6 +50,8 @@ def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncer
     information = hessian if isinstance(hessian, np.ndarray) else hessian.toarray()
     confounds = confounded(likelihood, np.flatnonzero(penalty.fitted), information)
     free = ~penalty.on_bound(point.weights)
+    for columns, freedom in confounds:  # all that a wholly idle constraint has is rounding error
+        free[columns] &= freedom < len(columns)
     information = information[free][:, free]
     covariance, flat = _invert(information + np.diag(penalty.precision[free]))
     errors[free] = np.where(flat, np.nan, np.sqrt(covariance.diagonal()))

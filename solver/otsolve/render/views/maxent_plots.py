@@ -27,7 +27,8 @@ def observed_against_predicted(predictions: Sequence[Prediction]) -> Picture:
         axes = figure.subplots()
         axes.plot([0, 1], [0, 1], color="0.75", linewidth=1, zorder=0)
         many = len(points) > _MOST_VECTOR_POINTS
-        axes.scatter(*points.T, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
+        x, y = points.T
+        axes.scatter(x, y, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
         if len(pairs) > _MOST_UNPOOLED:  # inputs heard once each are all at 0 or 1
             tenths = np.minimum(10 * pairs[:, 0], 9).astype(int)
             means = np.array([pairs[tenths == tenth].mean(axis=0) for tenth in np.unique(tenths)])
