@@ -27,7 +27,7 @@ def large_system(
         inputs=tuple(f"i{number + 1}" for number in range(inputs)),
         starts=np.arange(0, size + 1, candidates),
         outputs=tuple(f"o{number + 1}" for number in range(candidates)) * inputs,
-        violations=np.random.default_rng(seed).binomial(3, 0.1, (size, constraints)),
+        violations=np.random.default_rng(seed).binomial(3, 0.1, (size, constraints)).astype(float),
         frequencies=np.zeros(size),
     )
 

@@ -4,8 +4,9 @@ Lines are only ever appended, so an interruption can spoil none but the last.
 """
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from hashlib import sha256
 from importlib.metadata import version
@@ -35,19 +36,16 @@ class Checkpoint:
 
     def __init__(self, path: Path, fingerprint: str) -> None:
         self.path, self.trials = path, list[Trial]()
-        header = json.dumps({"otsolve_study": fingerprint}).encode()
-        with self._reporting():
-            if not path.exists() or not path.stat().st_size:
-                path.write_bytes(header)
-        first, *lines = read_bytes(path).split(b"\n")
-        if first != header:
+        self._header = json.dumps({"otsolve_study": fingerprint}).encode()
+        first, *lines = (read_bytes(path) if os.path.lexists(path) else b"").split(b"\n")
+        if first != self._header and (first or lines):
             raise InputError(
                 f"{path}: this is not a checkpoint of the same study on the same tableaux "
                 "(restore the settings, or name another file)",
                 "checkpoint",
             )
         for line in lines:
-            with suppress(ValueError, TypeError, KeyError):  # a torn trial is simply run again
+            with suppress(ValueError, TypeError):  # a torn trial is simply run again
                 position, fields = json.loads(line)
                 if position == len(self.trials):
                     self.trials.append(Trial(**fields))
@@ -55,17 +53,14 @@ class Checkpoint:
     def extend(self, trials: Iterable[Trial]) -> None:
         """Record each of these next trials as it arrives."""
         for trial in trials:
-            with self._reporting(), self.path.open("ab") as file:
-                file.write(b"\n" + json.dumps([len(self.trials), asdict(trial)]).encode())
+            line = b"\n" + json.dumps([len(self.trials), asdict(trial)]).encode()
+            try:
+                with self.path.open("ab") as file:
+                    file.write(line if file.tell() else self._header + line)
+            except OSError as error:
+                raise InputError(
+                    f"{self.path}: cannot be written ({error.strerror}; name another file with "
+                    "--checkpoint)",
+                    "checkpoint",
+                ) from None
             self.trials.append(trial)
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(
-                f"{self.path}: cannot be written ({error.strerror}; name another file with "
-                "--checkpoint)",
-                "checkpoint",
-            ) from None

@@ -27,7 +27,7 @@ _CLAIM = 0.1
 """A grammar answers for a form once it explains this much of an observation of it."""
 _STEPS = 500
 
-_log_gamma = np.frompyfunc(math.lgamma, 1, 1)
+_log_gamma = np.vectorize(math.lgamma, otypes="d")  # SciPy's takes longer to import than a fit
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Proportions:
     @cached_property
     def claims(self) -> list[Ints]:
         """The overt forms that each grammar answers for."""
-        by_form = (np.bincount(self.sample.forms, own) for own in self.explained.T)
+        by_form = (self.sample.space.by_form(self.sample.forms, own) for own in self.explained.T)
         return [np.flatnonzero(explained > _CLAIM) for explained in by_form]
 
     @cached_property
@@ -118,5 +118,5 @@ def _integration(prior: Floats, counts: Floats, fitted: Floats) -> Floats:
     """For each row, log P(counts | Dirichlet prior) − log P(counts | fitted proportions)."""
     both = np.array([prior + counts, prior])
     log_beta = _log_gamma(both).sum(axis=2) - _log_gamma(both.sum(axis=2))
-    gained: Floats = (log_beta[0] - log_beta[1]).astype(np.float64)
-    return gained - (counts * np.log(fitted)).sum(axis=1)
+    correction: Floats = log_beta[0] - log_beta[1] - (counts * np.log(fitted)).sum(axis=1)
+    return correction

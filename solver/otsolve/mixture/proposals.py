@@ -38,13 +38,15 @@ class Proposer:
         sample, parts = self._sample, fit.parts
         rest = (parts.sum(axis=1)[:, None] - parts).clip(0) + fit.slips[:, None]
         offered = (1 - fit.noise) * fit.usage[sample.groups] * self._peak[:, None]
-        return (sample.counts[:, None] * np.log1p(offered / rest)).T
+        wishes: Floats = sample.counts * np.log1p(offered / rest).T
+        return wishes
 
     def of_newcomer(self, fit: Proportions, share: float) -> Floats:
         """The wish for a further grammar that takes this share of the speech."""
         slips = min(fit.noise, _SCEPTICISM) * self._sample.slip_chances
         rest = (1 - share) * fit.parts.sum(axis=1) + slips
-        return self._sample.counts * np.log1p(share * self._peak / rest)
+        wish: Floats = self._sample.counts * np.log1p(share * self._peak / rest)
+        return wish
 
     def worst_served(self, fit: Proportions) -> int:
         """The group whose likelihood falls furthest short of what one grammar could give it."""
@@ -71,8 +73,8 @@ class Proposer:
 
     def _gains(self, wish: Floats) -> Floats:
         """What each profile gains by winning."""
-        of_forms = np.bincount(self._sample.forms, wish, len(self._space.possible))
-        return np.bincount(self._space.parse_profile, of_forms[self._space.parse_form])
+        of_parses = self._space.by_form(self._sample.forms, wish)[self._space.parse_form]
+        return np.bincount(self._space.parse_profile, of_parses).astype(np.float64, copy=False)
 
     @cached_property
     def _climber(self) -> Climber:

@@ -62,7 +62,7 @@ class Sample:
         groups = np.array([numbers.setdefault(noted, len(numbers)) for noted in features])
         cells, cell_of = np.unique(groups * len(space.possible) + forms, return_inverse=True)
         groups, forms = np.divmod(cells, len(space.possible))
-        return cls(space, forms, groups, np.bincount(cell_of, counts), list(numbers))
+        return cls(space, forms, groups, np.bincount(cell_of, counts).astype(float), list(numbers))
 
     def keeping(self, names: Sequence[str]) -> Self:
         """The same observations with only these features."""

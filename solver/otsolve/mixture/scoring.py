@@ -67,7 +67,7 @@ class Scorer:
         fit = fit_proportions(self._sample, chances.T, self._noise)
         if size > 1 and (used := fit.explained.sum(axis=0)).min() < _IDLE:
             return self.weigh([languages[k] for k in used.argsort(kind="stable")[1:]])
-        owned = np.count_nonzero(fit.usage.max(axis=0) > _OWNED)
+        owned = int((fit.usage.max(axis=0) > _OWNED).sum())
         score = fit.evidence + sum(map(self.log_prior, languages, fit.claims))
         score += math.lgamma(size + 1)  # all sizes are alike, and a set has this many orders
         score += max(owned - 1, 0) * math.log(_OWNED_ODDS)

@@ -102,7 +102,11 @@ class Space:
     def chances(self, language: Language) -> Floats:
         """The probability of each overt form, given its input."""
         won = language.winners[self.tableau[self.parse_profile]] == self.parse_profile
-        return np.bincount(self.parse_form, won * self.parse_chance, len(self.possible))
+        return self.by_form(self.parse_form, won * self.parse_chance)
+
+    def by_form(self, forms: Ints, values: Floats) -> Floats:
+        """The sum of the values that go with each overt form."""
+        return np.bincount(forms, values, len(self.possible)).astype(np.float64, copy=False)
 
     def parses(self, form: int) -> Ints:
         """The profiles that have an overt form."""

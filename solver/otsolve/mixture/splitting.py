@@ -79,8 +79,8 @@ def _divide(
     import networkx as nx
 
     rest: nx.Graph[int] = nx.empty_graph(sorted(cluster))
-    edges = graph.edges(list(rest), data="count")
-    rest.add_weighted_edges_from((a, b, 1 / count) for a, b, count in edges if b in cluster)
+    edges = graph.edges(list(rest), data=True)
+    rest.add_weighted_edges_from((a, b, 1 / data["count"]) for a, b, data in edges if b in cluster)
     work = len(rest) * rest.number_of_edges()
     enforce("cells", work, "a cluster's nodes times its edges", "use the likelihood method")
     removed = []
@@ -122,7 +122,7 @@ def _merge(
     pending, settled = sorted(clusters, key=len, reverse=True), list[frozenset[int]]()
     while pending and len(pending[-1]) < min_size:
         small = pending.pop()
-        links = [(b, count) for a in sorted(small) for _, b, count in graph.edges(a, data="count")]
+        links = [(b, data["count"]) for _, b, data in graph.edges(sorted(small), data=True)]
         closest = sorted(pending, key=lambda other: -sum(n for b, n in links if b in other))
         home = next((other for other in closest if holds(small | other)), None)
         if home is None:

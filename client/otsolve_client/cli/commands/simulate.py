@@ -100,8 +100,9 @@ def simulate(
         raise click.UsageError("--scheduler does not go with --workers or --server")
     if source.data_file:
         raise click.UsageError("a study draws its own samples, so --data has no use")
-    given = source.file or source.ercs or source.a_priori
-    tableaux = source.tableaux() if given else generate_syllables()
+    if source.a_priori and not source.file:
+        raise click.UsageError("--a-priori needs a FILE, such as otsolve syllables -o FILE writes")
+    tableaux = source.tableaux() if source.file or source.ercs else generate_syllables()
     place = _cluster(session, scheduler) if scheduler else workers
     digest = fingerprint(tableaux, study)
     record = Checkpoint(checkpoint or Path(f"otsolve-study-{digest}.jsonl"), digest)
@@ -117,9 +118,11 @@ def simulate(
 def _cluster(session: Session, address: str) -> Executor:
     try:
         from distributed import Client
+        from distributed.comm import resolve_address
     except ImportError:
         raise InputError("--scheduler needs Dask (pip install 'otsolve[cluster]')") from None
     try:
+        resolve_address(address)  # a client with a malformed address hangs as it closes
         client = Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except ValueError as error:
         raise InputError(f'"{address}" is no scheduler\'s address: {error}', "scheduler") from None
