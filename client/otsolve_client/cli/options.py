@@ -1,11 +1,16 @@
 """Building blocks for options."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from inspect import signature
+from itertools import permutations
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
+
+from otsolve.model.errors import InputError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -24,6 +29,25 @@ def option_of(operation: Callable[..., Any], name: str, *flags: str, **settings:
     elif parameter.annotation is bool:
         inferred["is_flag"] = True
     return click.option(*(flags or [f"--{name.replace('_', '-')}"]), name, **inferred | settings)
+
+
+TO_WRITE = click.Path(dir_okay=False, writable=True, path_type=Path)
+"""The type of a file that a command writes, which ``protect_inputs`` knows it by."""
+
+
+def protect_inputs(context: click.Context) -> None:
+    """Refuse to write over a file that the same command line also names for another purpose."""
+    named = [
+        (parameter, value)
+        for parameter in context.command.params
+        for given in [context.params.get(parameter.name or "")]
+        for value in (given if isinstance(given, tuple) else [given])
+        if isinstance(value, str | Path)
+    ]
+    for (parameter, written), (_, other) in permutations(named, 2):
+        with suppress(OSError):  # one of the two is not a file
+            if parameter.type is TO_WRITE and Path(written).samefile(other):
+                raise InputError(f"{written}: this is an input (choose another name)")
 
 
 limit_option = click.option("--limit", type=click.IntRange(0), help="Stop after this many.")

@@ -12,7 +12,7 @@ import click
 from otsolve.model.results.outcome import Result
 from otsolve.model.stream import Stream
 from otsolve.render.json import to_json
-from otsolve_client.cli.status import Status
+from otsolve_client.cli.status import Status, say
 
 _GATHERED = 100_000
 """How much of a stream is read for a summary."""
@@ -43,7 +43,8 @@ class Output:
         if self.destination:
             from otsolve.render.export import save
 
-            save(result, self.destination)
+            for lost in save(result, self.destination):
+                say(f"{self.destination} cannot hold {lost}")
         if self.as_json:
             sys.stdout.write(to_json(result) + "\n")
         elif not self.destination:

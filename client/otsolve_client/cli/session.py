@@ -15,7 +15,7 @@ from otsolve.model.errors import DeadlineError
 from otsolve.model.limits import limited
 from otsolve.model.progress import watching
 from otsolve.model.stream import Stream
-from otsolve_client.cli.options import Assignment, stack
+from otsolve_client.cli.options import TO_WRITE, Assignment, protect_inputs, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars
 from otsolve_client.cli.status import Status
@@ -77,7 +77,7 @@ _shared_options = stack(
         "-o",
         "--output",
         "destination",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=TO_WRITE,
         help="Write to this file, in the format that its extension names.",
     ),
     click.option(
@@ -118,6 +118,7 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
         server: str | None,
         **options: Any,
     ) -> None:
+        protect_inputs(click.get_current_context())
         output = Output(as_json, everything, destination)
         deadline = None if timeout is None else time.monotonic() + timeout
 

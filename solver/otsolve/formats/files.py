@@ -66,7 +66,7 @@ def read_observations(path: str | Path, *, sheet: str | None = None) -> tuple[Ob
 
         return parse_distribution(text, source) if reading.is_praat(text) else None
 
-    return _read_table(path, sheet, "data", parse_observations, parse_text)
+    return read_table(path, sheet, "data", parse_observations, parse_text)
 
 
 def read_a_priori(
@@ -81,7 +81,7 @@ def read_a_priori(
 
     parse_text = partial(parse_chains, constraints=constraints)
     parse_grid = partial(parse_a_priori, constraints=constraints)
-    dominations = _read_table(path, sheet, "apriori", parse_grid, parse_text)
+    dominations = read_table(path, sheet, "apriori", parse_grid, parse_text)
     with naming(name_of(path)):
         return Constraints(constraints.names, a_priori=dominations).a_priori
 
@@ -98,7 +98,7 @@ def read_priors(
 
     if spread is not None:
         require_choice(spread, Spread, "spread")
-    return _read_table(path, sheet, "priors", partial(parse_priors, spread=spread))
+    return read_table(path, sheet, "priors", partial(parse_priors, spread=spread))
 
 
 def write(
@@ -128,7 +128,7 @@ def write(
     return lost
 
 
-def _read_table(
+def read_table(
     path: str | Path,
     sheet: str | None,
     usual_sheet: str,

@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from otsolve.formats import reading
 from otsolve.formats.delimited import parse_delimited
-from otsolve.formats.files import read_tableaux
+from otsolve.formats.files import read_table, read_tableaux
 from otsolve.formats.grid import Grid
 from otsolve.formats.settings import Setting
 from otsolve.formats.tableau_table import parse_tableaux
-from otsolve.formats.text import name_of, naming, read_bytes, read_text
+from otsolve.formats.text import name_of, naming, read_text
 from otsolve.formats.word_table import parse_words
 from otsolve.model.errors import InputError, suggestion
 from otsolve.model.project import (
@@ -20,7 +19,6 @@ from otsolve.model.project import (
     Project,
     Segment,
     Urs,
-    Word,
 )
 from otsolve.model.tableaux import Tableaux
 
@@ -51,7 +49,7 @@ def read_project(path: str | Path) -> Project:
     if "\n" in words:
         heard = parse_words(_inline(words, text, source))
     else:
-        heard = _read_words(folder / words)
+        heard = read_table(folder / words, None, "words", parse_words)
     if "\n" in tableaux:
         listed = parse_tableaux(_inline(tableaux, text, source))
     elif tableaux:
@@ -66,13 +64,6 @@ def _hoisted(settings: Setting) -> Setting:
     for section in [value for value in top.values() if isinstance(value, dict)]:
         top |= {key: section.pop(key) for key in _LOOSE if key in section and key not in top}
     return settings
-
-
-def _read_words(path: Path) -> tuple[Word, ...]:
-    data, source = read_bytes(path), str(path)
-    if reading.is_workbook(data):
-        return reading.parse_sheet(data, source, parse_words, None, "words", 'call one "words"')
-    return parse_words(parse_delimited(reading.plain_text(data, source, None), source))
 
 
 def _inline(table: str, text: str, source: str) -> Grid:

@@ -2,7 +2,6 @@
 
 import sys
 from codecs import BOM_UTF8
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,12 +10,12 @@ from otsolve.formats.atomic import write_atomically
 from otsolve.formats.text import naming
 from otsolve.formats.writing import TARGETS, serialise, target_of
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError
 from otsolve.model.ranking import Ranking
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import check
 from otsolve.render.json import to_json
 from otsolve_client.cli.inputs import Source, with_source
+from otsolve_client.cli.options import TO_WRITE
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
 
@@ -26,7 +25,7 @@ _STANDARD_OUTPUT = Path("-")
 @click.command()
 @click.option("--to", type=click.Choice(TARGETS), help="OUT's format.  [default: by extension]")
 @with_source
-@click.argument("out", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("out", required=False, type=TO_WRITE)
 @with_session
 def convert(session: Session, source: Source, out: Path | None, to: str | None) -> None:
     """Write tableaux or ERCs in another format.
@@ -38,7 +37,6 @@ def convert(session: Session, source: Source, out: Path | None, to: str | None) 
     destination = _destination(out, session.output.destination, to)
     if destination == _STANDARD_OUTPUT and session.output.as_json:
         raise click.UsageError("--json reports on a file, so name one or use --to json")
-    _protect(source, destination)
     target = to or target_of(destination)
     data = source.data()
     ranking = _ranking(session, data) if target == "praat" else None
@@ -65,14 +63,6 @@ def _destination(argument: Path | None, option: Path | None, to: str | None) -> 
     if (argument and option) or (destination == _STANDARD_OUTPUT and not to):
         raise click.UsageError("name one file to write, or give --to FORMAT for standard output")
     return destination
-
-
-def _protect(source: Source, destination: Path) -> None:
-    """Refuse to write over an input, which may hold more than was read: notes, other sheets."""
-    for path in source.file, source.data_file, *source.a_priori:
-        with suppress(OSError):  # one of the two is not there
-            if path and destination.samefile(path):
-                raise InputError(f"{destination}: this is an input (choose another name)")
 
 
 def _ranking(session: Session, data: Tableaux | ErcSet) -> Ranking | None:

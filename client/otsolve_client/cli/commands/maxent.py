@@ -1,6 +1,7 @@
 """``otsolve maxent``: fitting, using and comparing MaxEnt grammars."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -17,7 +18,7 @@ from otsolve.model.results.maxent import Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve.parallel import running_on
 from otsolve_client.cli.inputs import Source, listed, with_source
-from otsolve_client.cli.options import Assignment, option_of, stack, workers_option
+from otsolve_client.cli.options import TO_WRITE, Assignment, option_of, stack, workers_option
 from otsolve_client.cli.priors import PriorOptions, with_prior
 from otsolve_client.cli.session import Session, with_session
 
@@ -57,11 +58,11 @@ def maxent() -> None:
 )
 @option_of(fit_maxent, "tolerance", help="The projected gradient at which to stop.")
 @option_of(fit_maxent, "max_iterations", help="The most steps from each start.")
-@click.option("--save", metavar="FILE", help="Save the grammar as JSON, for predict and simulate.")
+@click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for predict and simulate.")
 @with_source
 @with_session
 def fit(
-    session: Session, source: Source, prior: PriorOptions, save: str | None, **options: Any
+    session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
 ) -> None:
     """Find the weights that best fit the frequencies."""
     fitted = session.call(fit_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options)

@@ -1,6 +1,7 @@
 """``otsolve ur``: learning a lexicon of underlying representations, and using it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from otsolve.maxent.ur.learning import UR_PRIOR, learn_urs, ur_tableaux
 from otsolve.maxent.ur.prediction import predict_words
 from otsolve.model.project import Project
 from otsolve.model.results.ur import UrFit
-from otsolve_client.cli.options import Assignment, option_of, stack
+from otsolve_client.cli.options import TO_WRITE, Assignment, option_of, stack
 from otsolve_client.cli.priors import PriorOptions, with_prior
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
@@ -48,9 +49,9 @@ def ur() -> None:
 @_learning
 @option_of(learn_urs, "tolerance", help="The projected gradient at which to stop.")
 @option_of(learn_urs, "max_iterations", help="The most steps from each start.")
-@click.option("--save", metavar="FILE", help="Save the grammar as JSON, for --grammar.")
+@click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for --grammar.")
 @with_session
-def learn(session: Session, file: str, save: str | None, **options: Any) -> None:
+def learn(session: Session, file: str, save: Path | None, **options: Any) -> None:
     """Learn the weights and the lexicon, and test them on a rich base."""
     fit = _learn(session, read_project(file), **options)
     session.output.show(fit)
