@@ -7,6 +7,8 @@ import pytest
 
 from otsolve.mixture.climbing import Climber
 from otsolve.mixture.prior import log_share
+from otsolve.mixture.proposals import Proposer
+from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Space
 from otsolve.ranking.evaluation import winners
 from tests.mixture.dialects import random_system
@@ -60,3 +62,14 @@ def test_a_share_too_small_for_the_pool_is_still_estimated():
     forms = np.flatnonzero(space.chances(language))
     assert log_share(space, language, forms) == pytest.approx(-math.lgamma(size + 1))
     assert log_share(space, language, forms[:2]) == pytest.approx(-math.log(6), abs=0.1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_sole_grammar_is_found_whenever_there_is_one(seed):
+    tableaux, random = random_system(seed), np.random.default_rng(seed)
+    space = Space(tableaux)
+    forms = random.choice(np.flatnonzero(space.possible), 3)
+    sample = Sample.tally(space, forms, np.ones(3), [()] * 3)
+    fits = any(space.chances(space.language(o))[forms].all() for o in permutations(range(4)))
+    sole = Proposer(sample, random).sole_grammar()
+    assert space.chances(sole)[forms].all() if fits else sole is None

@@ -31,7 +31,7 @@ def test_the_measures_on_a_worked_example():
     targets = languages("aaaa", "aabb")
     assert generation_error(space, targets, languages("aaab", "aaba")) == 0
     assert generation_error(space, targets, languages("baab")) == 3 / 4
-    assert displacement(space, targets, targets[::-1]) == 0
+    assert displacement(space, targets, targets[[1, 0, 1]]) == 0
     # Each of (1, ½) and (1, ½) lies ½ from (1, 0).
     assert displacement(space, targets, languages("aaaa")) == 1
     assert displacement(space, targets, languages("aaaa", "aaab")) == 1 / 2

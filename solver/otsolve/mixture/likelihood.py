@@ -44,6 +44,9 @@ class Search:
             self._proposer.climbing = True
             self._replaced.clear()
             best = self._ascend(best)
+        doubtful = self._proposer.climbing and (len(best.languages) > 1 or best.fit.missed)
+        if doubtful and (sole := self._proposer.sole_grammar()):
+            best = max(best, self._weigh([sole]), key=score_of)
         return best
 
     def settle(self, best: Hypothesis) -> Hypothesis:

@@ -6,6 +6,7 @@ import numpy as np
 
 from otsolve.mixture.space import Language, Space
 from otsolve.ranking.bits import Bools
+from otsolve.ranking.contenders import distinct_rows
 
 
 def outputs(space: Space, languages: Sequence[Language]) -> Bools:
@@ -23,11 +24,11 @@ def displacement(space: Space, targets: Bools, hypotheses: Bools) -> float:
 
     The vectors of two sets have no coordinates in common, so each is sorted, highest agreement
     first, and the shorter are padded with zeros: nothing agrees with a language that is not there.
-    Between sets of one size, it is the mean of the two directions.
+    Between sets of one size, it is the mean of the two directions. A language counts once.
     """
-    size = max(len(targets), len(hypotheses))
-    vectors = []
-    for languages in targets, hypotheses:
+    sets = [languages[distinct_rows(languages)[0]] for languages in (targets, hypotheses)]
+    size, vectors = max(map(len, sets)), []
+    for languages in sets:
         agreement = 1 - _by_input(space, languages[:, None] != languages).mean(axis=2)
         vectors.append(np.pad(-np.sort(-agreement), ((0, 0), (0, size - len(languages)))))
     distances = np.linalg.norm(vectors[0][:, None] - vectors[1], axis=2)

@@ -15,6 +15,8 @@ from otsolve.mixture.proportions import Proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language
 from otsolve.model.forms import Floats
+from otsolve.ranking.engine import solve
+from otsolve.ranking.evidence import Evidence
 
 _RESTARTS = 2
 _SCEPTICISM = 0.01
@@ -70,6 +72,17 @@ class Proposer:
         restarts = self._random.integers(len(pool.orders), size=0 if incumbent else _RESTARTS)
         for start in favourite.order, *pool.orders[restarts].tolist():
             yield space.language(self._climber.approach(start, gains))
+
+    def sole_grammar(self) -> Language | None:
+        """A grammar that produces all that any can, if there is one. A climb may miss it."""
+        space, forms = self._space, np.unique(self._sample.forms)
+        forms = forms[space.possible[forms]]
+        offered = np.bincount(space.parse_profile, np.isin(space.parse_form, forms))
+        wanted = np.bincount(space.tableaux.forms.tableau[forms], minlength=len(space.tableaux))
+        if (np.maximum.reduceat(offered, space.starts[:-1]) < wanted).any():
+            return None  # an input varies beyond its ties, so the solver need not be asked
+        order = solve(Evidence.of(space.tableaux, forms.tolist()).conditions)
+        return None if order is None else space.language(order)
 
     def _gains(self, wish: Floats) -> Floats:
         """What each profile gains by winning."""
