@@ -1,0 +1,180 @@
+"""otsolve beside its peers and baselines, in one run and on the same data.
+
+A peer is a command that you have built yourself. It is run as ``COMMAND JOB FILE...`` and prints
+the seconds that the job took, without reading the file, and then a number to check it by:
+
+| peer | job | files | the number |
+|---|---|---|---|
+| otsoft | typology, basis, strata | OTSoft text | languages, ERCs, strata |
+| otpy | strata | OTSoft text | strata |
+| praat | dominations | OTGrammar, PairDistribution | dominations of one constraint by one |
+| maxent.ot | fit, with σ² = 100 | CSV | minus the log likelihood |
+| hgr | fit, with σ² = 100,000 | input, output, hidden, probability | none is checked |
+"""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from math import isclose
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import otsolve
+from benchmarks import inputs
+from benchmarks.baselines import csv_loop, scipy_objective
+from benchmarks.mixture_systems import large_system
+from benchmarks.stress_languages import LEARNED, least_probability
+from benchmarks.timing import OTSOLVE, best, heading, row, run_quietly, seconds
+from otsolve import Prior, Tableaux
+from otsolve.formats.grid_writer import to_csv
+from otsolve.model.results.simulation import Study
+from otsolve.ranking.evaluation import winners
+
+
+def _show(work: str, rival: str, theirs: float, ours: float, stopped: bool = False) -> None:
+    more = "over " if stopped else ""
+    ratio = f"{theirs / ours:,.0f}" if theirs >= 100 * ours else f"{theirs / ours:.3g}"
+    row(work, rival, more + seconds(theirs), seconds(ours), f"{more}{ratio}×")
+
+
+def against_baselines(seed: int, folder: Path, corpus: Path | None) -> None:
+    """Print the ratios that need no other program."""
+    heading("Work", "Beside", "Its time", "otsolve", "Ratio")
+    fits = {f"{n:,} × 20 × 50": inputs.variation(n, 20, 50, seed) for n in (2000, 20_000)}
+    if corpus:
+        fits = {"Hungarian": otsolve.read_tableaux(corpus / "otsoft/hungarian.txt"), **fits}
+    for name, data in fits.items():
+        optimum = otsolve.fit_maxent(data, Prior(100)).objective
+        tolerances = (10.0**-digits for digits in range(6, 17))
+        loosest = next(t for t in tolerances if abs(scipy_objective(data, 100, t) - optimum) < 1e-4)
+        theirs = best(scipy_objective, data, 100, loosest)
+        _show(
+            f"MaxEnt, {name}", "SciPy L-BFGS-B", theirs, best(otsolve.fit_maxent, data, Prior(100))
+        )
+
+    otsolve.write(large_system(10, 50_000, 20, seed), path := folder / "million.csv")
+    assert len(csv_loop(path)) == len(otsolve.read(path).outputs) == 1_000_000
+    _show("Read a million rows", "`csv.reader`", best(csv_loop, path), best(otsolve.read, path))
+
+    for marks in 4, 500:
+        otsolve.write(inputs.ercs(500, 100_000, seed, marks), path := folder / "ercs.txt")
+        data = otsolve.read(path)
+        assert otsolve.check(data).consistent
+        work = f"`check`, 100,000 ERCs × 500, up to {marks} marks each"
+        _show(work, "reading the file", best(otsolve.read, path), best(otsolve.check, data))
+
+    study, syllables = Study(trials=4, seed=seed), otsolve.generate_syllables()
+    with otsolve.running_on(1):
+        theirs, ours = (
+            best(otsolve.simulate, syllables, replace(study, methods=(method,)))
+            for method in ("betweenness", "likelihood")
+        )
+    _show("Mixtures, 4 trials of every cell of the study", "the paper's method", theirs, ours)
+
+    if corpus:
+        command = [OTSOLVE, "check", corpus / "otsoft/ilokano.txt"]
+        theirs, ours = (
+            min(best(run_quietly, process) for _ in range(5))
+            for process in ([sys.executable, "-c", "import numpy"], command)
+        )
+        _show("`otsolve check` on Ilokano, whole process", "`import numpy`", theirs, ours)
+
+
+@dataclass(frozen=True)
+class _Race:
+    """Runs one job both ways, if the peer's command was given."""
+
+    commands: Mapping[str, str]
+    patience: float
+    folder: Path
+
+    def __call__(
+        self, peer: str, job: str, name: str, data: Tableaux, ours: Callable[[Tableaux], Any]
+    ) -> None:
+        if peer not in self.commands:
+            return
+        command = [*shlex.split(self.commands[peer]), job, *map(str, self._files(peer, data))]
+        answer, work = ours(data), f"{job.capitalize()}, {name}"
+        try:
+            printed = subprocess.check_output(command, text=True, timeout=self.patience)
+        except subprocess.TimeoutExpired:
+            _show(work, peer, self.patience, best(ours, data), stopped=True)
+            return
+        time, number = map(float, printed.split())
+        agreed = answer is None or isclose(number, answer, rel_tol=1e-3)
+        note = "" if agreed else f" (answers {number:,g}, not {answer:,g})"
+        _show(work, peer + note, time, best(ours, data))
+
+    def _files(self, peer: str, data: Tableaux) -> list[Path]:
+        if peer == "hgr":
+            heard = data.forms.frequencies[data.forms.of].tolist()
+            rows = [
+                [data.inputs[t], data.outputs[c], data.label(c), heard[c], *data.dense[c].tolist()]
+                for c, t in enumerate(data.tableau_of.tolist())
+            ]
+            header = ["input", "output", "hidden", "probability", *data.constraints]
+            (path := self.folder / "hgr.txt").write_bytes(to_csv([header, *rows], delimiter="\t"))
+            return [path]
+        endings = {"praat": ["OTGrammar", "PairDistribution"], "maxent.ot": ["csv"]}
+        paths = [self.folder / f"data.{ending}" for ending in endings.get(peer, ["txt"])]
+        for path in paths:
+            otsolve.write(data, path)
+        return paths
+
+
+def against_peers(
+    commands: Mapping[str, str], patience: float, seed: int, folder: Path, corpus: Path
+) -> None:
+    """Print the ratios to the peers whose commands are given."""
+    heading("Work", "Peer", "Its time", "otsolve", "Ratio")
+    race = _Race(commands, patience, folder)
+
+    def read(name: str) -> Tableaux:
+        return otsolve.read_tableaux(corpus / name)
+
+    stress = read("praat/stress.OTGrammar")
+    systems = {"Japanese": read("spot/japanese.txt"), "Gordon": read("otsoft/gordon.txt")}
+    for name, data in (systems | {"stress": stress}).items():
+        race("otsoft", "typology", f"with T-order, {name}", data, _typology)
+
+    parsed = replace(stress, outputs=tuple(map(str, range(len(stress.outputs)))))
+    won = np.flatnonzero(winners(stress, np.random.default_rng(seed).permutation(12).tolist()))
+    first_winners = won[np.unique(stress.tableau_of[won], return_index=True)[1]]
+    languages = {
+        "Ilokano": read("otsoft/ilokano.txt"),
+        "Japanese 168": read("otsoft/japanese-l168.txt"),
+        "a stress language": replace(
+            parsed, frequencies=np.bincount(first_winners, minlength=len(parsed.outputs))
+        ),
+    }
+    for name, data in languages.items():
+        race("otsoft", "basis", name, data, lambda d: len(otsolve.basis(d).ercs))
+    for peer in "otpy", "otsoft":
+        for name, data in languages.items():
+            race(peer, "strata", name, data, lambda d: len(otsolve.rank(d).strata))
+    race("praat", "dominations", "Japanese 168", languages["Japanese 168"], _dominations)
+
+    race("hgr", "fit", "a stress language, hidden structure", read("hidden/stress-41.csv"), _hidden)
+    race("maxent.ot", "fit", "Hungarian", read("otsoft/hungarian.txt"), _fit)
+    race("maxent.ot", "fit", "2,000 × 20 × 50", inputs.variation(2000, 20, 50, seed), _fit)
+
+
+def _typology(tableaux: Tableaux) -> int:
+    otsolve.t_order(tableaux)
+    return len(list(otsolve.typology(tableaux)))
+
+
+def _dominations(tableaux: Tableaux) -> int:
+    return len(otsolve.dominations(tableaux).dominations)
+
+
+def _fit(tableaux: Tableaux) -> float:
+    return -otsolve.fit_maxent(tableaux, Prior(100)).log_likelihood
+
+
+def _hidden(tableaux: Tableaux) -> None:
+    assert least_probability(otsolve.fit_maxent(tableaux)) >= LEARNED
