@@ -5,26 +5,28 @@ import pytest
 from scipy.stats import chisquare
 
 from otsolve import Erc, ErcSet, LimitError, count, limited, predict, sample
+from otsolve.ranking import census
 from tests.ranking.brute_force import (
     columns,
     fitting,
     random_data,
-    random_ercs,
     random_tableaux,
     winning,
 )
 
 
+@pytest.mark.usefixtures("_either_end")
 def test_count_agrees_with_brute_force():
-    for seed in range(500):
+    for seed in range(400):
         data = random_data(seed)
         assert count(data).count == len(fitting(data)), seed
 
 
-def test_count_agrees_with_brute_force_where_it_works_from_both_ends():
-    for seed in range(40):
-        data = random_ercs(seed, size=7)
-        assert count(data).count == len(fitting(data)), seed
+@pytest.fixture(params=[False, True], ids=["as usual", "often from the bottom"])
+def _either_end(request, monkeypatch):
+    """Systems small enough for brute force would seldom be worked from the bottom."""
+    if request.param:
+        monkeypatch.setattr(census, "_BOTTOM_ADVANTAGE", 0.5)
 
 
 def test_count_does_not_visit_the_subsets_of_a_star_or_of_independent_parts():
@@ -41,6 +43,7 @@ def test_the_state_budget_is_a_refusal_and_not_an_estimate(operation):
         operation(ErcSet.parse("WLeee", "eWLee", "eeWLe", "WeeeL"))
 
 
+@pytest.mark.usefixtures("_either_end")
 def test_samples_are_uniform():
     cases = [random_data(seed, 5) for seed in range(60)]
     cases.append(ErcSet.parse("WeeeL", "eWeeL", "eeWeL", "eeWWL"))

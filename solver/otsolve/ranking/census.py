@@ -1,57 +1,72 @@
 """The table behind exact counts and uniform samples of rankings.
 
-A state is the constraints still to be ordered and the rows still undecided. Its count is the sum
-over the constraints that can go on top or, when far fewer can, at the bottom. A state that falls
-into independent parts is counted part by part, and their orders are then shuffled together. Only
+A state is the rows still undecided. The chance that a random ranking satisfies them is the mean,
+over the constraints that are not free, of the chance once that one is on top or, when far fewer can
+go there, at the bottom. A state that falls into independent parts has the product of theirs. Only
 reachable states are visited (compare Kangas, Hankala, Niinimäki and Koivisto 2016).
+
+Chances are kept as multiples of 1/m!, for the m constraints that matter, and so are exact.
 """
 
-from math import factorial, prod
+from collections.abc import Iterator, Sequence
+from math import factorial
 from random import Random
+from typing import NamedTuple
 
 from otsolve.model.limits import enforce
 from otsolve.model.progress import report
-from otsolve.ranking.bits import members
 from otsolve.ranking.placement import Placement
 
-State = tuple[int, int]
-"""The columns to order, and the undecided rows."""
+State = int
+"""The undecided rows, under a bit for each column that has gone to the bottom."""
 
-_BOTTOM_ADVANTAGE = 3
+_BOTTOM_ADVANTAGE = 8
 """Working from both ends multiplies the states, so the bottom must offer this much less choice."""
 _ORDINARY_SIZE = 32
-"""A state counts against the limit once for each time that it holds this many constraints."""
+"""A state counts against the limit once for each time that it has this many constraints."""
+
+
+class _Step(NamedTuple):
+    """How a state, with these columns not free, comes apart.
+
+    ``below`` has what follows from each of ``ends`` taking the top, or the bottom, place. With no
+    ``ends`` it has the independent parts.
+    """
+
+    columns: list[int]
+    below: list[State]
+    ends: list[int] | None = None
+    from_top: bool = True
 
 
 class Census:
     """Counts and draws the orders that satisfy what is left of some conditions."""
 
     def __init__(self, placement: Placement) -> None:
-        self._placement = placement
-        self._every = (1 << placement.table.size) - 1
-        self._counts: dict[State, int] = {}
-        self._spent = 0
+        self._placement, self._height = placement, placement.table.height
+        self._columns = placement.bound(placement.start)
+        self._certain = factorial(len(self._columns))
+        self._chances: dict[State, int] = {0: self._certain}
+        self._walked: dict[State, _Step] = {}
 
     def count(self, live: int) -> int:
         """How many rankings of all the constraints satisfy the rows ``live``."""
-        counts, root = self._counts, (self._every, live)
-        stack: list[tuple[State, list[State] | None, bool]] = [(root, None, False)]
-        while stack:
-            state, below, independent = stack.pop()
-            if below is None and state not in counts:
-                self._charge(state)
-                parts = self._parts(state)
-                independent = parts != [state]
-                below = parts if independent else list(self._moves(state)[0].values())
-                stack.append((state, below, independent))
-                stack += [(child, None, False) for child in below if child not in counts]
-            elif below is not None and independent:
-                shuffles = factorial(state[0].bit_count())
-                shuffles //= prod(factorial(columns.bit_count()) for columns, _ in below)
-                counts[state] = shuffles * prod(map(counts.__getitem__, below))
-            elif below is not None:
-                counts[state] = sum(map(counts.__getitem__, below))
-        return counts[root]
+        chances, cost = self._chances, 1 + len(self._columns) // _ORDINARY_SIZE
+        path = [] if live in chances else [self._open(live, self._columns)]
+        while path:
+            state, step, unvisited = path[-1]
+            for child in unvisited:
+                if child not in chances:
+                    path.append(self._open(child, step.columns))
+                    break
+            else:
+                chances[state] = self._combined(step)
+                path.pop()
+                if not path or not len(chances) % 1024:
+                    report("states counted", len(chances))
+                    what = "the table for an exact count"
+                    enforce("states", cost * len(chances), what, "add data")
+        return chances[live] * factorial(self._placement.table.size) // self._certain
 
     def draw(self, live: int, random: Random) -> list[int]:
         """The columns of a uniformly random ranking among those that satisfy the rows ``live``.
@@ -59,70 +74,64 @@ class Census:
         It starts as a shuffle of everything. Swapping the chosen column into the end place of its
         part leaves the rest uniformly shuffled, so free columns need no further attention.
         """
-        self.count(live)
-        size = self._placement.table.size
-        place = random.sample(range(size), size)
-        pending = self._parts((self._every, live))
+        chances, size = self._chances, self._placement.table.size
+        if live not in chances:
+            self.count(live)
+        place, pending = random.sample(range(size), size), [live]
         while pending:
-            state = pending.pop()
-            moves, from_top = self._moves(state)
-            ticket = random.randrange(self._counts[state])
-            column = next(
-                c for c, child in moves.items() if (ticket := ticket - self._counts[child]) < 0
-            )
-            end = (min if from_top else max)(members(state[0]), key=place.__getitem__)
-            place[column], place[end] = place[end], place[column]
-            pending += self._parts(moves[column])
+            if (state := pending.pop()) not in self._walked:
+                self._walked[state] = self._step(state, self._columns)
+            columns, below, ends, from_top = self._walked[state]
+            if ends is None:
+                pending += below
+                continue
+            ticket, move = random.randrange(chances[state] * len(columns)), 0
+            while (ticket := ticket - chances[below[move]]) >= 0:
+                move += 1
+            end = (min if from_top else max)(columns, key=place.__getitem__)
+            place[ends[move]], place[end] = place[end], place[ends[move]]
+            pending.append(below[move])
         return sorted(range(size), key=place.__getitem__)
 
-    def _charge(self, state: State) -> None:
-        self._spent += 1 + state[0].bit_count() // _ORDINARY_SIZE
-        enforce("states", self._spent, "the table for an exact count", "add data")
-        if not len(self._counts) % 4096:
-            report("states counted", len(self._counts))
+    def _open(self, state: State, among: Sequence[int]) -> tuple[State, _Step, Iterator[State]]:
+        step = self._step(state, among)
+        return state, step, iter(step.below)
 
-    def _parts(self, state: State) -> list[State]:
-        """The independent parts of a state, without its free columns."""
-        columns, live = state
-        marks, reach = self._placement.marks, self._placement.reach
-        parts: list[State] = []
-        for column in members(columns):
-            if marks[column] & live:
-                joined, rows = 1 << column, reach[column] & live
-                apart = []
-                for part in parts:
-                    if part[1] & rows:
-                        joined, rows = joined | part[0], rows | part[1]
-                    else:
-                        apart.append(part)
-                parts = [*apart, (joined, rows)]
-        return parts
+    def _combined(self, step: _Step) -> int:
+        chances = map(self._chances.__getitem__, step.below)
+        if step.ends is not None:
+            return sum(chances) // len(step.columns)
+        product = self._certain
+        for chance in chances:
+            product = product * chance // self._certain
+        return product
 
-    def _moves(self, state: State) -> tuple[dict[int, State], bool]:
-        """What follows from each column that can take one end, and whether that is the top."""
-        columns, live = state
-        placement, w, l = self._placement, self._placement.table.w, self._placement.table.l
-        inside = list(members(columns))
-        moves = {c: left for c in inside if (left := placement.on_top(live, c)) is not None}
-        from_top = True
+    def _step(self, state: State, among: Sequence[int]) -> _Step:
+        placement, sunk = self._placement, state >> self._height
+        marks, live = placement.marks, state & placement.start
+        columns = [c for c in among if marks[c] & live and not sunk >> c & 1]
+        above_rows = state ^ live
+        if len(parts := self._parts(live, columns)) != 1:
+            return _Step(columns, [above_rows | rows for rows in parts])
+        moves = placement.tops(live, columns)
         if len(moves) >= _BOTTOM_ADVANTAGE:
-            # At the bottom, a column breaks the rows where it is the last W and meets those
-            # where it is the last L.
-            last_w, last_l = (live & _once([marks[c] for c in inside]) for marks in (w, l))
-            bottom = {
-                c: left
-                for c in inside
-                if (left := placement.after(live, last_w & w[c], last_l & l[c])) is not None
-            }
-            if len(bottom) * _BOTTOM_ADVANTAGE <= len(moves):
-                moves, from_top = bottom, False
-        return {c: (columns ^ 1 << c, left) for c, left in moves.items()}, from_top
+            bottoms = placement.bottoms(live, columns)
+            if len(bottoms) * _BOTTOM_ADVANTAGE <= len(moves):
+                below = [above_rows | 1 << self._height + c | left for c, left in bottoms.items()]
+                return _Step(columns, below, list(bottoms), from_top=False)
+        below = [above_rows | left for left in moves.values()] if sunk else list(moves.values())
+        return _Step(columns, below, list(moves))
 
-
-def _once(sets: list[int]) -> int:
-    """The members of exactly one of these sets."""
-    seen = again = 0
-    for bits in sets:
-        again |= seen & bits
-        seen |= bits
-    return seen ^ again
+    def _parts(self, live: int, columns: list[int]) -> list[int]:
+        """The rows, in groups that share no column."""
+        reach, parts = self._placement.reach, []
+        while live:
+            rows, before = live & -live, 0
+            while before != rows != live:
+                before = rows
+                for column in columns:
+                    if reach[column] & rows:
+                        rows |= reach[column] & live
+            parts.append(rows)
+            live ^= rows
+        return parts

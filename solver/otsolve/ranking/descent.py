@@ -4,8 +4,6 @@ Where many constraints mark many candidates, a few at the top settle everything.
 easy, while clauses over pairs of constraints are then too long to guide a solver.
 """
 
-from itertools import islice
-
 from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.demotion import demote
 from otsolve.ranking.placement import Placement
@@ -31,8 +29,7 @@ def descend(conditions: Conditions) -> list[int] | None:
             for column in range(len(w))
             if (wins := (w[column] & live).bit_count())
         }
-        safest = sorted(risk, key=risk.__getitem__)
-        steps = ((placement.on_top(live, column), [*top, column]) for column in safest)
-        possible = ((left, longer) for left, longer in steps if left is not None)
-        stack += reversed(list(islice(possible, _ALTERNATIVES)))
+        tops = placement.tops(live, sorted(risk, key=risk.__getitem__))
+        safest = list(tops.items())[:_ALTERNATIVES]
+        stack += [(left, [*top, column]) for column, left in reversed(safest)]
     return None

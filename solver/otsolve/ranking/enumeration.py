@@ -7,6 +7,7 @@ so one model stands for a whole family of rankings.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import require_choice
@@ -18,6 +19,9 @@ from otsolve.ranking.consistency import survey
 from otsolve.ranking.engine import Assumption, Engine, EngineName, engine_for
 from otsolve.ranking.evidence import Evidence
 from otsolve.ranking.placement import Placement
+
+Branches = tuple[int, dict[int, int]]
+"""The columns that matter in a state, and the next state for each that may be their highest."""
 
 
 def rankings(
@@ -45,40 +49,40 @@ def _rankings(evidence: Evidence, chosen: int, name: EngineName) -> Iterator[Ran
         if (witness := engine.solve()) is None:
             return
         if chosen:
-            paths = _paths(engine, witness, chosen, lambda s: s, lambda s, c: s ^ 1 << c)
+            paths = _paths(engine, witness, chosen, _any_of_the_rest)
         else:
             placement = Placement(evidence.conditions)
-
-            def bound(live: int) -> int:
-                return sum(1 << column for column in placement.bound(live))
-
-            paths = _paths(engine, witness, placement.start, bound, placement.on_top)
+            paths = _paths(engine, witness, placement.start, partial(_any_that_fits, placement))
         for path in paths:
             yield from _family(path, chosen or (1 << len(names)) - 1, names)
 
 
+def _any_of_the_rest(columns: int) -> Branches:
+    return columns, {column: columns ^ 1 << column for column in members(columns)}
+
+
+def _any_that_fits(placement: Placement, live: int) -> Branches:
+    bound = placement.bound(live)
+    return sum(1 << column for column in bound), placement.tops(live, bound)
+
+
 def _paths(
-    engine: Engine,
-    witness: list[int],
-    start: int,
-    bound: Callable[[int], int],
-    on_top: Callable[[int, int], int | None],
+    engine: Engine, witness: list[int], start: int, branches: Callable[[int], Branches]
 ) -> Iterator[list[Assumption]]:
-    """Every feasible way of choosing, state after state, the highest of the ``bound`` columns."""
+    """Every feasible way of choosing, state after state, the highest column that matters."""
     stack: list[tuple[int, list[Assumption], list[int] | None]] = [(start, [], witness)]
     while stack:
         state, path, known = stack.pop()
         if (order := known or engine.solve(path)) is None:
             continue
-        if not (columns := bound(state)):
+        columns, following = branches(state)
+        if not columns:
             yield path
-            continue
         # The model in hand answers for its own branch, which goes on the stack last.
-        contest = [column for column in order if columns >> column & 1]
-        for column in reversed(contest):
-            if (following := on_top(state, column)) is not None:
-                step = column, columns ^ 1 << column
-                stack.append((following, [*path, step], order if column == contest[0] else None))
+        tops = [column for column in reversed(order) if column in following]
+        for column in tops:
+            step = column, columns ^ 1 << column
+            stack.append((following[column], [*path, step], order if column == tops[-1] else None))
 
 
 def _family(path: list[Assumption], columns: int, names: Sequence[str]) -> Iterator[Ranking]:

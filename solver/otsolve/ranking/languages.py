@@ -41,14 +41,12 @@ def count_languages(arena: Arena, given: Placement, census: Census) -> tuple[Int
             fitting = share * census.count(live) // total if live else share
             languages[survivors] = languages.get(survivors, 0) + fitting
             continue
+        following = moves
         if live:
             moves |= {c: survivors for c in columns if c not in moves and marks[c] & live}
+            following = {c: left << shift | moves[c] for c, left in given.tops(live, moves).items()}
         share //= len(moves)
-        for column, state in moves.items():
-            if live:
-                if (left := given.on_top(live, column)) is None:
-                    continue
-                state |= left << shift
+        for column, state in following.items():
             if state in shares:
                 shares[state] += share
             else:

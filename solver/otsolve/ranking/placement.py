@@ -4,6 +4,8 @@ The state is the set of rows not yet decided. A constraint with no mark in those
 can go anywhere, so counting, sampling, enumeration and typology all branch on the others alone.
 """
 
+from collections.abc import Iterable, Sequence
+
 from otsolve.ranking.conditions import Conditions
 
 
@@ -27,11 +29,25 @@ class Placement:
         """The columns that are not free."""
         return [column for column, marks in enumerate(self.marks) if marks & live]
 
-    def on_top(self, live: int, column: int) -> int | None:
-        """The rows left when a column outranks all that are unplaced, or None if it cannot."""
-        return self.after(live, live & self.table.l[column], live & self.table.w[column])
+    def tops(self, live: int, columns: Iterable[int]) -> dict[int, int]:
+        """Which of some columns can outrank all the unplaced, and the rows that each leaves."""
+        w, l, required = self.table.w, self.table.l, live & self._required
+        if required == live:
+            return {c: live ^ live & w[c] for c in columns if not l[c] & live}
+        lefts = ((c, self._after(live, live & l[c], live & w[c])) for c in columns)
+        return {column: left for column, left in lefts if left is not None}
 
-    def after(self, live: int, broken: int, met: int) -> int | None:
+    def bottoms(self, live: int, columns: Sequence[int]) -> dict[int, int]:
+        """The same for the lowest place, where ``columns`` are all the unplaced that matter.
+
+        There a column breaks the rows whose last W it is, and meets those whose last L it is.
+        """
+        w, l = self.table.w, self.table.l
+        last_w, last_l = (live & _once(marks, columns) for marks in (w, l))
+        lefts = ((c, self._after(live, last_w & w[c], last_l & l[c])) for c in columns)
+        return {column: left for column, left in lefts if left is not None}
+
+    def _after(self, live: int, broken: int, met: int) -> int | None:
         """The rows left once some prove false and some true, or None if that fails the whole."""
         if broken & self._required:
             return None
@@ -45,3 +61,12 @@ class Placement:
                 if all(standing):
                     left |= sum(standing)
         return left
+
+
+def _once(marks: Sequence[int], columns: Iterable[int]) -> int:
+    """The rows that have a mark in exactly one of these columns."""
+    seen = again = 0
+    for column in columns:
+        again |= seen & marks[column]
+        seen |= marks[column]
+    return seen ^ again
