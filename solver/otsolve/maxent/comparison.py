@@ -171,12 +171,12 @@ def _test(small: ModelScore, large: ModelScore, inner: _Ranges, outer: _Ranges) 
 
 
 def _notes(models: Sequence[MaxentModel], fits: Sequence[MaxentFit]) -> tuple[str, ...]:
-    """The first model's notes, and those of any that did not converge."""
+    """The notes of the first model, and of any that has other tableaux or did not converge."""
     noted = [
         f"{model.name}: {note}"
         for model, fit in zip(models, fits, strict=True)
         for note in fit.notes
-        if fit is fits[0] or not fit.converged or model.tableaux is not models[0].tableaux
+        if fit is fits[0] or not fit.converged or model.tableaux != models[0].tableaux
     ]
     if not all(fit.certificate.convex for fit in fits):
         noted.append("With hidden structure an optimum may be local, so the tests are only rough.")

@@ -143,7 +143,7 @@ class Tableaux(System):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tableaux):
             return NotImplemented
-        return (
+        return self is other or (
             (self.constraints, self.inputs, self.outputs, self.hidden)
             == (other.constraints, other.inputs, other.outputs, other.hidden)
             and np.array_equal(self.starts, other.starts)
