@@ -118,7 +118,7 @@ def simulate(
 def _cluster(session: Session, address: str) -> Executor:
     try:
         from distributed import Client
-        from distributed.comm import resolve_address
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise InputError("--scheduler needs Dask (pip install 'otsolve[cluster]')") from None
     try:
