@@ -28,6 +28,7 @@ from .mixture.graph import split_clusters as split_clusters
 from .mixture.learn import learn_mixture as learn_mixture
 from .mixture.simulation import run_trials as run_trials
 from .mixture.simulation import simulate as simulate
+from .mixture.splitting import split_graph as split_graph
 from .model.constraints import Constraints as Constraints
 from .model.constraints import Domination as Domination
 from .model.erc import Erc as Erc
@@ -54,6 +55,7 @@ from .model.project import Segment as Segment
 from .model.project import Urs as Urs
 from .model.project import Word as Word
 from .model.ranking import Ranking as Ranking
+from .model.results.simulation import Study as Study
 from .model.stream import Stream as Stream
 from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau

@@ -8,8 +8,8 @@ that disagrees least with the rest has the least expected over- and under-genera
 import numpy as np
 
 from otsolve.mixture.proportions import Proportions
+from otsolve.model.bits import Bools
 from otsolve.model.forms import Floats, Ints
-from otsolve.ranking.bits import Bools
 from otsolve.ranking.contenders import distinct_rows
 
 _CHAINS = 48

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from otsolve.mixture.space import Language, Space
-from otsolve.ranking.bits import Bools
+from otsolve.model.bits import Bools
 from otsolve.ranking.contenders import distinct_rows
 
 

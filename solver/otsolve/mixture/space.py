@@ -12,11 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
+from otsolve.model.bits import Bools, pack
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import Bools, pack
 from otsolve.ranking.conditions import a_priori_ercs
 from otsolve.ranking.contenders import contender_profiles, distinct_rows
 from otsolve.ranking.counting import sample

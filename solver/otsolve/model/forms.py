@@ -64,7 +64,7 @@ class Forms:
     def parses(self, form: int) -> Ints:
         """The candidates that share a form."""
         span = self._tableaux.spans[self.tableau[form]]
-        return np.arange(span.start, span.stop)[self.of[span.start : span.stop] == form]
+        return np.add(span.start, np.flatnonzero(self.of[span.start : span.stop] == form))
 
     def observation(self, form: int) -> Observation:
         """A form with its input and its frequency."""

@@ -148,7 +148,7 @@ class Tableaux(System):
             == (other.constraints, other.inputs, other.outputs, other.hidden)
             and np.array_equal(self.starts, other.starts)
             and np.array_equal(self.forms.frequencies, other.forms.frequencies)
-            and not abs(self.violations - other.violations).sum()
+            and not np.sum(self.violations != other.violations)
         )
 
     def __repr__(self) -> str:

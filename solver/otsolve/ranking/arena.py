@@ -12,10 +12,10 @@ from functools import cached_property
 
 import numpy as np
 
+from otsolve.model.bits import pack, unpack
 from otsolve.model.forms import Ints
 from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import pack, unpack
 from otsolve.ranking.contenders import contender_profiles
 
 

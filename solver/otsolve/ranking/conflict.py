@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from otsolve.ranking.bits import members
+from otsolve.model.bits import members
 from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.demotion import minimal_conflict
 from otsolve.ranking.engine import solve

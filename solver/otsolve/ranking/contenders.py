@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from otsolve.model.bits import Bools
 from otsolve.model.erc import Erc
 from otsolve.model.errors import require
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.progress import report
 from otsolve.model.results.typology import Bound, Contenders, Contest
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import Bools
 from otsolve.ranking.conditions import a_priori_ercs
 from otsolve.ranking.demotion import minimal_conflict
 from otsolve.ranking.table import ErcTable

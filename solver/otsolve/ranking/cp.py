@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from ortools.sat.python import cp_model
 
+from otsolve.model.bits import members
 from otsolve.model.erc import Erc
 from otsolve.model.errors import LimitError
-from otsolve.ranking.bits import members
 from otsolve.ranking.conditions import Choice, Conditions
 from otsolve.ranking.engine import Assumption
 from otsolve.ranking.table import ErcTable

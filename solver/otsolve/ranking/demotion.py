@@ -13,7 +13,7 @@ is ranked in the same way. The ERCs are consistent exactly when none is left ove
 
 from itertools import chain
 
-from otsolve.ranking.bits import lowest, members
+from otsolve.model.bits import lowest, members
 from otsolve.ranking.table import ErcTable
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from otsolve.model.bits import members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.errors import InputError
 from otsolve.model.results.ranking import Comparison, Dominations
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import members
 from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.demotion import demote, order_for

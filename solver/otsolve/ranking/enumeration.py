@@ -9,12 +9,12 @@ so one model stands for a whole family of rankings.
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from otsolve.model.bits import members
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import require_choice
 from otsolve.model.ranking import Ranking
 from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import members
 from otsolve.ranking.consistency import survey
 from otsolve.ranking.engine import Assumption, Engine, EngineName, engine_for
 from otsolve.ranking.evidence import Evidence

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from otsolve.model.bits import Bools
 from otsolve.model.errors import InputError, require
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.results.typology import Evaluation
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import Bools
 from otsolve.ranking.conditions import a_priori_ercs
 
 _ROUNDING = 1e-12

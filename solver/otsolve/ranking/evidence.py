@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from otsolve.model.bits import lowest, members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.forms import Ints
 from otsolve.model.limits import enforce
 from otsolve.model.results.ranking import Pair, Parse, Tie
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import lowest, members
 from otsolve.ranking.conditions import Choice, Conditions, a_priori_ercs
 from otsolve.ranking.demotion import minimal_conflict
 from otsolve.ranking.table import ErcTable

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from otsolve.model.bits import pack
 from otsolve.model.erc import Erc
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.limits import enforce
 from otsolve.model.results.ranking import Pair, Weighting
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import pack
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.evidence import a_priori_pair, against_all, pair_of, parse_of
 from otsolve.ranking.linear import a_priori_differences, decide, separate

@@ -11,11 +11,11 @@ from math import ceil
 
 import numpy as np
 
+from otsolve.model.bits import lowest, members
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import require
 from otsolve.model.results.ranking import Repair
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import lowest, members
 from otsolve.ranking.conditions import Choice
 from otsolve.ranking.demotion import demote, order_for
 from otsolve.ranking.evidence import Evidence

@@ -12,7 +12,7 @@ from itertools import combinations, count
 
 from pysat.solvers import Glucose4
 
-from otsolve.ranking.bits import members
+from otsolve.model.bits import members
 from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.engine import Assumption
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from otsolve.model.bits import lowest, pack
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bits import lowest, pack
 from otsolve.ranking.typology import factorial_typology
 
 

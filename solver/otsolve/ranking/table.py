@@ -12,9 +12,9 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Self
 
+from otsolve.model.bits import lowest, members, pack, transpose
 from otsolve.model.erc import Erc
 from otsolve.model.forms import Floats
-from otsolve.ranking.bits import lowest, members, pack, transpose
 
 _PRUNING_PASSES = 100
 """Pruning is quadratic, so after this many independent rows the rest are simply kept."""

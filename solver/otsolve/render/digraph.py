@@ -60,8 +60,8 @@ def to_dot(graph: Digraph) -> str:
     shapes = dict.fromkeys(graph.junctions, ", shape=circle, margin=0, width=0.3, fontsize=10")
     statements = [
         "node [shape=box, style=rounded]",
-        *([f"label={_quoted(graph.notes)}", "fontsize=10"] if graph.notes else []),
-        *(f"{n} [label={_quoted(text)}{shapes.get(n, '')}]" for n, text in enumerate(graph.nodes)),
+        *([f"label={quoted(graph.notes)}", "fontsize=10"] if graph.notes else []),
+        *(f"{n} [label={quoted(text)}{shapes.get(n, '')}]" for n, text in enumerate(graph.nodes)),
         *(f"{tail} -> {head}" for tail, head in graph.edges),
         *(f"{tail} -> {head} [style=dashed]" for tail, head in graph.options),
     ]
@@ -72,5 +72,6 @@ def to_dot(graph: Digraph) -> str:
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "&": "&amp;"})
 
 
-def _quoted(lines: Sequence[str]) -> str:
+def quoted(lines: Sequence[str]) -> str:
+    """Lines of text as a label that Graphviz prints as it is."""
     return '"' + r"\n".join(printable(line).translate(_ESCAPES) for line in lines) + '"'

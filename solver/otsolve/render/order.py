@@ -1,18 +1,9 @@
 """Partial orders as bit sets: bit ``j`` of ``below[i]`` says that ``i`` stands above ``j``."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from graphlib import TopologicalSorter
 
-
-def members(bits: int) -> Iterator[int]:
-    """The positions of the set bits, lowest first.
-
-    >>> list(members(0b1010))
-    [1, 3]
-    """
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
+from otsolve.model.bits import lowest, members
 
 
 def closure(below: Sequence[int]) -> list[int]:
@@ -37,7 +28,7 @@ def highest(bits: int, closed: Sequence[int]) -> int:
     """
     unvisited = bits
     while unvisited:
-        element = next(members(unvisited))
+        element = lowest(unvisited)
         bits &= ~closed[element]
         unvisited &= bits & ~(1 << element)
     return bits

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 
+from otsolve.model.bits import members
 from otsolve.model.erc import Erc
 from otsolve.model.results.ranking import Pair
 from otsolve.render.document import Cell, Lazy, Table, data_table
-from otsolve.render.order import members
 
 
 def condition(erc: Erc, constraints: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from otsolve.model.errors import LimitError
 from otsolve.model.forms import Floats
 from otsolve.model.results.mixture import Clustering
-from otsolve.render.digraph import _quoted
+from otsolve.render.digraph import quoted
 from otsolve.render.document import Picture
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _dot(clustering: Clustering) -> str:
         fill = ":".join(f"{colour}80" for colour in colours)
         style = f'style={"wedged" if len(colours) > 1 else "filled"}, fillcolor="{fill}"'
         ring = ", peripheries=2" * (n in clustering.split)
-        lines.append(f"{n} [label={_quoted([str(node)])}, {style}{ring}]")
+        lines.append(f"{n} [label={quoted([str(node)])}, {style}{ring}]")
     lines += (f"{edge.source} -- {edge.target} [color=gray]" for edge in graph.edges)
     return "graph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 

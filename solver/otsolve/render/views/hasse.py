@@ -8,10 +8,11 @@ out only when the others entail it.
 from collections.abc import Sequence
 from functools import partial
 
+from otsolve.model.bits import members
 from otsolve.model.erc import Erc
 from otsolve.render.digraph import Digraph, picture_of
 from otsolve.render.document import Picture
-from otsolve.render.order import closure, highest, members
+from otsolve.render.order import closure, highest
 
 
 def hasse_diagram(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) -> Picture:

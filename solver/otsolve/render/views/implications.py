@@ -7,6 +7,7 @@ everything implies it, and an implication that follows from others is left out.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from otsolve.model.bits import members
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.render.digraph import Digraph, picture_of
 from otsolve.render.document import (
@@ -19,7 +20,7 @@ from otsolve.render.document import (
     data_table,
     flattened,
 )
-from otsolve.render.order import highest, members
+from otsolve.render.order import highest
 from otsolve.render.views.wording import counted
 
 _MOST_LINES = 5
