@@ -25,7 +25,7 @@ FREE = ErcSet.parse("e" * 40)
 
 @cache
 def tangle():
-    """ERCs whose least repair keeps CP-SAT busy, in native code, for longer than any test."""
+    """ERCs whose least repair keeps a solver busy, in native code, for longer than any test."""
     draw = random.Random(1)
     pairs = (draw.sample(range(60), 2) for _ in range(1500))
     marks = ("".join({w: "W", l: "L"}.get(c, "e") for c in range(60)) for w, l in pairs)

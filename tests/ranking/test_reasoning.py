@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from otsolve import Erc, ErcSet, InputError, Tableaux, basis, compare, dominations, rank, repair
+from otsolve.ranking.engine import Size
 from tests.ranking.brute_force import (
     allowed_orders,
     columns,
@@ -138,7 +139,10 @@ def test_a_bias_never_guesses_faithfulness_from_names():
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_a_repair_is_the_cheapest_there_is(weighted):
+@pytest.mark.parametrize("solver", ["MaxSAT", "CP-SAT"])
+def test_a_repair_is_the_cheapest_there_is(weighted, solver, monkeypatch):
+    if solver == "CP-SAT":
+        monkeypatch.setattr("otsolve.ranking.optimum.MOST_FOR_CHOICES", Size(0, 0))
     for seed in range(200):
         data = random_data(seed, 5)
         answer = repair(data, weighted=weighted)
@@ -155,7 +159,7 @@ def test_a_repair_is_the_cheapest_there_is(weighted):
 
 def test_a_repair_that_runs_out_of_effort_says_so():
     random = Random(0)
-    pairs = [random.sample(range(14), 2) for _ in range(200)]
-    answer = repair(ErcSet.parse(*(str(Erc(1 << a, 1 << b, 14)) for a, b in pairs)), effort=1e-9)
+    pairs = [random.sample(range(30), 2) for _ in range(400)]
+    answer = repair(ErcSet.parse(*(str(Erc(1 << a, 1 << b, 30)) for a, b in pairs)), effort=1e-9)
     assert not answer.optimal
     assert answer.lower_bound < answer.cost == len(answer.ercs)

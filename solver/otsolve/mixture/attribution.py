@@ -10,7 +10,7 @@ from otsolve.mixture.space import Language, Space
 from otsolve.model.erc import Erc
 from otsolve.model.forms import Floats, Ints
 from otsolve.model.results.mixture import Attribution, Component, Usage
-from otsolve.ranking.basis import reduce_to_basis
+from otsolve.ranking.fusion import reduce_to_basis
 
 
 def basis_of(space: Space, language: Language, forms: Ints) -> tuple[Erc, ...]:

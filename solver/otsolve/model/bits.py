@@ -39,7 +39,10 @@ def pack(matrix: Bools) -> list[int]:
     """Each row of a matrix as an integer, with the first column as the lowest bit."""
     packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
     data, width = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(len(packed))]
+    if not width:
+        return [0] * len(packed)
+    number = int.from_bytes
+    return [number(data[start : start + width], "little") for start in range(0, len(data), width)]
 
 
 def unpack(rows: Sequence[int], width: int) -> Bools:

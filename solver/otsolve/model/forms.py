@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import count
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
@@ -31,17 +30,15 @@ class Forms:
 
     def __init__(self, tableaux: "Tableaux") -> None:
         self._tableaux = tableaux
-        first_parse: list[int] = []
-        for span in tableaux.spans:
-            seen: dict[str, int] = {}
-            outputs = tableaux.outputs[span.start : span.stop]
-            first_parse += map(seen.setdefault, outputs, count(span.start))
-        leaders = np.array(first_parse)
-        leads = leaders == np.arange(len(leaders))
-        self.of: Ints = (np.cumsum(leads) - 1)[leaders]
-        self.first: Ints = np.flatnonzero(leads)
-        self.tableau: Ints = tableaux.tableau_of[self.first]
-        self.starts: Ints = np.searchsorted(self.first, tableaux.starts)
+        numbers = np.arange(len(tableaux.outputs))
+        self.of: Ints = numbers
+        self.first: Ints = numbers
+        self.tableau, self.starts = tableaux.tableau_of, tableaux.starts
+        if _may_have_parses(tableaux):
+            leaders = _first_parses(tableaux)
+            leads = leaders == numbers
+            self.of, self.first = (leads.cumsum() - 1)[leaders], np.flatnonzero(leads)
+            self.tableau, self.starts = self.tableau[leads], self.first.searchsorted(self.starts)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -50,6 +47,8 @@ class Forms:
     def frequencies(self) -> Floats:
         """How often each form was observed."""
         stated = self._tableaux.frequencies
+        if len(self) == len(stated):
+            return stated
         frequencies = np.zeros(len(self))
         np.maximum.at(frequencies, self.of, stated)
         for candidate in np.flatnonzero((stated > 0) & (stated != frequencies[self.of])).tolist():
@@ -64,7 +63,8 @@ class Forms:
     def parses(self, form: int) -> Ints:
         """The candidates that share a form."""
         span = self._tableaux.spans[self.tableau[form]]
-        return np.add(span.start, np.flatnonzero(self.of[span.start : span.stop] == form))
+        parses: Ints = span.start + np.flatnonzero(self.of[span.start : span.stop] == form)
+        return parses
 
     def observation(self, form: int) -> Observation:
         """A form with its input and its frequency."""
@@ -109,3 +109,20 @@ class Forms:
         tableaux = self._tableaux
         one, other = (tableaux.dense[tableaux.spans[self.tableau[form]]] for form in forms)
         return np.array_equal(one, other)
+
+
+def _may_have_parses(tableaux: "Tableaux") -> bool:
+    """False only if no output is repeated in a tableau, which hashes show far sooner than dicts."""
+    keys = np.fromiter(map(hash, tableaux.outputs), np.int64, len(tableaux.outputs))
+    keys += tableaux.tableau_of
+    keys.sort()
+    return bool(np.count_nonzero(keys[1:] == keys[:-1]))
+
+
+def _first_parses(tableaux: "Tableaux") -> Ints:
+    """For each candidate, the first in its tableau that has the same output."""
+    firsts: list[int] = []
+    for span in tableaux.spans:
+        seen: dict[str, int] = {}
+        firsts += map(seen.setdefault, tableaux.outputs[span.start : span.stop], span)
+    return np.array(firsts)

@@ -171,7 +171,7 @@ class Tableaux(System):
     @cached_property
     def tableau_of(self) -> Ints:
         """The tableau of each candidate."""
-        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+        return np.arange(len(self)).repeat(self.starts[1:] - self.starts[:-1])
 
     @cached_property
     def forms(self) -> Forms:

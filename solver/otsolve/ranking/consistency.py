@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Check, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
@@ -68,7 +66,7 @@ def survey(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
     if isinstance(data, ErcSet):
         return verdict, None
     forms = data.forms
-    heard = np.flatnonzero(forms.frequencies)
+    [heard] = forms.frequencies.nonzero()
     of_tableau: dict[int, list[int]] = {}
     for form, tableau in zip(heard.tolist(), forms.tableau[heard].tolist(), strict=True):
         of_tableau.setdefault(tableau, []).append(form)

@@ -121,9 +121,9 @@ def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain:
             if _conflict(violations, rival, rivals, a_priori):
                 profiles[profiles == profiles[rival]] = -1
     winners = np.flatnonzero(profiles >= 0)
-    bounded = []
+    bounded, totals = [], violations.sum(axis=1)
     for loser in np.flatnonzero(profiles < 0)[:explain].tolist():
-        bounders = _bounders(violations, loser, rivals)
+        bounders = _bounders(violations, totals, loser, rivals)
         needs_a_priori = not bounders
         bounders = bounders or _conflict(violations, loser, rivals, a_priori)
         bounded.append(Bound(span[loser], tuple(span[b] for b in bounders), needs_a_priori))
@@ -139,16 +139,19 @@ def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain:
     )
 
 
-def _bounders(violations: Floats, loser: int, rivals: Ints) -> list[int]:
+def _bounders(violations: Floats, totals: Floats, loser: int, rivals: Ints) -> list[int]:
     """One candidate that is nowhere worse than the loser or, failing that, a minimal gang."""
-    mine = violations[loser]
-    # A simple bounder is usually a contender, but may be collectively bounded itself.
-    for among in rivals, None:
-        theirs = violations if among is None else violations[among]
-        no_worse = np.flatnonzero((theirs <= mine).all(axis=1))
-        for better in no_worse[(theirs[no_worse] != mine).any(axis=1)].tolist():
-            return [better if among is None else int(among[better])]
-    return _conflict(violations, loser, rivals, ())
+
+    def simple(among: Ints) -> list[int]:
+        no_worse = among[(violations[among] <= violations[loser]).all(axis=1)]
+        return list(no_worse[:1].tolist())
+
+    # A simple bounder has fewer violations in all. It is usually a contender, but need not be.
+    return (
+        simple(rivals[totals[rivals] < totals[loser]])
+        or simple(np.flatnonzero(totals < totals[loser]))
+        or _conflict(violations, loser, rivals, ())
+    )
 
 
 def _conflict(violations: Floats, loser: int, rivals: Ints, a_priori: Sequence[Erc]) -> list[int]:

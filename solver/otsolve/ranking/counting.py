@@ -6,6 +6,7 @@ from random import Random
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import require
 from otsolve.model.limits import enforce
+from otsolve.model.progress import report
 from otsolve.model.results.ranking import Count, Sample
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.census import Census
@@ -41,6 +42,8 @@ def sample(data: Tableaux | ErcSet, *, n: int = 10, seed: int = 0) -> Sample:
     if found.order is None:
         return Sample(**found.verdict)
     placement, random = Placement(found.evidence.conditions), Random(seed)
-    census = Census(placement)
-    draws = (census.draw(placement.start, random) for _ in range(n))
-    return Sample(**found.verdict, rankings=tuple(map(data.constraints.ranking, draws)))
+    census, draws = Census(placement), []
+    for drawn in range(1, n + 1):
+        draws.append(data.constraints.ranking(census.draw(placement.start, random)))
+        report("rankings drawn", drawn, n)
+    return Sample(**found.verdict, rankings=tuple(draws))

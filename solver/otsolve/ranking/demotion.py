@@ -25,14 +25,20 @@ def demote(table: ErcTable, live: int, withheld: int = 0) -> tuple[list[list[int
     """
     w, l = table.w, table.l
     live &= table.demanding
-    waiting = [column for column in range(len(w)) if not withheld >> column & 1]
-    strata = []
-    while stratum := [column for column in waiting if not l[column] & live]:
+    waiting = members((1 << table.size) - 1 ^ withheld)
+    strata: list[list[int]] = []
+    while True:
+        stratum, blocked, left = [], [], live
+        for column in waiting:
+            if l[column] & live:
+                blocked.append(column)
+            else:
+                stratum.append(column)
+                left ^= left & w[column]
+        if not stratum:
+            return strata, live
         strata.append(stratum)
-        waiting = [column for column in waiting if l[column] & live]
-        for column in stratum:
-            live ^= live & w[column]
-    return strata, live
+        waiting, live = blocked, left
 
 
 def order_for(table: ErcTable, live: int) -> list[int] | None:

@@ -2,20 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from otsolve.model.errors import require_choice
 from otsolve.ranking.conditions import Conditions
+from otsolve.ranking.demotion import order_for
 
 EngineName = Literal["sat", "cp-sat", "demotion"]
 
 Assumption = tuple[int, int]
 """A column, and a set of columns that it outranks."""
 
-_MOST_FOR_PLAIN = 40, 200_000
-"""Constraints and cells past which encoding costs far more than demotion, which decides alone."""
-_MOST_FOR_CHOICES = 160, 5_000_000
-"""The same where parses must be chosen, which is hard enough to repay a large encoding."""
+
+class Size(NamedTuple):
+    """The largest problem worth encoding whole. ``cells`` is ERCs times constraints."""
+
+    constraints: int
+    cells: int
+
+
+MOST_FOR_PLAIN = Size(40, 200_000)
+"""Past this, encoding costs far more than demotion, which decides plain ERCs alone."""
+MOST_FOR_CHOICES = Size(160, 5_000_000)
+"""Choosing parses is hard enough to repay a larger encoding."""
 
 
 class Engine(Protocol):
@@ -32,7 +41,7 @@ def engine_for(conditions: Conditions, name: EngineName = "sat") -> AbstractCont
     """The named engine, or demotion where the conditions are too large to encode whole."""
     require_choice(name, EngineName, "engine")
     engine: Engine
-    constraints, cells = _MOST_FOR_CHOICES if conditions.choices else _MOST_FOR_PLAIN
+    constraints, cells = MOST_FOR_CHOICES if conditions.choices else MOST_FOR_PLAIN
     size = conditions.table.size
     encodable = conditions.rows.bit_count() * size <= cells
     if name == "sat" and encodable and size <= constraints:  # transitivity is cubic
@@ -52,10 +61,12 @@ def engine_for(conditions: Conditions, name: EngineName = "sat") -> AbstractCont
 
 def solve(conditions: Conditions, name: EngineName | None = None) -> list[int] | None:
     """The columns of one ranking that fits, or None, by the named engine or the quickest."""
-    if conditions.choices and conditions.table.size > _MOST_FOR_PLAIN[0]:
+    if conditions.choices and conditions.table.size > MOST_FOR_PLAIN.constraints:
         from otsolve.ranking.descent import descend
 
         if order := descend(conditions):
             return order
-    with engine_for(conditions, name or ("sat" if conditions.choices else "demotion")) as engine:
+    if not conditions.choices and not name:
+        return order_for(conditions.table, conditions.required)
+    with engine_for(conditions, name or "sat") as engine:
         return engine.solve()

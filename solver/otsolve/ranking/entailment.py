@@ -15,6 +15,7 @@ from otsolve.ranking.consistency import examine
 from otsolve.ranking.demotion import demote, order_for
 from otsolve.ranking.engine import engine_for, solve
 from otsolve.ranking.evidence import Evidence
+from otsolve.ranking.fusion import reduce_to_basis
 from otsolve.ranking.table import ErcTable
 
 
@@ -62,19 +63,19 @@ def dominations(data: Tableaux | ErcSet) -> Dominations:
 
 def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] | None:
     """The columns of a ranking that satisfies the premises and not the conclusions."""
-    if solve(premises) is None:
-        return None
-    table, choices = conclusions.table, conclusions.choices
+    table, witness = conclusions.table, solve(premises)
+    if witness is None or table.violated(witness) & conclusions.required:
+        return witness
+    required = [erc for erc, _ in reduce_to_basis(table, conclusions.required, "skeletal")]
+    choices = [list(map(table.ercs, choice)) for choice in conclusions.choices]
     if premises.choices:
-        choices = ((conclusions.required,), *choices)
-    else:
-        for erc in table.ercs(conclusions.required):
-            if order := _against(premises, erc):
-                return order
+        choices.insert(0, [required])
+    elif order := next(filter(None, (_against(premises, erc) for erc in required)), None):
+        return order
     for choice in choices:
         # A choice fails when each of its options has an ERC with an L above all its Ws.
         denials = [
-            [Erc(1 << l, erc.w, erc.size) for erc in table.ercs(option) for l in members(erc.l)]
+            [Erc(1 << l, erc.w, erc.size) for erc in option for l in members(erc.l)]
             for option in choice
         ]
         if order := solve(premises.with_choices(denials)):

@@ -40,12 +40,11 @@ class Evidence:
         a_priori = a_priori_ercs(data.constraints)
         if isinstance(data, ErcSet):
             return cls(data, Conditions.of([*data.ercs, *a_priori], len(data.constraints)))
-        heard = data.forms.frequencies > 0
-        if forms is not None:
-            heard = np.isin(np.arange(len(heard)), forms)
-        parses = np.flatnonzero(heard[data.forms.of])
+        of = data.forms.of
+        [parses] = (data.forms.frequencies[of] if forms is None else np.isin(of, forms)).nonzero()
         winners, losers, choices = _pairs(data, parses)
-        table = ErcTable.comparing(data.dense[winners], data.dense[losers]).plus(a_priori)
+        won, lost = data.dense.take(winners, axis=0), data.dense.take(losers, axis=0)
+        table = ErcTable.comparing(won, lost).plus(a_priori)
         required = (1 << table.height) - 1 - sum(map(sum, choices))
         return cls(data, Conditions(table, required, choices), winners, losers)
 
@@ -74,11 +73,9 @@ class Evidence:
         data, table = self.data, self.conditions.table
         if isinstance(data, ErcSet):
             return ()
-        rows = list(members(table.blank))
         rivals: dict[tuple[int, str], dict[str, None]] = {}
-        for winner, loser in zip(
-            self.winners[rows].tolist(), self.losers[rows].tolist(), strict=True
-        ):
+        for row in members(table.blank):
+            winner, loser = self.winners.item(row), self.losers.item(row)
             if winner != loser and not data.forms.frequencies[data.forms.of[loser]]:
                 key = int(data.tableau_of[winner]), data.outputs[winner]
                 rivals.setdefault(key, {})[data.outputs[loser]] = None
@@ -120,9 +117,10 @@ def against_all(tableaux: Tableaux, winners: Ints) -> tuple[Ints, Ints]:
     own = tableaux.tableau_of[winners]
     ends = tableaux.starts[own + 1]
     sizes = ends - tableaux.starts[own]
-    total = int(sizes.sum())
+    done = sizes.cumsum()
+    total = int(done[-1]) if len(done) else 0
     enforce("cells", total * len(tableaux.constraints), "the table of winner–loser pairs")
-    return winners.repeat(sizes), np.arange(total) + (ends - sizes.cumsum()).repeat(sizes)
+    return winners.repeat(sizes), np.arange(total) + (ends - done).repeat(sizes)
 
 
 def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, ...]]:

@@ -1,8 +1,7 @@
-"""The least that has to be set aside for the rest of the data to be consistent, by CP-SAT.
+"""The least that has to be set aside for the rest of the data to be consistent.
 
-Each observation has a switch that turns its conditions on, and the cost of the switches left off
-is minimised. Demotion first places what it can without breaking anything, which leaves the solver
-only the observations that are caught in some conflict.
+Demotion first places what it can without breaking anything, which leaves the solvers only the
+observations that are caught in some conflict.
 """
 
 from collections.abc import Sequence
@@ -22,7 +21,7 @@ from otsolve.ranking.evidence import Evidence
 from otsolve.ranking.table import ErcTable
 
 _PRECISION = 10**9
-"""CP-SAT needs whole costs, so fractional frequencies are scaled to add up to this."""
+"""The solvers need whole costs, so fractional frequencies are scaled to add up to this."""
 
 
 def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 30.0) -> Repair:
@@ -80,26 +79,12 @@ def _search(
     table: ErcTable, a_priori: int, choices: Sequence[Choice], costs: np.ndarray, effort: float
 ) -> tuple[list[int], float, bool]:
     """The best order found, a lower bound on the cost, and whether the order attains it."""
-    fallback = order_for(table, a_priori) or []
     if not choices:
-        return fallback, 0, True
-    from ortools.sat.python import cp_model
-
-    from otsolve.ranking.cp import CpRanking, cp_solver
+        return order_for(table, a_priori) or [], 0, True
+    from otsolve.ranking.optimum import Problem, cheapest_order
 
     whole = (costs == costs.round()).all() and costs.sum() <= _PRECISION
     scale = 1 if whole else _PRECISION / costs.sum()
-    model = cp_model.CpModel()
-    ranking = CpRanking(model, table.size)
-    ranking.require(table.ercs(a_priori))
-    aside = [model.new_bool_var("") for _ in choices]
-    for choice, switch in zip(choices, aside, strict=True):
-        ranking.require_one(table, choice, ~switch)
-    model.minimize(cp_model.LinearExpr.weighted_sum(aside, [ceil(c * scale) for c in costs]))
-    solver = cp_solver(effort)
-    solver.parameters.interleave_search = True
-    solver.parameters.subsolvers.extend(["core", "default_lp"])
-    status = solver.solve(model)
-    found = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
-    order = ranking.order(solver) if found else fallback
-    return order, max(solver.best_objective_bound, 0) / scale, status == cp_model.OPTIMAL
+    problem = Problem(table, a_priori, choices, [ceil(cost * scale) for cost in costs.tolist()])
+    order, bound, optimal = cheapest_order(problem, effort)
+    return order, float(bound / scale), optimal

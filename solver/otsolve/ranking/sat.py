@@ -13,8 +13,37 @@ from itertools import combinations, count
 from pysat.solvers import Glucose4
 
 from otsolve.model.bits import members
-from otsolve.ranking.conditions import Conditions
+from otsolve.ranking.conditions import Choice, Conditions
 from otsolve.ranking.engine import Assumption
+from otsolve.ranking.table import ErcTable
+
+
+class SatRanking:
+    """The variables of one ranking, and clauses about it."""
+
+    def __init__(self, table: ErcTable) -> None:
+        self._table = table
+        self._pairs, self.above, self.transitivity = _total_order(table.size)
+        self.fresh = count(len(self._pairs) + 1)
+
+    def clauses(self, choice: Choice, *unless: int) -> Iterator[list[int]]:
+        """One option of the choice holds, or else one of the literals ``unless`` does."""
+        if len(choice) == 1:
+            for erc in self._table.ercs(choice[0]):
+                winners = [self.above[w] for w in members(erc.w)]
+                yield from ([*unless, *[above[l] for above in winners]] for l in members(erc.l))
+            return
+        selectors = [next(self.fresh) for _ in choice]
+        yield [*unless, *selectors]
+        for selector, option in zip(selectors, choice, strict=True):
+            yield from self.clauses((option,), -selector)
+
+    def order(self, model: Sequence[int]) -> list[int]:
+        """The columns in a model, highest first."""
+        depth = [0] * self._table.size
+        for (a, b), literal in zip(self._pairs, model, strict=False):
+            depth[b if literal > 0 else a] += 1
+        return sorted(range(len(depth)), key=depth.__getitem__)
 
 
 class SatEngine:
@@ -22,36 +51,22 @@ class SatEngine:
 
     def __init__(self, conditions: Conditions) -> None:
         conditions = conditions.propagated()
-        self._table = conditions.table
-        self._pairs, self._above, transitivity = _total_order(self._table.size)
-        self._solver = solver = Glucose4(bootstrap_with=transitivity)
-        solver.append_formula(self._clauses(conditions.required))
-        fresh = count(len(self._pairs) + 1)
-        for choice in conditions.choices:
-            selectors = [next(fresh) for _ in choice]
-            solver.add_clause(selectors)
-            for selector, option in zip(selectors, choice, strict=True):
-                solver.append_formula([-selector, *clause] for clause in self._clauses(option))
+        self._ranking = SatRanking(conditions.table)
+        self._solver = Glucose4()
+        self._solver.append_formula(self._ranking.transitivity)
+        for choice in (conditions.required,), *conditions.choices:
+            self._solver.append_formula(self._ranking.clauses(choice))
 
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
-        literals = [self._above[high][low] for high, lower in assumed for low in members(lower)]
-        if (model := find_model(self._solver, literals)) is None:
-            return None
-        depth = [0] * self._table.size
-        for (a, b), literal in zip(self._pairs, model, strict=False):
-            depth[b if literal > 0 else a] += 1
-        return sorted(range(len(depth)), key=depth.__getitem__)
+        above = self._ranking.above
+        literals = [above[high][low] for high, lower in assumed for low in members(lower)]
+        model = find_model(self._solver, literals)
+        return None if model is None else self._ranking.order(model)
 
     def close(self) -> None:
         """Free the solver."""
         self._solver.delete()
-
-    def _clauses(self, rows: int) -> Iterator[list[int]]:
-        for erc in self._table.ercs(rows):
-            winners = [self._above[w] for w in members(erc.w)]
-            for l in members(erc.l):
-                yield [above[l] for above in winners]
 
 
 def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:

@@ -7,10 +7,12 @@ A subset of the ERCs is an integer too, with a bit for each row. It is called ``
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 from typing import Self
+
+import numpy as np
 
 from otsolve.model.bits import lowest, members, pack, transpose
 from otsolve.model.erc import Erc
@@ -22,11 +24,22 @@ _PRUNING_PASSES = 100
 
 @dataclass(frozen=True)
 class ErcTable:
-    """For each constraint, the rows where it has a W and the rows where it has an L."""
+    """For each constraint, the rows where it has a W and the rows where it has an L.
+
+    Attributes:
+        size: The number of constraints.
+        demanding: The rows that have an L. The others are true under every ranking.
+    """
 
     w: Sequence[int]
     l: Sequence[int]
     height: int
+    size: int = field(init=False)
+    demanding: int = field(init=False)
+    _rows: dict[int, Erc] = field(init=False, default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(size=len(self.w), demanding=reduce(or_, self.l))
 
     @classmethod
     def of(cls, ercs: Sequence[Erc], size: int) -> Self:
@@ -37,17 +50,9 @@ class ErcTable:
     @classmethod
     def comparing(cls, winners: Floats, losers: Floats) -> Self:
         """The table of winner–loser pairs with these violations, one pair to a row."""
-        return cls(pack((winners < losers).T), pack((winners > losers).T), len(losers))
-
-    @property
-    def size(self) -> int:
-        """The number of constraints."""
-        return len(self.w)
-
-    @property
-    def demanding(self) -> int:
-        """The rows that have an L. The others are true under every ranking."""
-        return reduce(or_, self.l)
+        height, size = losers.shape
+        columns = pack(np.concatenate([winners < losers, winners > losers], axis=1).T)
+        return cls(columns[:size], columns[size:], height)
 
     @property
     def blank(self) -> int:
@@ -67,17 +72,20 @@ class ErcTable:
 
     def fusion(self, live: int) -> Erc:
         """L where any of the rows has L, else W where any has W."""
-        w = l = 0
-        for column, (wins, loses) in enumerate(zip(self.w, self.l, strict=True)):
+        w, l, bit = 0, 0, 1
+        for column, loses in enumerate(self.l):
             if loses & live:
-                l |= 1 << column
-            elif wins & live:
-                w |= 1 << column
-        return Erc(w, l, self.size)
+                l |= bit
+            elif self.w[column] & live:
+                w |= bit
+            bit += bit
+        return Erc(w, l, len(self.l))
 
     def erc(self, row: int) -> Erc:
         """One row."""
-        return self.fusion(1 << row)
+        if row not in self._rows:
+            self._rows[row] = self.fusion(1 << row)
+        return self._rows[row]
 
     def ercs(self, live: int) -> list[Erc]:
         """Some rows, without those that follow from another."""

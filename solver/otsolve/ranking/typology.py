@@ -12,11 +12,11 @@ from otsolve.model.results.typology import Language
 from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.arena import Arena
-from otsolve.ranking.basis import reduce_to_basis
 from otsolve.ranking.census import Census
 from otsolve.ranking.conditions import Conditions, a_priori_ercs
 from otsolve.ranking.contenders import distinct_rows
 from otsolve.ranking.evaluation import joined
+from otsolve.ranking.fusion import reduce_to_basis
 from otsolve.ranking.languages import count_languages
 from otsolve.ranking.placement import Placement
 from otsolve.ranking.table import ErcTable

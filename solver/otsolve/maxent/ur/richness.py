@@ -24,6 +24,8 @@ from otsolve.model.tableaux import Tableaux
 
 SIZE = 2000
 THRESHOLD = 0.01
+_DIGITS = 3
+"""Log probabilities that agree this far tie, so that rounding error never picks an example."""
 
 
 def rich_base(
@@ -68,7 +70,9 @@ def try_base(
         _gap(tableaux, column, np.where(faulty, distribution.of_candidates, -np.inf))
         for column, faulty in zip(columns, at_fault.T, strict=True)
     )
-    likeliest = np.lexsort((-distribution.of_forms, forms.tableau))[forms.starts[:-1]]
+    likeliest = np.lexsort((-distribution.of_forms.round(_DIGITS), forms.tableau))[
+        forms.starts[:-1]
+    ]
     return RichBase(
         restrictive=all(gap.probability < THRESHOLD for gap in gaps),
         threshold=THRESHOLD,
@@ -103,9 +107,9 @@ def _gap(tableaux: Tableaux, column: int, of_violators: Floats) -> Gap:
     """The worst case for one constraint, given the log probability of each violator."""
     name = tableaux.constraints.names[column]
     totals = np.logaddexp.reduceat(of_violators, tableaux.starts[:-1])
-    worst = int(totals.argmax())
+    worst = int(totals.round(_DIGITS).argmax())
     if totals[worst] == -np.inf:
         return Gap(name, 0.0, "", "")
     span = tableaux.spans[worst]
-    output = tableaux.outputs[span[of_violators[span.start : span.stop].argmax()]]
+    output = tableaux.outputs[span[of_violators[span.start : span.stop].round(_DIGITS).argmax()]]
     return Gap(name, min(1.0, float(np.exp(totals[worst]))), tableaux.inputs[worst], output)

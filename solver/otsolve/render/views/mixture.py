@@ -37,7 +37,7 @@ def _(mixture: Mixture) -> Document:
     if mixture.usage:
         rows = Lazy(mixture.usage, lambda u: [_noted(u.features), u.count, *_rounded(u.weights)])
         blocks.append(
-            Table(["Group", "Count", *_numbers(grammars)], rows, "Who uses which grammar")
+            Table(["group", "count", *_numbers(grammars)], rows, "Who uses which grammar")
         )
     return Document(
         "Mixture",
@@ -110,7 +110,7 @@ def _graph(clustering: Clustering, outcome: str) -> Document:
             ),
             graph_picture(clustering),
             Table(
-                ["Node", "Count", "Clusters", "Split", "Meaning"],
+                ["node", "count", "clusters", "split", "meaning"],
                 Lazy(range(len(graph.nodes)), row),
             ),
         ],
@@ -119,7 +119,7 @@ def _graph(clustering: Clustering, outcome: str) -> Document:
 
 def _grammars(grammars: Sequence[Component]) -> Table:
     rows: list[list[Cell]] = [[n, g.weight, str(g.ranking)] for n, g in enumerate(grammars, 1)]
-    return Table(["Grammar", "Weight", "Ranking"], rows, main=True)
+    return Table(["grammar", "weight", "ranking"], rows, main=True)
 
 
 def _conditions(grammars: Sequence[Component], constraints: Sequence[str]) -> list[Listing]:
@@ -136,11 +136,11 @@ def _unexplained(observations: Sequence[Attribution]) -> list[Table]:
         return []
     missed.sort(key=lambda observation: observation.possible)
     rows = Lazy(missed, lambda o: [*_labels(o), "none of these" if o.possible else "no ranking"])
-    return [Table(["Input", "Output", "Features", "Count", "Produced by"], rows, "Unexplained")]
+    return [Table(["input", "output", "features", "count", "produced by"], rows, "Unexplained")]
 
 
 def _shares(grammars: Sequence[Component], observations: Sequence[Attribution]) -> Table:
-    header = ["Input", "Output", "Features", "Count", *_numbers(grammars)]
+    header = ["input", "output", "features", "count", *_numbers(grammars)]
     rows = Lazy(
         observations, lambda observation: [*_labels(observation), *_rounded(observation.shares)]
     )

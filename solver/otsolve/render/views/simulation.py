@@ -32,7 +32,7 @@ def _(simulation: Simulation) -> Document:
         summary += f" The languages' shares are {'/'.join(f'{w:g}' for w in study.weights)}."
     if study.noise:
         summary += f" The rate of slips is {study.noise:.1%}."
-    header = ["Languages", "Pairs", "Method", "Distinct", *_MEASURES.values()]
+    header = ["languages", "pairs", "method", "distinct", *map(str.lower, _MEASURES.values())]
     tables = [
         Table(header, rows, f"{'With' if speakers else 'Without'} speakers", labels=3)
         for speakers in study.conditions
