@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.server_process import serving
-from benchmarks.timing import OTSOLVE, best, heading, row, run, run_quietly, seconds
+from benchmarks.timing import OTSOLVE, heading, row, run, seconds, timed
 from benchmarks.workloads import Job, jobs
 from otsolve import Stream, Tableaux
 from otsolve.render.json import to_json
@@ -30,21 +30,21 @@ def time_operations(scales: list[int], seed: int, only: str) -> None:
 
 def _time(job: Job, client: Client) -> None:
     name = job.operation.__name__
-    local, remote = (partial(_answer, way, job) for way in (job.operation, getattr(client, name)))
-    answer = local(*job.arguments)
-    expected = _plain(answer)
+    (answer, local), (sent, remote) = (
+        timed(partial(_answer, way, job), *job.arguments)
+        for way in (job.operation, getattr(client, name))
+    )
+    expected, by_command = _plain(answer), ["", ""]
     assert job.right(answer), f"{name} is wrong"
-    assert _same(_plain(remote(*job.arguments)), expected), f"{name} differs over gRPC"
-    times = [seconds(best(way, *job.arguments)) for way in (local, remote)]
-    if not job.command:
-        row(f"`{name}`", job.size, *times, "", "")
-        return
-    command = [OTSOLVE, *job.command, "--json"]
-    printed, peak = run(command)
-    found = json.loads(printed)
-    found = found.get("rankings", found.get("languages")) if isinstance(answer, list) else found
-    assert _same(found, expected), f"{name} differs on the command line"
-    row(f"`{name}`", job.size, *times, seconds(best(run_quietly, command)), f"{peak} MB")
+    assert _same(_plain(sent), expected), f"{name} differs over gRPC"
+    if job.command:
+        printed, time, peak = run([OTSOLVE, *job.command, "--json"])
+        found = json.loads(printed)
+        if isinstance(answer, list):
+            found = found.get("rankings", found.get("languages"))
+        assert _same(found, expected), f"{name} differs on the command line"
+        by_command = [seconds(time), f"{peak} MB"]
+    row(f"`{name}`", job.size, seconds(local), seconds(remote), *by_command)
 
 
 def _answer(operation: Callable[..., Any], job: Job, *arguments: Any) -> Any:

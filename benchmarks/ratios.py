@@ -22,13 +22,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import otsolve
 from benchmarks import inputs
 from benchmarks.baselines import csv_loop, scipy_objective
 from benchmarks.mixture_systems import large_system
 from benchmarks.stress_languages import LEARNED, least_probability
-from benchmarks.timing import OTSOLVE, best, heading, row, run_quietly, seconds
+from benchmarks.timing import OTSOLVE, best, heading, row, run, seconds
 from otsolve import Prior, Tableaux
 from otsolve.formats.grid_writer import to_csv
 from otsolve.model.results.simulation import Study
@@ -51,10 +52,12 @@ def against_baselines(seed: int, folder: Path, corpus: Path | None) -> None:
         optimum = otsolve.fit_maxent(data, Prior(100)).objective
         tolerances = (10.0**-digits for digits in range(6, 17))
         loosest = next(t for t in tolerances if abs(scipy_objective(data, 100, t) - optimum) < 1e-4)
-        theirs = best(scipy_objective, data, 100, loosest)
-        _show(
-            f"MaxEnt, {name}", "SciPy L-BFGS-B", theirs, best(otsolve.fit_maxent, data, Prior(100))
-        )
+        # NumPy and SciPy each bring a pool of BLAS threads, which can hinder each other.
+        for threads, note in (None, ""), (1, ", one BLAS thread"):
+            with threadpool_limits(threads):
+                theirs = best(scipy_objective, data, 100, loosest)
+                ours = best(otsolve.fit_maxent, data, Prior(100))
+            _show(f"MaxEnt, {name}{note}", "SciPy L-BFGS-B", theirs, ours)
 
     otsolve.write(large_system(10, 50_000, 20, seed), path := folder / "million.csv")
     assert len(csv_loop(path)) == len(otsolve.read(path).outputs) == 1_000_000
@@ -78,7 +81,7 @@ def against_baselines(seed: int, folder: Path, corpus: Path | None) -> None:
     if corpus:
         command = [OTSOLVE, "check", corpus / "otsoft/ilokano.txt"]
         theirs, ours = (
-            min(best(run_quietly, process) for _ in range(5))
+            min(run(process)[1] for _ in range(10))
             for process in ([sys.executable, "-c", "import numpy"], command)
         )
         _show("`otsolve check` on Ilokano, whole process", "`import numpy`", theirs, ours)

@@ -1,7 +1,6 @@
 """Taking times, and printing them as Markdown tables."""
 
 import gc
-import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -15,36 +14,40 @@ from otsolve import Tableaux
 OTSOLVE = Path(sys.executable).with_name("otsolve")
 _PATIENCE = 0.5
 """Seconds for which a job is repeated."""
+_LONG = 2.0
+"""Seconds past which the first call's imports hardly matter, so that once is enough."""
+
+
+def timed(job: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """The answer of a job, and its least time. Each call gets tableaux with nothing cached."""
+    times: list[float] = []
+    gc.collect()
+    while len(times) < 1000 and (sum(times) < _PATIENCE or (len(times) < 2 and times[0] < _LONG)):
+        answer = None  # frees the last one, which is no part of the job
+        fresh = [replace(given) if isinstance(given, Tableaux) else given for given in arguments]
+        began = perf_counter()
+        answer = job(*fresh)
+        times.append(perf_counter() - began)
+    return answer, min(times)
 
 
 def best(job: Callable[..., Any], *arguments: Any) -> float:
-    """The least time of several calls. Each gets new tableaux, with nothing cached on them."""
-    times: list[float] = []
-    gc.collect()
-    while sum(times) < _PATIENCE and len(times) < 1000:
-        fresh = [replace(given) if isinstance(given, Tableaux) else given for given in arguments]
-        began = perf_counter()
-        job(*fresh)
-        times.append(perf_counter() - began)
-    return min(times)
+    """The least time of a job."""
+    return timed(job, *arguments)[1]
 
 
-def run(command: Sequence[object]) -> tuple[str, int]:
-    """What a command prints, and its peak memory in megabytes."""
+def run(command: Sequence[object]) -> tuple[str, float, int]:
+    """What a command prints, its time, and its peak memory in megabytes."""
     # A process inherits the peak of the one that starts it, so a small one stands in between.
     relay = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "import resource as r, subprocess as s, sys, time; began = time.perf_counter(); "
+        "s.run(sys.argv[1:]); "
+        "print(time.perf_counter() - began, r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     )
     relayed = [sys.executable, "-S", "-c", relay, *map(str, command)]
-    printed, _, peak = subprocess.check_output(relayed, text=True).rstrip().rpartition("\n")
-    return printed, int(peak) >> (20 if sys.platform == "darwin" else 10)
-
-
-def run_quietly(command: Sequence[object]) -> None:
-    """Run a command for its time alone."""
-    with Path(os.devnull).open("w") as nowhere:
-        subprocess.run(list(map(str, command)), stdout=nowhere, stderr=nowhere, check=False)
+    printed, _, last = subprocess.check_output(relayed, text=True).rstrip().rpartition("\n")
+    time, peak = last.split()
+    return printed, float(time), int(peak) >> (20 if sys.platform == "darwin" else 10)
 
 
 def seconds(time: float) -> str:

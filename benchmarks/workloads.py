@@ -113,7 +113,7 @@ def _erc_sets(scale: int, seed: int, folder: Path) -> list[Job]:
 def _censuses(scale: int, seed: int, folder: Path) -> list[Job]:
     data, many = (
         inputs.ercs(*[(8, 8), (30, 60), (30, 600)][scale], seed),
-        [10, 10_000, 100_000][scale],
+        [10, 3000, 30_000][scale],
     )
     loose = inputs.ercs(*[(8, 8), (30, 60), (30, 60)][scale], seed)
     job, of_loose = _maker(data, folder), _maker(loose, folder)
@@ -134,7 +134,7 @@ def _censuses(scale: int, seed: int, folder: Path) -> list[Job]:
 
 
 def _typologies(scale: int, seed: int, folder: Path) -> list[Job]:
-    data = large_system(*[(6, 4, 6), (11, 8, 12), (13, 14, 12)][scale], seed)
+    data = large_system(*[(6, 4, 6), (11, 8, 12), (12, 11, 12)][scale], seed)
     job, every = _maker(data, folder), factorial(len(data.constraints))
     weighted = large_system(*[(4, 3, 5), (7, 6, 6), (8, 9, 6)][scale], seed)
     wide = inputs.one_tableau([100, 100_000, 1_000_000][scale], seed)

@@ -1,6 +1,7 @@
 """The ``otsolve`` script: its table of commands, and how errors become exit statuses."""
 
 import io
+import os
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -83,6 +84,8 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command line. Output is UTF-8 wherever it goes, since labels are IPA."""
+    # Starting BLAS threads costs a small job more than they save a large one.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
