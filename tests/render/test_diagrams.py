@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import subprocess
 from itertools import combinations, pairwise, permutations
@@ -95,3 +96,13 @@ def test_graphviz_reads_every_label_as_text():
     done = subprocess.run(["dot", "-Tjson"], input=source.encode(), capture_output=True, check=True)
     nodes = json.loads(done.stdout)["objects"]
     assert [op["text"] for node in nodes for op in node["_ldraw_"] if "text" in op] == labels
+
+
+def test_every_arrow_has_a_stretch_for_its_tip_to_point_along():
+    graph = hasse_graph(
+        ["Onset", "NoCoda", "Max", "Dep"], list(map(Erc.parse, ["eeWL", "WeeL", "eLeW"]))
+    )
+    draw_digraph(graph, figure := Figure())
+    tips = [patch for patch in figure.axes[0].get_children() if isinstance(patch, FancyArrowPatch)]
+    assert len(tips) == 3
+    assert all(math.dist(*tip._path_original.vertices) > 1 for tip in tips)

@@ -70,3 +70,11 @@ class Assignment(click.ParamType[tuple[str, Any]]):
         if not name:
             self.fail(f'"{value}" is not NAME=VALUE', param, ctx)
         return name.strip(), self._value_type.convert(given, param, ctx)
+
+
+def weights_option(help: str = "A weight, which overrides the grammar's.") -> Decorator:
+    """``--weight NAME=X``, any number of times."""
+    kind = Assignment(click.FLOAT)
+    return click.option(
+        "--weight", "weights", type=kind, multiple=True, metavar="NAME=X", help=help
+    )

@@ -8,7 +8,9 @@ from otsolve.model.results.ranking import Forecast, Forecasts, Share
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.arena import Arena
 from otsolve.ranking.census import Census
+from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.consistency import examine
+from otsolve.ranking.fusion import reduce_to_basis
 from otsolve.ranking.languages import count_languages
 from otsolve.ranking.placement import Placement
 
@@ -29,7 +31,11 @@ def predict(tableaux: Tableaux) -> Forecasts:
     found = examine(tableaux)
     if found.order is None:
         return Forecasts(**found.verdict)
-    given = Placement(found.evidence.conditions)
+    conditions = found.evidence.conditions
+    if not conditions.choices:  # every state of every forecast holds the rows, so few are best
+        basis = reduce_to_basis(conditions.table, conditions.required, "skeletal")
+        conditions = Conditions.of([erc for erc, _ in basis], conditions.table.size)
+    given = Placement(conditions)
     census = Census(given)
     heard = np.add.reduceat(tableaux.frequencies, tableaux.starts[:-1])
     unobserved = np.flatnonzero(heard == 0).tolist()

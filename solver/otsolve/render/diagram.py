@@ -94,9 +94,9 @@ class _Drawing:
     def _arrow(self, route: list[int], *, upward: bool, dashed: bool) -> None:
         """Lines slant only between layers, where there is no box to run into."""
         points = [
-            point
+            (round(x, 6), round(y, 6))  # a last stretch of no length would hide the arrow's tip
             for upper, lower in pairwise(route)
-            for point in (*self._port(upper, lower), *self._port(lower, upper)[::-1])
+            for x, y in (*self._port(upper, lower), *self._port(lower, upper)[::-1])
         ]
         points = list(dict.fromkeys(points))[:: -1 if upward else 1]
         colour = _ACCENT if dashed else _INK

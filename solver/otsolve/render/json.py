@@ -28,7 +28,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, tuple | list):
-        return value if set(map(type, value)) <= {str, int} else list(map(_plain, value))
+        kinds = set(map(type, value))
+        ready = kinds <= {str, int} or (kinds == {float} and math.isfinite(sum(value)))
+        return value if ready else list(map(_plain, value))
     if isinstance(value, Erc):
         return str(value)
     if isinstance(value, Mapping):

@@ -18,7 +18,13 @@ from otsolve.model.results.maxent import Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve.parallel import running_on
 from otsolve_client.cli.inputs import Source, listed, with_source
-from otsolve_client.cli.options import TO_WRITE, Assignment, option_of, stack, workers_option
+from otsolve_client.cli.options import (
+    TO_WRITE,
+    option_of,
+    stack,
+    weights_option,
+    workers_option,
+)
 from otsolve_client.cli.priors import PriorOptions, with_prior
 from otsolve_client.cli.session import Session, with_session
 
@@ -29,14 +35,7 @@ _fitting = stack(
 )
 _grammar = stack(
     click.option("--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save`."),
-    click.option(
-        "--weight",
-        "weights",
-        type=Assignment(click.FLOAT),
-        multiple=True,
-        metavar="NAME=X",
-        help="A weight, which overrides the grammar's.",
-    ),
+    weights_option(),
     option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
 )
 _BY_DATA = "[default: tokens for counts, inputs for proportions]"

@@ -8,20 +8,13 @@ import click
 import otsolve
 from otsolve.model.results.typology import Language, Typology
 from otsolve_client.cli.inputs import Source, with_source
-from otsolve_client.cli.options import Assignment, limit_option, option_of
+from otsolve_client.cli.options import limit_option, option_of, weights_option
 from otsolve_client.cli.session import Session, with_session
 
 
 @click.command()
 @click.option("--ranking", metavar='"A >> B"', help="Every constraint, highest first.")
-@click.option(
-    "--weight",
-    "weights",
-    type=Assignment(click.FLOAT),
-    multiple=True,
-    metavar="NAME=W",
-    help="Or else a weight, once for every constraint.",
-)
+@weights_option("Or else a weight, once for every constraint.")
 @with_source
 @with_session
 def evaluate(

@@ -13,7 +13,7 @@ from otsolve.maxent.ur.learning import UR_PRIOR, learn_urs, ur_tableaux
 from otsolve.maxent.ur.prediction import predict_words
 from otsolve.model.project import Project
 from otsolve.model.results.ur import UrFit
-from otsolve_client.cli.options import TO_WRITE, Assignment, option_of, stack
+from otsolve_client.cli.options import TO_WRITE, option_of, stack, weights_option
 from otsolve_client.cli.priors import PriorOptions, with_prior
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
@@ -27,14 +27,7 @@ _learning = stack(
 )
 _grammar = stack(
     click.option("--grammar", metavar="FILE", help="A saved grammar.  [default: learn one]"),
-    click.option(
-        "--weight",
-        "weights",
-        type=Assignment(click.FLOAT),
-        multiple=True,
-        metavar="NAME=X",
-        help="A weight, which overrides the grammar's.",
-    ),
+    weights_option(),
     _learning,
 )
 
