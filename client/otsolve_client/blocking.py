@@ -8,8 +8,8 @@ from typing import Any, Self, TypeVar
 import grpc
 
 from otsolve.model.errors import OtsolveError
-from otsolve.model.stream import Stream
-from otsolve_client.exchanges import Batch, Single, stream_of
+from otsolve.model.stream import Gather, Stream
+from otsolve_client.exchanges import Batch, Single, gather_for, stream_of
 from otsolve_client.methods import Methods
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Client(Methods):
         return result
 
     def _stream(self, call: partial[Stream[T]]) -> Stream[T]:
-        return _RemoteStream(self._results(Single(call)))
+        return _RemoteStream(self._results(Single(call)), gather_for(call))
 
     def _results(self, exchange: Single | Batch) -> Generator[Any, None, None]:
         try:
@@ -66,8 +66,8 @@ class Client(Methods):
 class _RemoteStream(Stream[T]):
     """Waits for the first page, so that a bad request is refused at once, as by the library."""
 
-    def __init__(self, pages: Generator[Any, None, None]) -> None:
-        super().__init__(stream_of(chain([next(pages)], pages)))
+    def __init__(self, pages: Generator[Any, None, None], gather: Gather[T] | None) -> None:
+        super().__init__(stream_of(chain([next(pages)], pages)), gather)
         self._pages = pages
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from otsolve.model.errors import InputError
 from otsolve.model.progress import Progress, watcher
-from otsolve.model.stream import Stream
+from otsolve.model.stream import Gather, Stream
 from otsolve_proto.codec import decode
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, SERVICE, Operation
 from otsolve_proto.status import Failure
@@ -74,6 +74,16 @@ def stream_of(pages: Iterable[Any]) -> Generator[Any, None, bool]:
         yield from page.items
         complete = page.complete
     return complete
+
+
+def gather_for(call: partial[Any]) -> Gather[Any] | None:
+    """What makes one result of a call's stream, as it would in the library."""
+    from otsolve.model.results.ranking import Rankings
+    from otsolve.model.results.typology import Typology
+
+    if call.func.__name__ in ("typology", "hg_typology"):
+        return Typology.over(call.args[0] if call.args else call.keywords["tableaux"])
+    return Rankings if call.func.__name__ == "rankings" else None
 
 
 def _operation(function: Callable[..., Any]) -> Operation:

@@ -17,7 +17,7 @@ Each pair of a type and a message is compiled once, into closures. A pair that d
 raises ``MismatchError`` then, whatever the value.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from inspect import Parameter, isfunction, signature
 from operator import attrgetter, methodcaller
@@ -168,7 +168,10 @@ def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) ->
     if len(kinds) > 1:
         raise MismatchError(f"{part.full_name} must be a oneof to hold {kind}")
     field, missing = _field(kinds[0], part), (f"{part.name} is required", "")
-    if part.is_repeated and isinstance(default, tuple) and default:
+    differs_from_empty = (
+        get_origin(kinds[0]) is Sequence if nullable else isinstance(default, tuple) and default
+    )
+    if part.is_repeated and differs_from_empty:
         field = _never_empty(field, part.name)
     elif part.is_repeated and not nullable:
         return field
@@ -202,7 +205,7 @@ def _optional(
 
 
 def _never_empty(field: Converter, name: str) -> Converter:
-    """A list that has items by default, so that an empty one would be taken for those."""
+    """A list whose default is not the empty one, which would be taken for it."""
 
     def write(message: Message, values: Iterable[Any]) -> None:
         field.write(message, values)

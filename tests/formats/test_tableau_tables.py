@@ -3,6 +3,7 @@
 import pytest
 
 from otsolve.formats.files import read
+from otsolve.model.errors import InputError
 
 
 def test_the_first_candidate_is_kept_under_one_header_row(saved):
@@ -143,3 +144,45 @@ def test_a_column_shows_how_its_numbers_are_written(saved, cells, frequencies):
 )
 def test_a_mistake_is_refused_with_its_place(refusal, text, message):
     assert refusal(read, text).startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("header", "winner"),
+    [
+        ("input|output|Onset|Dep", "ʔa ☞"),
+        ("input|output|Onset|Dep", "→ ʔa"),
+        ("input|output|*Low-Freq|Dep", "☞ʔa"),
+        ("input|output|Count-Mora|Dep", "☞ ʔa"),
+        ("Hiatus||draft|Jan|2027|JS\n||Onset|Dep", "☞ ʔa"),
+    ],
+)
+def test_winners_and_constraints_survive_what_is_typed_around_them(saved, header, winner):
+    tableaux = read(saved(f"{header}\na|{winner}|0|1\n|a|1|0\n"))
+    assert [heard.output for heard in tableaux.observations()] == ["ʔa"]
+    assert (tableaux.violations.tolist(), tableaux.constraints.names[1]) == (
+        [[0, 1], [1, 0]],
+        "Dep",
+    )
+
+
+def test_speakers_are_not_constraints(saved):
+    tableaux = read(saved("input|output|count|speaker|Dep\na|b|1|1|2\na|b|1|2|2\n"))
+    assert (tableaux.constraints.names, tableaux.frequencies.tolist()) == (("Dep",), [2])
+
+
+@pytest.mark.parametrize("name", ["*C#", "ID"])
+def test_a_first_column_of_marks_is_a_constraint_whatever_its_name(saved, name):
+    assert read(saved(f"|{name}|Max\nta~tak|W|L\n")).constraints.names == (name, "Max")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("input,output,A\na,b,1\na,c,0\ni,d,1\n,e,0\n", "row 3.*left blank in row 5"),
+        ('input,output,A\na,b,1\n",c,0\ni,d,1\n",e,0\n', "row 3.*ditto"),
+        ("input  output  A  B\na      b          *\n", "row 2.*which cells are blank"),
+    ],
+)
+def test_rows_that_could_be_read_in_two_ways_are_refused(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read(saved(text))

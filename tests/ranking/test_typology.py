@@ -6,7 +6,17 @@ import pytest
 from scipy.optimize import linprog
 
 import otsolve
-from otsolve import InputError, LimitError, Tableaux, contenders, evaluate, t_order, typology
+from otsolve import (
+    Candidate,
+    InputError,
+    LimitError,
+    Tableau,
+    Tableaux,
+    contenders,
+    evaluate,
+    t_order,
+    typology,
+)
 from otsolve.ranking.contenders import contender_mask
 from tests.ranking.brute_force import allowed_orders, random_tableaux, satisfies, winning
 
@@ -108,9 +118,10 @@ def test_evaluation_under_weights():
     ("options", "message"),
     [
         ({}, "ranking must be given"),
-        ({"ranking": "AB"}, "C left out"),
-        ({"ranking": "ABB"}, '"B" only once'),
-        ({"ranking": "BAC"}, "a priori ranking A >> B"),
+        ({"ranking": [*"AB"]}, "C left out"),
+        ({"ranking": [*"ABB"]}, '"B" only once'),
+        ({"ranking": "A >> B >> C"}, "a list of names"),
+        ({"ranking": [*"BAC"]}, "a priori ranking A >> B"),
         ({"weights": {"A": 1, "B": 1, "C": np.nan}}, "finite"),
     ],
 )
@@ -187,3 +198,20 @@ def test_hg_typology_agrees_with_trying_every_choice_of_winners():
             assert evaluate(tableaux, weights=language.weights).candidates == language.candidates
             beyond_ot += not language.count
     assert beyond_ot
+
+
+def test_a_proof_with_hidden_structure_covers_every_parse():
+    parses = [Candidate("x", [0, 1], 1, "x1"), Candidate("x", [0, 2], 1, "x2")]
+    first = Tableau("a", [*parses, Candidate("y", [1, 0])])
+    second = Tableau("b", [Candidate("z", [1, 0], 1), Candidate("w", [0, 1])])
+    answer = otsolve.hg_weights(Tableaux.of("AB", [first, second]))
+    assert {pair.winner for pair in answer.conflict} == {"x1", "x2", "z"}
+    assert set(answer.cases) == {1, 2}
+
+
+def test_a_stream_displays_itself_without_being_used_up(tmp_path):
+    stream = typology(GANG)
+    assert "2 languages" in stream._repr_html_()
+    assert list(stream.to_pandas()["rankings"]) == [4, 2]
+    otsolve.save(otsolve.rankings(GANG), tmp_path / "rankings.txt")
+    assert "Exactly 2 rankings" in (tmp_path / "rankings.txt").read_text("utf-8")

@@ -100,7 +100,8 @@ from otsolve.render.describe import describe
 from otsolve.render.terminal import to_text
 import otsolve.render.export
 data = otsolve.Tableaux.from_dict("AB", {"x": {"ʔa": [0, 1], "a": [1, 0]}}, winners={"x": "a"})
-for value in data, otsolve.basis(data), otsolve.t_order(data), otsolve.evaluate(data, ranking="AB"):
+evaluated = otsolve.evaluate(data, ranking=["A", "B"])
+for value in data, otsolve.basis(data), otsolve.t_order(data), evaluated:
     to_text(describe(value), everything=False)
 print(*{"matplotlib", "pandas", "networkx", "rich", "scipy"} & set(sys.modules))
 """

@@ -63,7 +63,7 @@ class Source:
     def _declared(self) -> Tableaux | ErcSet:
         data = self._read()
         for given in self.a_priori:
-            typed = ">>" in given or "≫" in given
+            typed = not set(given).isdisjoint(">≫»")
             data = data.declare(a_priori=given if typed else read_a_priori(given, data.constraints))
         known = data.constraints
         return data.declare(

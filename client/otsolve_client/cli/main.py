@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from otsolve.model.errors import OtsolveError, suggestion
-from otsolve_client.cli.status import complain
+from otsolve_client.cli.status import Status, complain
 
 _SECTIONS = {
     "Rankings": {
@@ -68,7 +68,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except click.exceptions.NoArgsIsHelpError:
             raise
-        except (OtsolveError, click.UsageError, MemoryError) as error:
+        except BrokenPipeError:  # the reader, such as head, has all that it wants
+            os._exit(Status.ANSWERED)
+        except (OtsolveError, click.UsageError, MemoryError, OSError) as error:
             ctx.exit(complain(error))
 
 
@@ -86,6 +88,8 @@ def main() -> None:
     """Run the command line. Output is UTF-8 wherever it goes, since labels are IPA."""
     # Starting BLAS threads costs a small job more than they save a large one.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # After Ctrl-C, the process that tidies up behind a pool would warn of having to.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,10 +1,9 @@
 """Building blocks for options."""
 
+import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
 from inspect import signature
-from itertools import permutations
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -32,22 +31,19 @@ def option_of(operation: Callable[..., Any], name: str, *flags: str, **settings:
 
 
 TO_WRITE = click.Path(dir_okay=False, writable=True, path_type=Path)
-"""The type of a file that a command writes, which ``protect_inputs`` knows it by."""
+"""The type of a file that a command writes, which ``files_to_write`` knows it by."""
 
 
-def protect_inputs(context: click.Context) -> None:
-    """Refuse to write over a file that the same command line also names for another purpose."""
-    named = [
-        (parameter, value)
-        for parameter in context.command.params
-        for given in [context.params.get(parameter.name or "")]
-        for value in (given if isinstance(given, tuple) else [given])
-        if isinstance(value, str | Path)
-    ]
-    for (parameter, written), (_, other) in permutations(named, 2):
-        with suppress(OSError):  # one of the two is not a file
-            if parameter.type is TO_WRITE and Path(written).samefile(other):
-                raise InputError(f"{written}: this is an input (choose another name)")
+def files_to_write(context: click.Context) -> list[Path]:
+    """The files that a command will write, checked before any work is done for them."""
+    given = (context.params[p.name or ""] for p in context.command.params if p.type is TO_WRITE)
+    paths: list[Path] = list(filter(None, given))
+    for path in paths:
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: its folder does not exist (create it first)")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError(f"{paths[0]}: two results would go to this file (give each its own)")
+    return paths
 
 
 limit_option = click.option("--limit", type=click.IntRange(0), help="Stop after this many.")
@@ -67,8 +63,8 @@ class Assignment(click.ParamType[tuple[str, Any]]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """Split at the last equals sign."""
         name, _, given = value.rpartition("=")
-        if not name:
-            self.fail(f'"{value}" is not NAME=VALUE', param, ctx)
+        if not name or re.search(r"=\s*[-+.\d]+\s*,", name):
+            self.fail(f'"{value}" is not one NAME=VALUE; repeat the option for more', param, ctx)
         return name.strip(), self._value_type.convert(given, param, ctx)
 
 

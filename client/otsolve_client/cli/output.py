@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -52,15 +52,20 @@ class Output:
 
             click.echo(to_text(describe(result), everything=self.everything))
 
-    def show_items(
-        self, items: Iterator[Any], stream: Stream[Any], empty: Any, key: str, limit: int | None
-    ) -> int:
-        """Show the ``items`` of a stream, and count them. JSON goes out as they arrive."""
-        if self.destination or not self.as_json:
-            whole = self.destination or self.everything or limit is not None
+    @property
+    def prints_as_it_goes(self) -> bool:
+        """Whether a list goes out as it arrives, and is never held whole."""
+        return self.as_json and not self.destination
+
+    def show_items(self, items: Iterator[Any], stream: Stream[Any], *, whole: bool) -> int:
+        """Show the ``items`` of a stream, and count them. Unless ``whole``, a summary may do."""
+        assert stream.gather
+        if not self.prints_as_it_goes:
+            whole = whole or self.everything or self.destination is not None
             gathered = tuple(islice(items, None if whole else _GATHERED))
-            self.show(replace(empty, **{key: gathered}, complete=stream.complete))
+            self.show(stream.gather(gathered, stream.complete))
             return len(gathered)
+        empty = stream.gather((), False)
         # A job that fails at once should leave no half-written object behind.
         page, shown = list(islice(items, _PAGE)), 0
         head = {name: value for name, value in vars(empty).items() if name != "complete"}

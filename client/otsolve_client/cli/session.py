@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import click
 
-from otsolve.model.errors import DeadlineError
+from otsolve.formats.text import reserving
+from otsolve.model.errors import DeadlineError, require
 from otsolve.model.limits import limited
 from otsolve.model.progress import watching
 from otsolve.model.stream import Stream
-from otsolve_client.cli.options import TO_WRITE, Assignment, protect_inputs, stack
+from otsolve_client.cli.options import TO_WRITE, Assignment, files_to_write, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars
 from otsolve_client.cli.status import Status
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_WRITING = 5
+"""How many times longer it may take to set a list as a document than to find it."""
 
 
 @dataclass
@@ -43,23 +47,28 @@ class Session:
             operation = getattr(self._client, operation.__name__)
         return operation(*args, **kwargs)
 
-    def show_stream(self, stream: Stream[Any], empty: Any, key: str, limit: int | None) -> int:
-        """Show a stream as the field ``key`` of the result ``empty``, and return its length."""
-        shown = self.output.show_items(self.until_deadline(stream), stream, empty, key, limit)
+    def show_stream(self, stream: Stream[Any], limit: int | None) -> int:
+        """Show a stream, and return its length."""
+        items = self.until_deadline(stream, 0 if self.output.prints_as_it_goes else _WRITING)
+        shown = self.output.show_items(items, stream, whole=limit is not None)
         if not stream.complete and shown != limit:
             self.output.status = Status.STOPPED
         return shown
 
-    def until_deadline(self, stream: Stream[T]) -> Iterator[T]:
-        """As much of a stream as arrives in time. What is cut short stays incomplete."""
-        with stream:
-            try:
-                for item in stream:
-                    yield item
-                    if self.deadline is not None and time.monotonic() > self.deadline:
+    def until_deadline(self, stream: Stream[T], reserve: float = 0) -> Iterator[T]:
+        """As much of a stream as arrives in time. What is cut short stays incomplete.
+
+        ``reserve`` seconds are kept back for each second in which items have been arriving.
+        """
+        with stream, suppress(DeadlineError):
+            began = 0.0
+            for item in stream:
+                yield item
+                if self.deadline is not None:
+                    now = time.monotonic()
+                    began = began or now
+                    if now + reserve * (now - began) > self.deadline:
                         return
-            except DeadlineError:
-                return
 
     @cached_property
     def _client(self) -> "Client":
@@ -118,13 +127,15 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
         server: str | None,
         **options: Any,
     ) -> None:
-        protect_inputs(click.get_current_context())
+        require(timeout is None or timeout > 0, "--timeout", "a number of seconds")  # not NaN
+        destinations = files_to_write(click.get_current_context())
         output = Output(as_json, everything, destination)
         deadline = None if timeout is None else time.monotonic() + timeout
 
         def job() -> None:
             with ExitStack() as cleanup:
                 cleanup.enter_context(limited(**dict(maxima)))
+                cleanup.enter_context(reserving(destinations))
                 if sys.stderr.isatty():
                     cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))
                 command(Session(output, server, deadline, cleanup), **options)

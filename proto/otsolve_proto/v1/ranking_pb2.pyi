@@ -1353,6 +1353,7 @@ class HgWeightsResponse(_message.Message):
     WEIGHTS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
     MULTIPLIERS_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     @_builtins.property
@@ -1389,6 +1390,10 @@ class HgWeightsResponse(_message.Message):
         constraint.
         """
 
+    @_builtins.property
+    def cases(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Which proof each pair belongs to, from 1. It may take several to rule out every choice of parses."""
+
     def __init__(
         self,
         *,
@@ -1401,10 +1406,11 @@ class HgWeightsResponse(_message.Message):
         weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
         parses: _abc.Iterable[Global___Parse] | None = ...,
         multipliers: _abc.Iterable[_builtins.float] | None = ...,
+        cases: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "multipliers", b"multipliers", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "multipliers", b"multipliers", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -29,7 +29,8 @@ def parse_delimited(text: str, source: str) -> Grid:
         bare = re.sub("(?m)^ +| (?= )", "", bare)
     pieces[::2] = bare.replace(delimiter, CELL_END).replace("\n", ROW_END).split(_QUOTED)
     pieces[1::2] = [cell.replace('""', '"') for cell in pieces[1::2]]
-    return replace(Grid.split("".join(pieces), source), decimal_comma=delimiter == ";")
+    grid = Grid.split("".join(pieces), source)
+    return replace(grid, decimal_comma=delimiter == ";", spaced=delimiter == " ")
 
 
 def _quoted_cell(delimiter: str) -> re.Pattern[str]:

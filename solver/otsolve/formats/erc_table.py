@@ -7,12 +7,12 @@ and notes beside them. They are read as one.
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from otsolve.formats.grid import Grid, NoTableError
 from otsolve.formats.header import TOP, numbered, read_constraints, without_repeats, word
 from otsolve.formats.notes import without_remarks
 from otsolve.formats.numbers import looks_numeric
+from otsolve.model.bits import pack
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.limits import enforce
@@ -20,7 +20,7 @@ from otsolve.model.limits import enforce
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
 _PACKED = re.compile("(?!L+$)[WLe]{2,}")  # LL is more likely two light syllables
-_LABEL_WORD = re.compile(".*#|label|name|erc|id|pair|input|winner|loser")
+_LABEL_WORD = re.compile("(erc|row|no)? ?#|label|name|erc|pair|input|winner|loser")
 
 
 def is_comparative(grid: Grid) -> bool:
@@ -116,8 +116,7 @@ def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
     enforce("candidates", len(body), body.source)
     marks = body.select(columns).convert(_mark, np.int8)
     ercs = (
-        Erc(w, l, len(columns))
-        for w, l in zip(_bit_masks(marks == _W), _bit_masks(marks == _L), strict=True)
+        Erc(w, l, len(columns)) for w, l in zip(pack(marks == _W), pack(marks == _L), strict=True)
     )
     parts = [body.column(column) for column in range(columns[0])]
     labels = tuple(" ".join(filter(None, cells)) for cells in zip(*parts, strict=True))
@@ -130,9 +129,3 @@ def _mark(text: str) -> int:
     if text not in _MARKS:
         raise ValueError(f'"{text[:80]}" is not a mark (use W, L, e or a blank)')
     return _MARKS[text]
-
-
-def _bit_masks(bits: NDArray[np.bool_]) -> list[int]:
-    packed = np.packbits(bits, axis=1, bitorder="little")
-    data, size = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]

@@ -51,6 +51,7 @@ class Grid:
         rows: The number of each row, as an editor or a spreadsheet shows it.
         columns: What a message calls each column.
         decimal_comma: Whether the file's way of separating cells shows that ``1,234`` is under 2.
+        spaced: Whether only spaces part the cells, so that a blank cell cannot be seen.
 
     >>> grid = Grid.of([["", "Max"], [], ["apa ", 1.0]], "example")
     >>> grid.row(1), grid.place(1, 1)
@@ -63,6 +64,7 @@ class Grid:
     rows: NDArray[np.int64]
     columns: tuple[str, ...]
     decimal_comma: bool = False
+    spaced: bool = False
 
     @classmethod
     def of(cls, rows: Iterable[Iterable[object]], source: str) -> Self:

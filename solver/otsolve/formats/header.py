@@ -27,9 +27,10 @@ _ROLES: dict[Role, re.Pattern[str]] = {
 }
 # Words that could as well name a constraint, and so count only straight after the labels.
 _LIKELY_FREQUENCY = re.compile(
-    r".*\b(freq|frequency|counts?|probability|proportion|percent|observed|observations|tokens)\b.*"
+    r".*\b(freq|frequency|counts?|probability|proportion|percent|observed|observations|occurrences|tokens)\b.*"
     r"|obs|opt|optimal|optimum|winners?|wins|p|n|%|☞"
 )
+_LIKELY_CONSTRAINT = re.compile(r"\*|\w-\w")  # *Low-Freq, Count-Mora
 _MARKEDNESS, _FAITHFULNESS = {"m", "markedness"}, {"f", "faithfulness"}
 _NUMBERED = re.compile(r"([0-9]{1,6}):(.+)", re.DOTALL)
 
@@ -57,7 +58,8 @@ def roles(header: Sequence[str]) -> dict[Role, int]:
             found.setdefault(role, column)
     after = max(found.get("input", 0), found.get("output", 1)) + 1
     after += found.get("hidden") == after
-    if after < len(header) and _LIKELY_FREQUENCY.fullmatch(word(header[after])):
+    name = header[after] if after < len(header) else ""
+    if _LIKELY_FREQUENCY.fullmatch(word(name)) and not _LIKELY_CONSTRAINT.search(name):
         found.setdefault("frequency", after)
     return found
 

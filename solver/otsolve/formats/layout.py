@@ -75,13 +75,14 @@ def _without_trailer(grid: Grid) -> Grid:
 
 
 def _find_unworded(grid: Grid, positional: bool) -> int:
-    """Of the rows with no candidate, the first that has the most names."""
+    """Of the rows with no candidate, the first with the most names. A title has no blank corner."""
     top = grid.take(slice(TOP))
     names = {}
     for row in range(len(top)):
         cells = top.starting_at(row).row(0)
         if len(cells) > 2 and any(cells[2:]) and (positional or not cells[1] or _frequent(cells)):
-            names[row] = sum(bool(cell) and not looks_numeric(cell) for cell in cells[2:])
+            named = sum(bool(cell) and not looks_numeric(cell) for cell in cells[2:])
+            names[row] = bool(named) and not cells[0], named
     if not names:
         raise NoTableError(
             f"{grid.source}: no header row was found (head the columns input, output, frequency "

@@ -1,5 +1,6 @@
 """What people put around a table that is not data: comments, footnotes, totals and remarks."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,7 +9,7 @@ from otsolve.formats.grid import Grid
 from otsolve.formats.header import word
 from otsolve.formats.numbers import looks_numeric
 
-_REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks", "gloss"}
+_REMARKS = re.compile("(note|comment|remark|speaker|participant)s?|gloss")
 
 
 def without_notes(body: Grid, output: int | None = None) -> Grid:
@@ -35,5 +36,5 @@ def without_totals(body: Grid, output: int | None = None) -> Grid:
 
 
 def without_remarks(header: list[str], columns: Iterable[int]) -> list[int]:
-    """The columns but for those headed as notes."""
-    return [column for column in columns if word(header[column]) not in _REMARKS]
+    """The columns but for those headed as notes or speakers."""
+    return [column for column in columns if not _REMARKS.fullmatch(word(header[column]))]

@@ -5,6 +5,7 @@ Where every row has its input, the rows with one label form one tableau, and row
 candidate with its violations are trials, whose frequencies add up.
 """
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -22,6 +23,9 @@ from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux
 
 Mask = NDArray[np.bool_]
+
+_DITTO = re.compile(r'["〃]$|[,;].*\n')  # two of them quote the rows between
+_POINTER = re.compile(rf"[{numbers.HANDS}]\ufe0f? *|^[→⇒➔] ")
 
 
 def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
@@ -42,6 +46,8 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
     if opener[0] < 0:
         problem = "the first candidate has no input (write one here)"
         raise body.error(candidates[0], layout.roles["input"], problem)
+
+    _refuse_ambiguity(layout, inputs, candidates, opener)
 
     texts, outputs, pointed = _without_hands(body, outputs)
     frequencies = _frequencies(layout, pointed)
@@ -110,17 +116,39 @@ def _drop_comments(body: Grid, inputs: Codes, candidates: Ints) -> None:
             inputs[row] *= not body.texts[inputs[row]].startswith("#")
 
 
+def _refuse_ambiguity(layout: Layout, inputs: Codes, candidates: Ints, opener: Ints) -> None:
+    """Refuse rows that could be read in two ways."""
+    body, column = layout.body, layout.roles["input"]
+    if body.spaced:
+        for row in candidates[body.codes[candidates, layout.violations[-1]] == 0]:
+            problem = "spaces cannot show which cells are blank (write 0s, or use tabs or commas)"
+            raise body.error(row, None, problem)
+    for code in np.flatnonzero(np.bincount(inputs)).tolist():
+        if _DITTO.match(body.texts[code]):
+            problem = "this is a ditto mark (repeat the input, or leave it blank)"
+            raise body.error(int(np.argmax(inputs == code)), column, problem)
+    labelled = opener == candidates
+    if not labelled.all():
+        own = inputs[candidates]
+        for row in candidates[1:][labelled[1:] & labelled[:-1] & (own[1:] == own[:-1])]:
+            blank = body.rows[candidates[labelled.argmin()]]
+            problem = (
+                f"the input is repeated here but left blank in row {blank}, so this may or may not "
+                "be a new tableau (write inputs on every row, or on first rows only)"
+            )
+            raise body.error(row, column, problem)
+
+
 def _without_hands(body: Grid, outputs: Codes) -> tuple[list[str], Codes, Mask]:
     """The texts and the candidates once any ☞ is off their labels, and the rows that had one."""
     everything = "".join(body.texts)
-    if not any(hand in everything for hand in numbers.HANDS):
+    if not any(mark in everything for mark in numbers.HANDS + "→⇒➔"):
         return body.texts, outputs, np.zeros(len(body), np.bool_)
     known = {text: code for code, text in enumerate(body.texts)}
     bare = np.arange(len(known), dtype=np.int32)
     for code in np.unique(outputs).tolist():
-        if (text := body.texts[code]).startswith(tuple(numbers.HANDS)):
-            label = text[1:].lstrip("\N{VARIATION SELECTOR-16}").strip() or text
-            bare[code] = known.setdefault(label, len(known))
+        label = _POINTER.sub("", body.texts[code]).strip() or body.texts[code]
+        bare[code] = known.setdefault(label, len(known))
     return list(known), bare[outputs], bare[outputs] != outputs
 
 

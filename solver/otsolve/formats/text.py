@@ -1,8 +1,9 @@
 """A file's bytes, and its text."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from math import inf
 from pathlib import Path
 from unicodedata import normalize
@@ -11,6 +12,7 @@ from otsolve.model.errors import InputError
 from otsolve.model.limits import enforce
 
 _CHUNK = 1 << 24
+_reserved = ContextVar[Sequence[Path]]("reserved", default=())
 
 
 def name_of(path: str | Path) -> str:
@@ -28,10 +30,22 @@ def naming(source: str) -> Iterator[None]:
         raise InputError(f"{source}{joint} {error}", error.field) from None
 
 
+@contextmanager
+def reserving(destinations: Sequence[Path]) -> Iterator[None]:
+    """For a block, refuse to read the files that are to be written, since that would lose them."""
+    token = _reserved.set(destinations)
+    try:
+        yield
+    finally:
+        _reserved.reset(token)
+
+
 def read_bytes(path: str | Path) -> bytes:
     """The contents of a file, or of standard input for ``"-"``."""
     chunks = []
     try:
+        if path != "-" and any(d.exists() and d.samefile(path) for d in _reserved.get()):
+            raise InputError(f"{path}: this is an input (write to another name)", "path")
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             enforce("bytes", 0 if path == "-" else Path(path).stat().st_size, name_of(path))
             while chunk := file.read(_CHUNK):  # a pipe does not tell its size

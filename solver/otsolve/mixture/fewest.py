@@ -17,7 +17,7 @@ from otsolve.mixture.likelihood import Search
 from otsolve.mixture.proportions import fit_proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language, Space
-from otsolve.model.errors import require
+from otsolve.model.errors import InputError, require
 from otsolve.model.forms import Ints
 from otsolve.model.observation import Observation
 from otsolve.model.progress import report
@@ -34,7 +34,7 @@ _FIRST_GUESS = 8
 
 
 def fewest_grammars(
-    tableaux: Tableaux, observations: Sequence[Observation] = (), *, effort: float = 20.0
+    tableaux: Tableaux, observations: Sequence[Observation] | None = None, *, effort: float = 20.0
 ) -> Cover:
     """As few grammars as produce every observation, with a proof or else a lower bound.
 
@@ -50,6 +50,12 @@ def fewest_grammars(
     whole = Sample.of(tableaux, observations)
     sample, space = whole.keeping(()), whole.space
     forms = sample.forms[space.possible[sample.forms]]
+    if not forms.size:
+        raise InputError(
+            "every observed form is harmonically bounded, so no grammar produces any "
+            "(otsolve contenders shows why)",
+            "observations",
+        )
     guess = Search(sample, 0.0, _FIRST_GUESS, 0).run().languages
     languages, exclusive = _completed(space, forms, list(guess)), _exclusive(space, forms)
     lower, asked = max(1, len(exclusive)), list(exclusive)

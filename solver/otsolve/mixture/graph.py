@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 def build_graph(
     tableaux: Tableaux,
-    observations: Sequence[Observation] = (),
+    observations: Sequence[Observation] | None = None,
     *,
     features: Sequence[str] | None = None,
 ) -> CooccurrenceGraph:

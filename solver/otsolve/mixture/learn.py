@@ -24,7 +24,7 @@ _WORTH_REPORTING = 1e-3
 
 def learn_mixture(
     tableaux: Tableaux,
-    observations: Sequence[Observation] = (),
+    observations: Sequence[Observation] | None = None,
     *,
     method: Method = "likelihood",
     seed: int = 0,
@@ -37,7 +37,7 @@ def learn_mixture(
     """The grammars behind a sample, their weights, and which of them explains what.
 
     Args:
-        tableaux: The candidates. Their frequencies are the sample if there are no observations.
+        tableaux: The candidates. Their frequencies are the sample unless observations are given.
         observations: Overt forms, with any features such as the speaker.
         method: The most probable mixture, or the clusters of Bane et al. (2011).
         seed: For the search, or for drawing each cluster's ranking.

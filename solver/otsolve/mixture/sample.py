@@ -35,9 +35,10 @@ class Sample:
     features: Sequence[Features]
 
     @classmethod
-    def of(cls, tableaux: Tableaux, observations: Sequence[Observation]) -> Self:
-        """Count some observations or, if none are given, the frequencies in the tableaux."""
-        if observations:
+    def of(cls, tableaux: Tableaux, observations: Sequence[Observation] | None) -> Self:
+        """Count some observations or, without any list, the frequencies in the tableaux."""
+        if observations is not None:
+            observations = list(observations)
             forms = tableaux.forms.locate(observations)
             counts = np.array([observation.count for observation in observations], np.float64)
             noted = [tuple(sorted(observation.features.items())) for observation in observations]

@@ -99,7 +99,7 @@ class Constraints:
 
     def columns(self, names: Iterable[str], field: str) -> list[int]:
         """The columns of a list of constraints, which may not name one twice."""
-        columns = [self.index(name, field) for name in names]
+        columns = [self.index(name, field) for name in _listed(names, field)]
         for column, times in Counter(columns).items():
             require(times == 1, field, f'a list that names "{self.names[column]}" only once')
         return columns
@@ -182,7 +182,12 @@ class System(Displayable):
         declared = replace(
             known,
             a_priori=tuple(dominations),
-            markedness=(*known.markedness, *markedness),
-            faithfulness=(*known.faithfulness, *faithfulness),
+            markedness=(*known.markedness, *_listed(markedness, "markedness")),
+            faithfulness=(*known.faithfulness, *_listed(faithfulness, "faithfulness")),
         )
         return self if declared == known else replace(self, constraints=declared)
+
+
+def _listed(names: Iterable[str], field: str) -> Iterable[str]:
+    require(not isinstance(names, str), field, 'a list of names, such as ["Max"], not one string')
+    return names

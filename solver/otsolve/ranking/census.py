@@ -22,7 +22,7 @@ State = int
 
 _BOTTOM_ADVANTAGE = 8
 """Working from both ends multiplies the states, so the bottom must offer this much less choice."""
-_ORDINARY_SIZE = 32
+ORDINARY_SIZE = 32
 """A state counts against the limit once for each time that it has this many constraints."""
 
 
@@ -51,7 +51,7 @@ class Census:
 
     def count(self, live: int) -> int:
         """How many rankings of all the constraints satisfy the rows ``live``."""
-        chances, cost = self._chances, 1 + len(self._columns) // _ORDINARY_SIZE
+        chances, cost = self._chances, 1 + len(self._columns) // ORDINARY_SIZE
         path = [] if live in chances else [self._open(live, self._columns)]
         while path:
             state, step, unvisited = path[-1]

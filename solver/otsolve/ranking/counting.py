@@ -41,7 +41,7 @@ def sample(data: Tableaux | ErcSet, *, n: int = 10, seed: int = 0) -> Sample:
     found = examine(data)
     if found.order is None:
         return Sample(**found.verdict)
-    placement, random = Placement(found.evidence.conditions), Random(seed)
+    placement, random = Placement(found.evidence.conditions), Random(int(seed))
     census, draws = Census(placement), []
     for drawn in range(1, n + 1):
         draws.append(data.constraints.ranking(census.draw(placement.start, random)))

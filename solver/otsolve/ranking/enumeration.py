@@ -13,6 +13,7 @@ from otsolve.model.bits import members
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import require_choice
 from otsolve.model.ranking import Ranking
+from otsolve.model.results.ranking import Rankings
 from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import survey
@@ -40,7 +41,7 @@ def rankings(
     require_choice(engine, EngineName, "engine")
     chosen = sum(1 << column for column in data.constraints.columns(onto, "onto"))
     _, varying = survey(data)
-    return Stream.of(_rankings(Evidence.of(data, varying), chosen, engine), limit)
+    return Stream.of(_rankings(Evidence.of(data, varying), chosen, engine), limit, Rankings)
 
 
 def _rankings(evidence: Evidence, chosen: int, name: EngineName) -> Iterator[Ranking]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -41,11 +42,12 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
     attempts = (
         [plain] if found.order is None else [plain + [p.candidate for p in found.parsed()[1]]]
     )
-    solved = 0
+    solved, refuted = 0, []
     while attempts:
         enforce("states", (solved := solved + _STATES_A_PROGRAM), "the search for parses")
         winners = attempts.pop()
         if (weights := separate(_differences(tableaux, winners)[0])) is None:
+            refuted.append(winners)
             continue
         penalties = tableaux.dense @ weights
         best = [parses[np.argsort(penalties[parses], kind="stable")].tolist() for parses in hidden]
@@ -59,8 +61,13 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
                 parses=tuple(parse_of(tableaux, parses[0]) for parses in best),
             )
         attempts += [[*winners, parse] for parse in reversed(unmet)]
-    conflict, multipliers = _proof(tableaux, winners)
-    return replace(verdict, conflict=conflict, multipliers=multipliers)
+    proofs = dict(_proof(tableaux, winners) for winners in refuted)
+    return replace(
+        verdict,
+        conflict=tuple(chain(*proofs)),
+        multipliers=tuple(chain(*proofs.values())),
+        cases=tuple(case for case, pairs in enumerate(proofs, 1) for _ in pairs),
+    )
 
 
 def _differences(tableaux: Tableaux, winners: Sequence[int]) -> tuple[Floats, Ints, Ints]:

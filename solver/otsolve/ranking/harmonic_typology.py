@@ -12,7 +12,7 @@ import numpy as np
 
 from otsolve.model.forms import Floats
 from otsolve.model.progress import report
-from otsolve.model.results.typology import Language
+from otsolve.model.results.typology import Language, Typology
 from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.contenders import distinct_rows
@@ -29,7 +29,7 @@ def hg_typology(tableaux: Tableaux, *, limit: int | None = None) -> Stream[Langu
     >>> [(language.winners, language.count) for language in hg_typology(tableaux)]
     [(('a',), 1), (('b',), 0), (('c',), 1)]
     """
-    return Stream.of(_languages(tableaux), limit)
+    return Stream.of(_languages(tableaux), limit, Typology.over(tableaux))
 
 
 @dataclass(eq=False)

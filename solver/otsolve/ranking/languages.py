@@ -14,16 +14,17 @@ from otsolve.model.forms import Ints
 from otsolve.model.limits import enforce
 from otsolve.model.progress import report
 from otsolve.ranking.arena import Arena
-from otsolve.ranking.census import Census
+from otsolve.ranking.census import ORDINARY_SIZE, Census
 from otsolve.ranking.placement import Placement
 
 _ORDINARY_BITS = 1 << 14
-"""A state counts against the limit once for each time that it holds this many bits."""
+"""A state counts against the limit once for each time that it has this many bits."""
 
 
 def count_languages(arena: Arena, given: Placement, census: Census) -> tuple[Ints, list[int]]:
     """Each language's winning profiles, and how many of the rankings ``given`` produce it."""
-    size, shift, cost = given.table.size, arena.bits, 1 + arena.bits // _ORDINARY_BITS
+    size, shift = given.table.size, arena.bits
+    cost = 1 + arena.bits // _ORDINARY_BITS + size // ORDINARY_SIZE
     total, judge, marks = factorial(size), arena.judge, given.marks
     # A state is the survivors, under the rows of ``given`` that are undecided. Both only shrink,
     # so taking the largest state first means that all of its share has arrived.

@@ -8,7 +8,7 @@ import numpy as np
 from otsolve.model.erc import Erc
 from otsolve.model.errors import require
 from otsolve.model.forms import Ints
-from otsolve.model.results.typology import Language
+from otsolve.model.results.typology import Language, Typology
 from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.arena import Arena
@@ -37,7 +37,8 @@ def typology(
     [(('a',), 3), (('ʔa',), 3)]
     """
     require(not (overt and basis), "basis", "off for overt languages, which are unions of ERC sets")
-    return Stream.of(_overt(tableaux) if overt else _full(tableaux, basis), limit)
+    languages = _overt(tableaux) if overt else _full(tableaux, basis)
+    return Stream.of(languages, limit, Typology.over(tableaux))
 
 
 def factorial_typology(tableaux: Tableaux) -> tuple[Arena, Ints, list[int]]:

@@ -10,6 +10,7 @@ from otsolve.formats import grid_writer
 from otsolve.formats.atomic import write_atomically
 from otsolve.model.erc import ErcSet
 from otsolve.model.errors import InputError
+from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import describe
 from otsolve.render.document import Cell, Document, Picture, Table
@@ -32,6 +33,8 @@ def save(result: object, path: str | PathLike[str]) -> tuple[str, ...]:
     path = Path(path)
     require_known_extension(path)
     extension = path.suffix.lower()
+    if isinstance(result, Stream):
+        result = result.collect()
     if isinstance(result, Tableaux | ErcSet) and extension in _DATA:
         from otsolve.formats.files import write
 

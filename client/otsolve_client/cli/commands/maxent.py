@@ -64,10 +64,10 @@ def fit(
     session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
 ) -> None:
     """Find the weights that best fit the frequencies."""
-    fitted = session.call(fit_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options)
-    session.output.show(fitted)
+    fitted = session.call(fit_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
     if save:
         write_grammar(fitted.grammar, save)
+    session.output.show(fitted)
 
 
 @maxent.command()
@@ -76,7 +76,7 @@ def fit(
 @with_session
 def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> None:
     """Find the probabilities that a grammar gives to some tableaux."""
-    tableaux = source.tableaux()
+    tableaux = _tableaux(source)
     weights = _weights(tableaux, **grammar)
     session.output.show(session.call(predict_maxent, tableaux, weights, temperature=temperature))
 
@@ -89,7 +89,7 @@ def predict(session: Session, source: Source, temperature: float, **grammar: Any
 @with_session
 def simulate(session: Session, source: Source, **options: Any) -> None:
     """Draw data from a grammar. With -o FILE.csv, --data can read it back."""
-    tableaux = source.tableaux()
+    tableaux = _tableaux(source)
     weights = _weights(tableaux, options.pop("grammar"), options.pop("weights"))
     session.output.show(session.call(simulate_maxent, tableaux, weights, **options))
 
@@ -112,7 +112,7 @@ def cross_validate(
     bases = DEFAULT_GRID if not (prior.sigma2 or prior.priors) else [DEFAULT_PRIOR]
     priors = [each for base in bases for each in prior.grid(base)]
     with running_on(workers):
-        scores = session.call(cross_validate_maxent, source.tableaux(), priors, **options)
+        scores = session.call(cross_validate_maxent, _tableaux(source), priors, **options)
     session.output.show(scores)
 
 
@@ -136,7 +136,7 @@ def compare(
     if not others and not lacking:
         raise click.UsageError("give another FILE, or --without NAMES, to compare with")
     shared = prior.over(DEFAULT_PRIOR)
-    first = MaxentModel(source.file or FULL, source.tableaux(), shared)
+    first = MaxentModel(source.file or FULL, _tableaux(source), shared)
     models = [
         first,
         *(MaxentModel(file, replace(source, file=file).tableaux(), shared) for file in others),
@@ -157,7 +157,7 @@ def drop_one(
     """Test each constraint by refitting without it."""
     with running_on(workers):
         tests = session.call(
-            drop_one_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options
+            drop_one_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options
         )
     session.output.show(tests)
 
@@ -178,9 +178,15 @@ def bootstrap(
     """Find intervals for the weights by refitting resampled data."""
     with running_on(workers):
         spreads = session.call(
-            bootstrap_maxent, source.tableaux(), prior.over(DEFAULT_PRIOR), **options
+            bootstrap_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options
         )
     session.output.show(spreads)
+
+
+def _tableaux(source: Source) -> Tableaux:
+    if source.a_priori:
+        raise click.UsageError("--a-priori does not apply to weights; use bounds or --fix")
+    return source.tableaux()
 
 
 def _weights(

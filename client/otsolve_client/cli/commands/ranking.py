@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 import otsolve
-from otsolve.model.results.ranking import Rankings
 from otsolve_client.cli.inputs import Source, listed, with_source
 from otsolve_client.cli.options import limit_option, option_of
 from otsolve_client.cli.session import Session, with_session
@@ -60,7 +59,7 @@ def rankings(session: Session, source: Source, onto: tuple[str, ...], **options:
     """List the rankings that fit."""
     data = source.data()
     stream = session.call(otsolve.rankings, data, onto=listed(onto, data.constraints), **options)
-    shown = session.show_stream(stream, Rankings((), False), "rankings", options["limit"])
+    shown = session.show_stream(stream, options["limit"])
     if stream.complete and not shown:
         session.output.status = Status.INCONSISTENT
 

@@ -1,12 +1,10 @@
 """Commands about what a system of tableaux can generate."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 import otsolve
-from otsolve.model.results.typology import Language, Typology
 from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.options import limit_option, option_of, weights_option
 from otsolve_client.cli.session import Session, with_session
@@ -44,7 +42,8 @@ def contenders(session: Session, source: Source, **options: Any) -> None:
 @with_session
 def typology(session: Session, source: Source, **options: Any) -> None:
     """List every language, with its exact number of rankings."""
-    _show_languages(session, otsolve.typology, source.tableaux(), options)
+    languages = session.call(otsolve.typology, source.tableaux(), **options)
+    session.show_stream(languages, options["limit"])
 
 
 @click.command("t-order")
@@ -75,15 +74,5 @@ def weights(session: Session, source: Source) -> None:
 @with_session
 def hg_typology(session: Session, source: Source, **options: Any) -> None:
     """List every language that weights give, beside its rankings in OT."""
-    _show_languages(session, otsolve.hg_typology, source.tableaux(), options)
-
-
-def _show_languages(
-    session: Session,
-    operation: Callable[..., otsolve.Stream[Language]],
-    tableaux: otsolve.Tableaux,
-    options: dict[str, Any],
-) -> None:
-    empty = Typology(tableaux.constraints.names, tableaux.inputs, (), False)
-    stream = session.call(operation, tableaux, **options)
-    session.show_stream(stream, empty, "languages", options["limit"])
+    languages = session.call(otsolve.hg_typology, source.tableaux(), **options)
+    session.show_stream(languages, options["limit"])

@@ -47,9 +47,9 @@ def ur() -> None:
 def learn(session: Session, file: str, save: Path | None, **options: Any) -> None:
     """Learn the weights and the lexicon, and test them on a rich base."""
     fit = _learn(session, read_project(file), **options)
-    session.output.show(fit)
     if save:
         write_grammar(fit.grammar, save)
+    session.output.show(fit)
 
 
 @ur.command()

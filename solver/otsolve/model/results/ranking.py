@@ -171,13 +171,14 @@ class Weighting(Verdict):
     """Harmonic Grammar weights under which each winner beats each loser by at least 1.
 
     When there are none, ``multipliers`` is the proof: the conflict's differences in violations,
-    added in these proportions, favour no winner on any constraint. With hidden structure the
-    proof covers one choice of parses; every other was refuted in the same way.
+    added in these proportions, favour no winner on any constraint. With hidden structure it
+    takes several such proofs to rule out every choice of parses, and ``cases`` numbers them.
     """
 
     weights: Mapping[str, float] | None = None
     parses: tuple[Parse, ...] = ()
     multipliers: tuple[float, ...] = ()
+    cases: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from otsolve.model.erc import Erc
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import BigInt, Result
+from otsolve.model.stream import Gather
 from otsolve.model.tableaux import Tableaux
 
 
@@ -36,6 +38,11 @@ class Typology(Result):
     inputs: tuple[str, ...]
     languages: tuple[Language, ...]
     complete: bool
+
+    @classmethod
+    def over(cls, tableaux: Tableaux) -> Gather[Language]:
+        """What gathers a stream of the languages of these tableaux."""
+        return partial(cls, tableaux.constraints.names, tableaux.inputs)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from otsolve.model.results.maxent import (
     Prediction,
 )
 from otsolve.render.describe import view
-from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table
+from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table, data_table
 from otsolve.render.views.maxent_plots import observed_against_predicted, weights_with_intervals
 from otsolve.render.views.wording import counted, some_of
 
@@ -110,6 +110,14 @@ def _(result: MaxentComparison) -> Document:
     )
     unnested = Paragraph("No model is nested in another, so there is no likelihood-ratio test.")
     blocks: list[Block] = [Table(header, scores, caption), tests if result.tests else unnested]
+    if result.tests:  # one table for a spreadsheet: each model beside each test of it
+        tested = [
+            [*score, *test[1:]]
+            for score in scores
+            for test in [row for row in tests.rows if row[0] == score[0]]
+            or [[None] * len(tests.header)]
+        ]
+        blocks.append(data_table([*header, *tests.header[1:]], tested))
     return Document("Model comparison", [*blocks, *map(Paragraph, result.notes)])
 
 

@@ -35,7 +35,9 @@ def _(mixture: Mixture) -> Document:
         odds = ", ".join(f"{s.grammars} ({s.probability:.1%})" for s in mixture.sizes)
         blocks.append(Paragraph(f"Probability of each number of grammars: {odds}."))
     if mixture.usage:
-        rows = Lazy(mixture.usage, lambda u: [_noted(u.features), u.count, *_rounded(u.weights)])
+        rows = Lazy(
+            mixture.usage, lambda u: [_noted(u.features) or "(none)", u.count, *_rounded(u.weights)]
+        )
         blocks.append(
             Table(["group", "count", *_numbers(grammars)], rows, "Who uses which grammar")
         )

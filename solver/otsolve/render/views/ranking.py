@@ -190,6 +190,10 @@ def _no_weights(result: Weighting) -> Document:
         table = pair_table(result.constraints, result.conflict)
         rows = [[times, *row] for times, row in zip(result.multipliers, table.rows, strict=True)]
         header, labels = ["times", *table.header], table.labels + 1
+        if result.cases[-1] > 1:
+            caption = f"Every choice of parses falls under one of these cases. {caption}"
+            rows = [[case, *row] for case, row in zip(result.cases, rows, strict=True)]
+            header, labels = ["case", *header], labels + 1
         blocks.append(Table(header, rows, caption, main=True, labels=labels, ruled=True))
     return answer(result, "Conflict", *blocks, *variation(result.variation, "one set of weights"))
 

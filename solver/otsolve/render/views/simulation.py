@@ -50,12 +50,14 @@ def _(simulation: Simulation) -> Document:
 
 
 def _row(cell: Cell) -> list[str | int | float]:
-    means = _spelled(cell.grammars, 2), _spelled(cell.error, 3), _spelled(cell.displacement, 2)
+    measures = (cell.grammars, 2), (cell.error, 3), (cell.displacement, 2)
+    means = (_spelled(mean, places, cell.trials) for mean, places in measures)
     return [cell.languages, cell.pairs, cell.method, cell.distinct, *means]
 
 
-def _spelled(mean: Mean, places: int) -> str:
-    return f"{mean.mean:.{places}f} ({mean.low:.{places}f}–{mean.high:.{places}f})"
+def _spelled(mean: Mean, places: int, trials: int) -> str:
+    interval = f" ({mean.low:.{places}f}–{mean.high:.{places}f})" if trials > 1 else ""
+    return f"{mean.mean:.{places}f}{interval}"
 
 
 def _draw(simulation: Simulation, figure: "Figure") -> None:

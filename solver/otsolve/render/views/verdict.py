@@ -69,7 +69,8 @@ def variation(varying: Sequence[Outputs], grammar: str) -> list[Block]:
         ),
         Paragraph(
             "To model variation, learn several grammars (otsolve mixture) or probabilities "
-            "(otsolve maxent fit). To keep each input's commonest output, add --most-frequent."
+            "(otsolve maxent fit). --most-frequent keeps each input's commonest output, or "
+            "all of those that are equally common."
         ),
     ]
 
