@@ -78,7 +78,7 @@ def test_bad_input_names_its_cause(build, message):
 
 def test_a_count_too_long_for_str_is_still_written_in_full():
     answer = otsolve.count(ErcSet.parse("e" * 2000))
-    assert f'"count": "{Decimal(factorial(2000))}"' in to_json(answer)
+    assert f'"count":"{Decimal(factorial(2000))}"' in to_json(answer)
 
 
 def test_every_public_name_exists():

@@ -72,9 +72,9 @@ class Output:
         sys.stdout.write(to_json(head).removesuffix("]}"))
         try:
             while page:
-                sys.stdout.write(", " * bool(shown) + to_json(page)[1:-1])
+                sys.stdout.write("," * bool(shown) + to_json(page)[1:-1])
                 shown += len(page)
                 page = list(islice(items, _PAGE))
         finally:
-            sys.stdout.write(f'], "complete": {to_json(stream.complete)}}}\n')
+            sys.stdout.write(f'],"complete":{to_json(stream.complete)}}}\n')
         return shown

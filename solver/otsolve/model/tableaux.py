@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
@@ -126,16 +126,15 @@ class Tableaux(System):
 
     def __getitem__(self, tableau: int) -> Tableau:
         tableau = range(len(self))[tableau]
-        candidates = tuple(
-            Candidate(
-                self.outputs[c],
-                tuple(self.dense[c].tolist()),
-                float(self.frequencies[c]),
-                self.hidden[c] if self.hidden else "",
-            )
-            for c in self.spans[tableau]
+        rows = slice(self.starts[tableau], self.starts[tableau + 1])
+        candidates = map(
+            Candidate,
+            self.outputs[rows],
+            map(tuple, self.dense[rows].tolist()),
+            self.frequencies[rows].tolist(),
+            self.hidden[rows] or repeat(""),
         )
-        return Tableau(self.inputs[tableau], candidates)
+        return Tableau(self.inputs[tableau], tuple(candidates))
 
     def __iter__(self) -> Iterator[Tableau]:
         return map(self.__getitem__, range(len(self)))

@@ -1,50 +1,56 @@
 """Results as JSON: a dataclass is an object whose keys are its fields."""
 
-import json
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from decimal import Decimal
 from functools import cache
 from typing import Any
 
+import orjson
+
 from otsolve.model.erc import Erc
+from otsolve.model.errors import InputError
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
+
+_OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
 def to_json(value: object) -> str:
     """Strict JSON on one line. Big integers are decimal strings; NaN and infinity are null.
 
-    >>> to_json({"ercs": (Erc.parse("WL"),), "error": math.nan})
-    '{"ercs": ["WL"], "error": null}'
+    >>> to_json({"ercs": (Erc.parse("WL"),), "error": float("nan")})
+    '{"ercs":["WL"],"error":null}'
     """
-    return json.dumps(_plain(value), ensure_ascii=False)
+    try:
+        return orjson.dumps(value, _plain, _OPTIONS).decode()
+    except orjson.JSONEncodeError as error:  # which wraps whatever _plain raises, a limit too
+        raise error.__cause__ or InputError(f"JSON cannot hold this result: {error}") from None
 
 
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, tuple | list):
-        kinds = set(map(type, value))
-        ready = kinds <= {str, int} or (kinds == {float} and math.isfinite(sum(value)))
-        return value if ready else list(map(_plain, value))
-    if isinstance(value, Erc):
-        return str(value)
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, Tableaux):
-        return _plain({"constraints": value.constraints, "tableaux": list(value)})
+def _plain(value: Any) -> object:
     kind: type = type(value)
-    return {name: convert(getattr(value, name)) for name, convert in _converters(kind)}
+    return _converter(kind)(value)
 
 
 @cache
-def _converters(kind: type) -> list[tuple[str, Callable[[Any], Any]]]:
-    return [(f.name, _decimal if f.type == BigInt else _plain) for f in fields(kind)]
+def _converter(kind: type[Any]) -> Callable[[Any], object]:
+    """What takes a value one step towards JSON's own types."""
+    if kind is Erc:
+        return str
+    if kind is Tableaux:
+        return lambda tableaux: {"constraints": tableaux.constraints, "tableaux": list(tableaux)}
+    if issubclass(kind, tuple):
+        return list
+    if issubclass(kind, Mapping):
+        return dict
+    names = [field.name for field in fields(kind)]
+    big = [field.name for field in fields(kind) if field.type == BigInt]
 
+    def convert(record: object) -> object:
+        plain = {name: getattr(record, name) for name in names}
+        for name in big:
+            plain[name] = str(Decimal(plain[name]))  # str() refuses more than 4,300 digits
+        return plain
 
-def _decimal(number: int) -> str:
-    return str(Decimal(number))  # str() refuses an int of more than 4,300 digits
+    return convert

@@ -57,6 +57,7 @@ class Study:
         require_choice(self.speakers, Speakers, "speakers")
         require(self.trials > 0, "trials", "one or more")
         require(self.min_cluster > 0, "min_cluster", "one or more")
+        require(abs(self.seed) < 1 << 63, "seed", "a number of at most 63 bits")
         require(0 <= self.noise < 1, "noise", "a rate from 0 up to, but not, 1")
 
     @property

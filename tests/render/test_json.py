@@ -1,0 +1,27 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from otsolve import InputError, LimitError, Tableaux, contenders, limited
+from otsolve.render.json import to_json
+
+TABLEAUX = Tableaux.from_dict(["Onset", "Dep"], {"a": {"a": [1, 0], "ʔa": [0, 1]}})
+
+
+def test_numbered_labels_and_numpy_numbers_are_written():
+    assert json.loads(to_json(contenders(TABLEAUX)))["tableaux"][0]["labels"]["1"] == "ʔa"
+    assert json.loads(to_json([np.float64(0.5), np.int64(2), np.float64("inf")])) == [0.5, 2, None]
+
+
+def test_a_limit_that_is_met_while_writing_stays_a_limit():
+    sparse = replace(TABLEAUX, violations=csr_array(TABLEAUX.dense))
+    with limited(cells=3), pytest.raises(LimitError, match="cells"):
+        to_json(sparse)
+
+
+def test_a_name_that_is_not_text_is_bad_input():
+    with pytest.raises(InputError, match="UTF-8"):
+        to_json({"path": "caf\udce9.txt"})
