@@ -6,6 +6,8 @@ import pytest
 from otsolve import Observation, Tableaux
 from otsolve.mixture.fewest import fewest_grammars
 from otsolve.model.results.outcome import Outcome
+from otsolve.render.describe import describe
+from otsolve.render.terminal import to_text
 from tests.mixture.dialects import learned, pairs, random_system
 
 
@@ -47,3 +49,11 @@ def test_many_exclusive_outputs_need_a_grammar_each():
     )
     cover = fewest_grammars(tableaux, [Observation("x", output) for output in tableaux.outputs])
     assert (len(cover.grammars), cover.proven) == (12, True)
+
+
+def test_forms_that_are_all_bounded_are_an_inconsistent_answer():
+    tableaux = Tableaux.from_dict(["Max"], {"at": {"at": [0], "a": [1]}}, {"at": "a"})
+    cover = fewest_grammars(tableaux)
+    assert (cover.grammars, cover.outcome) == ((), Outcome.INCONSISTENT)
+    assert [(o.output, o.possible) for o in cover.observations] == [("a", False)]
+    assert "No ranking produces any" in to_text(describe(cover), everything=True)

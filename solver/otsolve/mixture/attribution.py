@@ -61,23 +61,28 @@ class Explanation:
 
     def observations(self, whole: Sample) -> tuple[Attribution, ...]:
         """The shares of each cell of ``whole``, which may have features that the fit ignored."""
-        sample, space, tableaux = self._sample, whole.space, whole.space.tableaux
+        sample = self._sample
         numbers = {features: group for group, features in enumerate(sample.features)}
         groups = np.array([numbers[kept] for kept in whole.reduced(sample.names)])[whole.groups]
-        width = len(space.possible)
+        width = len(whole.space.possible)
         cells = np.searchsorted(sample.groups * width + sample.forms, groups * width + whole.forms)
-        features = list(map(dict, whole.features))
-        return tuple(
-            map(
-                Attribution,
-                map(tableaux.inputs.__getitem__, tableaux.forms.tableau[whole.forms].tolist()),
-                map(tableaux.outputs.__getitem__, tableaux.forms.first[whole.forms].tolist()),
-                whole.counts.tolist(),
-                map(features.__getitem__, whole.groups.tolist()),
-                map(tuple, _normalised(self._fit.parts)[cells][:, self._order].tolist()),
-                space.possible[whole.forms].tolist(),
-            )
+        return attributions(whole, _normalised(self._fit.parts)[cells][:, self._order].tolist())
+
+
+def attributions(sample: Sample, shares: Sequence[Sequence[float]]) -> tuple[Attribution, ...]:
+    """Each cell of a sample, with the share of it that each grammar explains."""
+    tableaux, features = sample.space.tableaux, list(map(dict, sample.features))
+    return tuple(
+        map(
+            Attribution,
+            map(tableaux.inputs.__getitem__, tableaux.forms.tableau[sample.forms].tolist()),
+            map(tableaux.outputs.__getitem__, tableaux.forms.first[sample.forms].tolist()),
+            sample.counts.tolist(),
+            map(features.__getitem__, sample.groups.tolist()),
+            map(tuple, shares),
+            sample.space.possible[sample.forms].tolist(),
         )
+    )
 
 
 def _normalised(rows: Floats) -> Floats:

@@ -12,12 +12,12 @@ from itertools import product
 
 import numpy as np
 
-from otsolve.mixture.attribution import Explanation, basis_of
+from otsolve.mixture.attribution import Explanation, attributions, basis_of
 from otsolve.mixture.likelihood import Search
 from otsolve.mixture.proportions import fit_proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language, Space
-from otsolve.model.errors import InputError, require
+from otsolve.model.errors import require
 from otsolve.model.forms import Ints
 from otsolve.model.observation import Observation
 from otsolve.model.progress import report
@@ -51,10 +51,8 @@ def fewest_grammars(
     sample, space = whole.keeping(()), whole.space
     forms = sample.forms[space.possible[sample.forms]]
     if not forms.size:
-        raise InputError(
-            "every observed form is harmonically bounded, so no grammar produces any "
-            "(otsolve contenders shows why)",
-            "observations",
+        return Cover(
+            tableaux.constraints.names, (), 0, True, attributions(whole, [()] * len(whole.forms))
         )
     guess = Search(sample, 0.0, _FIRST_GUESS, 0).run().languages
     languages, exclusive = _completed(space, forms, list(guess)), _exclusive(space, forms)

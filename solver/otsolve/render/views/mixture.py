@@ -54,6 +54,9 @@ def _(mixture: Mixture) -> Document:
 
 @view
 def _(cover: Cover) -> Document:
+    if not cover.grammars:
+        reason = "No ranking produces any of the observations (otsolve contenders shows why)."
+        return Document("Fewest grammars", [Paragraph(reason), *_unexplained(cover.observations)])
     found = f"{counted(len(cover.grammars), 'grammar')} can produce every observation"
     if not all(observation.possible for observation in cover.observations):
         found += " that any ranking can"
