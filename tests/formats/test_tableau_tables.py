@@ -181,6 +181,9 @@ def test_a_first_column_of_marks_is_a_constraint_whatever_its_name(saved, name):
         ("input,output,A\na,b,1\na,c,0\ni,d,1\n,e,0\n", "row 3.*left blank in row 5"),
         ('input,output,A\na,b,1\n",c,0\ni,d,1\n",e,0\n', "row 3.*ditto"),
         ("input  output  A  B\na      b          *\n", "row 2.*which cells are blank"),
+        ("/at/,,A,B\na.,☞ ta,,*\nb.,at,*!,\n", 'row 1.*"/at/" stands in the header'),
+        ("Input: /at/,A,B\n☞ ta,,*\nat,*!,\n", "no header row.*head the columns"),
+        ("input,output,A,B,Total\na,b,0,0,0\na,c,1,2,3\n", "row 3, column Total.*adds up"),
     ],
 )
 def test_rows_that_could_be_read_in_two_ways_are_refused(saved, text, message):

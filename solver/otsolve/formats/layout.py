@@ -27,6 +27,7 @@ from otsolve.formats.numbers import is_winner_mark, looks_numeric
 from otsolve.model.constraints import Constraints
 
 _INDEX = re.compile(r"|x|.*#|(.* )?(id|no|number|index|row|tableau|item|trial)")
+_UNDERLYING = re.compile(r"(input:? *)?/.+/", re.IGNORECASE)
 _WINNER = {"winner", "optimal", "opt", "☞"}
 _FITTED = {"observed", "predicted"}
 _TRAILER = "[end of tableaux]"
@@ -82,7 +83,8 @@ def _find_unworded(grid: Grid, positional: bool) -> int:
         cells = top.starting_at(row).row(0)
         if len(cells) > 2 and any(cells[2:]) and (positional or not cells[1] or _frequent(cells)):
             named = sum(bool(cell) and not looks_numeric(cell) for cell in cells[2:])
-            names[row] = bool(named) and not cells[0], named
+            if named or positional or not cells[0]:  # or else it is a candidate with its marks
+                names[row] = bool(named) and not cells[0], named
     if not names:
         raise NoTableError(
             f"{grid.source}: no header row was found (head the columns input, output, frequency "
@@ -100,6 +102,13 @@ def _unworded_columns(
     table: Grid, positional: bool
 ) -> tuple[dict[Role, int], int | None, list[int]]:
     header = table.row(0)
+    if not positional and (corner := next(filter(_UNDERLYING.fullmatch, header[:2]), None)):
+        raise table.error(
+            0,
+            None,
+            f'the input "{corner}" stands in the header, as in a printed tableau (head the first '
+            "two columns input and output, and write the input beside its first candidate)",
+        )
     # Empty columns are gone, and OTSoft's frequencies may have been one of them.
     third = int(table.columns[2]) == int(table.columns[0]) + 2
     if (third and positional and header[2]) or (_frequent(header) and (third or header[1])):

@@ -25,6 +25,7 @@ from otsolve.model.tableaux import Tableaux
 Mask = NDArray[np.bool_]
 
 _DITTO = re.compile(r'["〃]$|[,;].*\n')  # two of them quote the rows between
+_TOTAL = re.compile(r"(total|sum)s?\b", re.IGNORECASE)
 _POINTER = re.compile(rf"[{numbers.HANDS}]\ufe0f? *|^[→⇒➔] ")
 
 
@@ -54,6 +55,7 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
     frequencies[candidates] = np.maximum(frequencies[candidates], frequencies[form])
     outputs[candidates] = outputs[form]
     violations = as_penalties(numbers.violations(body.select(layout.violations)))
+    _refuse_totals(layout, violations)
 
     if np.array_equal(opener, candidates):
         candidates, frequencies = pool_trials(
@@ -137,6 +139,18 @@ def _refuse_ambiguity(layout: Layout, inputs: Codes, candidates: Ints, opener: I
                 "be a new tableau (write inputs on every row, or on first rows only)"
             )
             raise body.error(row, column, problem)
+
+
+def _refuse_totals(layout: Layout, violations: Floats) -> None:
+    """Refuse a last column that adds up the others, which would pass for a constraint."""
+    *others, last = layout.constraints.names
+    if len(others) > 1 and _TOTAL.match(last):
+        totals = violations[:, -1]
+        if totals.any() and np.array_equal(totals, violations[:, :-1].sum(axis=1)):
+            problem = (
+                "this column adds up the others (remove it, or rename it if it is a constraint)"
+            )
+            raise layout.body.error(int(np.argmax(totals != 0)), layout.violations[-1], problem)
 
 
 def _without_hands(body: Grid, outputs: Codes) -> tuple[list[str], Codes, Mask]:
