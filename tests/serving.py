@@ -2,10 +2,11 @@
 
 import random
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 
 import grpc
+import psutil
 import pytest
 
 from benchmarks.server_process import is_running, serving
@@ -39,15 +40,17 @@ def endless_request():
 def eventually(condition):
     """Wait for ``condition()`` to give something true, and return that."""
     deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
+    while True:
+        with suppress(psutil.NoSuchProcess):  # a worker may end between being listed and asked
+            if found := condition():
+                return found
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
-    return found
 
 
 def busy_worker(server):
     """The worker that has been computing from now on, once it is past all setting up."""
-    before = {worker: worker.cpu_times().user for worker in server.workers()}
+    before = eventually(lambda: {worker: worker.cpu_times().user for worker in server.workers()})
 
     def busy():
         return [w for w in server.workers() if w.cpu_times().user > before.get(w, 0) + 0.4]
