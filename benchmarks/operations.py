@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,8 +49,13 @@ def _time(job: Job, client: Client) -> None:
 
 
 def _answer(operation: Callable[..., Any], job: Job, *arguments: Any) -> Any:
+    """The whole answer, with the parts that are otherwise built only when they are read."""
     answer = operation(*arguments, **job.options)
-    return list(answer) if isinstance(answer, Stream) else answer
+    if isinstance(answer, Stream):
+        return list(answer)
+    for field in fields(answer):
+        getattr(answer, field.name)
+    return answer
 
 
 def _plain(answer: Any) -> Any:
