@@ -34,7 +34,7 @@ def main(
     chosen = parts or _PARTS
     print(f"Seed {seed}")
     if scales := [scale for scale, name in enumerate(_SCALES) if name in chosen]:
-        time_operations(scales, seed, only)
+        time_operations(scales, seed, only, corpus)
     with TemporaryDirectory() as folder:
         if "baselines" in chosen:
             against_baselines(seed, Path(folder), corpus)

@@ -17,13 +17,13 @@ from otsolve.render.json import to_json
 from otsolve_client import Client
 
 
-def time_operations(scales: list[int], seed: int, only: str) -> None:
+def time_operations(scales: list[int], seed: int, only: str, corpus: Path | None) -> None:
     """Print a table for each scale, of the operations whose names match ``only``."""
     with serving() as server, Client(server.address) as client:
         for scale in scales:
             heading("Operation", "Size", "Library", "gRPC", "CLI", "CLI memory")
             with TemporaryDirectory() as folder:
-                for group in jobs(scale, seed, Path(folder)):
+                for group in jobs(scale, seed, Path(folder), corpus):
                     for job in group():
                         if re.search(only, job.operation.__name__):
                             _time(job, client)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import factorial, isclose
 from pathlib import Path
 from typing import Any
@@ -30,10 +31,11 @@ class Job:
     options: dict[str, Any] = field(default_factory=dict)
 
 
-def jobs(scale: int, seed: int, folder: Path) -> list[Callable[[], list[Job]]]:
+def jobs(scale: int, seed: int, folder: Path, corpus: Path | None) -> list[Callable[[], list[Job]]]:
     """Groups of jobs, not yet built. ``scale`` is 0 for small, 1 for large and 2 for ten times."""
     groups = _languages, _erc_sets, _censuses, _typologies, _mixtures, _weights, _lexicons
-    return [lambda group=group: group(scale, seed, folder) for group in groups]
+    drawn = [partial(group, scale, seed, folder) for group in groups]
+    return [*drawn, partial(_stress, corpus)] if corpus and scale == 1 else drawn
 
 
 def _saved(data: Tableaux | ErcSet, folder: Path) -> tuple[str, Tableaux | ErcSet, Path]:
@@ -160,6 +162,15 @@ def _typologies(scale: int, seed: int, folder: Path) -> list[Job]:
             {"length": length},
         ),
     ]
+
+
+def _stress(corpus: Path) -> list[Job]:
+    data = otsolve.read(path := corpus / "praat/stress.OTGrammar")
+
+    def whole(found: Any) -> bool:
+        return sum(language.count for language in found) == factorial(len(data.constraints))
+
+    return [Job("Praat's stress system", otsolve.typology, (data,), ["typology", path], whole)]
 
 
 def _mixtures(scale: int, seed: int, folder: Path) -> list[Job]:
