@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, wraps
+from itertools import compress
 from typing import Any
 
 import click
@@ -51,8 +52,12 @@ class Source:
     def observations(self) -> tuple[Observation, ...]:
         """The observations of ``--data`` with their features, or else those in the file."""
         tableaux = self.tableaux()
-        as_given = self.data_file and not self.most_frequent
-        return self._observations if as_given else tableaux.observations()
+        if not self.data_file:
+            return tableaux.observations()
+        if not self.most_frequent:
+            return self._observations
+        kept = tableaux.forms.frequencies[tableaux.forms.locate(self._observations)]
+        return tuple(compress(self._observations, kept))
 
     @cached_property
     def _observations(self) -> tuple[Observation, ...]:

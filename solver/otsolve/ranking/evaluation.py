@@ -34,6 +34,9 @@ def evaluate(
         )
         require(all(map(math.isfinite, by_column.values())), "weights", "finite numbers")
         weights = {name: float(by_column[column]) for column, name in enumerate(constraints)}
+        for d in constraints.a_priori:
+            in_line = weights[d.higher] >= weights[d.lower]
+            require(in_line, "weights", f"in line with the a priori ranking {d}")
         order = sorted(range(len(constraints)), key=lambda column: -by_column[column])
         penalties = tableaux.violations @ np.array(list(weights.values()))
         least = _least(tableaux, penalties)

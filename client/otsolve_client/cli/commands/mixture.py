@@ -59,6 +59,6 @@ def graph(session: Session, source: Source, features: list[str] | None, **option
     session.output.show(session.call(split_clusters, built, **options))
 
 
-def _sample(source: Source) -> tuple[Tableaux, tuple[Observation, ...]]:
+def _sample(source: Source) -> tuple[Tableaux, tuple[Observation, ...] | None]:
     """The tableaux have the frequencies, so observations are needed only for their features."""
-    return source.tableaux(), source.observations() if source.data_file else ()
+    return source.tableaux(), source.observations() if source.data_file else None

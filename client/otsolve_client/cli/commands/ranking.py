@@ -97,7 +97,7 @@ def compare(session: Session, source: Source, other: str | None, claims: tuple[s
     second = (
         replace(source, file=other, format=None, sheet=None, data_file=None).data()
         if other
-        else otsolve.ErcSet.parse(*claims, constraints=first.constraints.names)
+        else otsolve.ErcSet.parse(*claims, constraints=first.constraints)
     )
     session.output.show(session.call(otsolve.compare, first, second))
 

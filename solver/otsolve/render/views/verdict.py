@@ -42,7 +42,8 @@ def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Parag
     if max(winners.values()) > (2 if varying else 1):
         yield Paragraph(
             "W prefers the winner and L the loser. Where the winners of an input are parses of one "
-            "overt form only one of them has to win, but every choice fails."
+            "overt form only one of them has to win, but every choice fails. Where they win "
+            "separate tableaux, that is variation (try otsolve mixture or otsolve maxent fit)."
         )
     elif len(conflict) == 1 and conflict[0].winner and not w:
         yield Paragraph(
@@ -81,8 +82,8 @@ def caveats(result: Verdict) -> Iterator[Block]:
         yield Table(
             ["input", "winner", "tied with"],
             Lazy(ties, lambda tie: [tie.input, tie.winner, ", ".join(tie.rivals)]),
-            f"{counted(len(ties), 'tie')}: no constraint tells the winner from an unobserved "
-            "output, so the two always win together.",
+            f"{counted(len(ties), 'tie')}: no constraint tells the winner, or one parse of it, "
+            "from an unobserved output, so those two win or lose together.",
         )
     if unobserved := result.unobserved:
         yield Paragraph(
