@@ -2,10 +2,13 @@
 
 import pytest
 
+from otsolve.formats.delimited import parse_delimited
 from otsolve.formats.files import read, read_a_priori, read_observations, read_priors, read_tableaux
+from otsolve.formats.word_table import parse_words
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
+from otsolve.model.project import Word
 from tests.running import EXAMPLES, otsolve
 
 CONSTRAINTS = Constraints(("No Coda", "Max", "Dep"), ("NC", "Max", "Dep"))
@@ -30,6 +33,11 @@ CONSTRAINTS = Constraints(("No Coda", "Max", "Dep"), ("NC", "Max", "Dep"))
         ("W L e\ne W L\n", "C1 C2 C3", ()),
         ("x,W,L,e\ny,e,W,L\n", "C1 C2 C3", ("x", "y")),
         ("WLe\neWL\n", "C1 C2 C3", ()),
+        ("# my own ercs\nWLe\neWL\n", "C1 C2 C3", ()),
+        ("Yawelmani\nWLe\neWL\n", "C1 C2 C3", ()),
+        ("# ERCs, Yawelmani, 2024\nW,L,e\ne,W,L\n", "C1 C2 C3", ()),
+        ("A B C\nWLe\neWL\n", "A B C", ()),
+        ("label,erc\nx,WLe\ny,eWL\n", "C1 C2 C3", ("x", "y")),
     ],
 )
 def test_a_comparative_tableau_is_recognised(saved, text, names, labels):
@@ -48,6 +56,9 @@ def test_a_wrong_mark_is_refused(refusal):
     assert refusal(read, "|A|B\nx|W|L\ny|Q|L\n").startswith('row 3, column A: "Q" is not a mark')
     assert refusal(read, "|A|B\nx|W*|L\n").startswith('row 2, column A: "W*" is not a mark')
     assert refusal(read, "WLe\nWL\n").startswith("row 2: this ERC has 2 marks")
+    assert refusal(read, "WLe\nWLx\nLWe\n").startswith('row 2: "WLx" is not an ERC')
+    assert refusal(read, "|A|B\nx|(W)|L\ny|W 2|L\n").startswith('row 2, column A: "(W)" is not')
+    assert refusal(read, "A B C\nW L\n  W L\n").startswith("row 2: spaces cannot show")
     assert refusal(read_tableaux, "WLe\n").startswith("this has ERCs")
 
 
@@ -56,6 +67,12 @@ def test_further_columns_of_observations_are_features(saved):
     heard = read_observations(saved(text))
     assert heard == (Observation("a", "x", 2.5, {"Speaker": "NA"}), Observation("a", "y", 0))
     assert [observation.row for observation in heard] == [3, 4]
+
+
+@pytest.mark.parametrize("heading", ["n", "Tokens", "n_obs", "weight"])
+def test_counts_are_found_in_any_column(saved, heading):
+    heard = read_observations(saved(f"input,output,number,{heading}\na,x,plural,90\n"))
+    assert heard == (Observation("a", "x", 90, {"number": "plural"}),)
 
 
 def test_an_observation_with_no_count_counts_once(saved):
@@ -69,6 +86,9 @@ def test_an_observation_with_no_count_counts_once(saved):
         ("input,output\na,x\nb\n", "row 3, column output: this cell is blank"),
         ("input,output,count\na,x,2\na,y,\n", "row 3, column count: this count is blank"),
         ("input,output,count\na,x,few\n", 'row 2, column count: "few" is not a frequency'),
+        ("input,output,frequency,count\na,x,1,2\n", 'row 1, column 4: "count" is a second column'),
+        ("input,output,Number\na,x,9\n", 'row 1, column 3: the numbers under "Number" may or'),
+        ("input,output,hidden\na,x,(x)\n", "row 1, column 3: only overt forms are observed"),
         ("input,output,age,age\na,x,1,2\n", 'row 1, column 4: column 3 is called "age" too'),
     ],
 )
@@ -105,6 +125,8 @@ def test_priors_go_by_name_and_by_what_the_spread_is_called(saved, text, spread)
         ("A|0|2\n", None, "row 1, column 3: with no header, this could be σ or σ²"),
         ("name,mu,sigma\nA,0,2\n", "sigma2", "row 1: both σ and σ² are named"),
         ("name,mu,width\nA,0,2\n", None, 'row 1, column 3: "width" is not mu, sigma or sigma2'),
+        ("name,mu,sigma2\nA,0,100,000\n", None, "row 2, column 4: this cell is under no heading"),
+        ("name,mu,mu,sigma2\nA,0,1,2\n", None, 'row 1, column 2: "mu" is given twice'),
         ("name,mu,sigma\nA,0,-2\n", None, "row 2, column sigma: sigma is -2"),
         ("A|low|2\nB|0|2\n", "sigma", 'row 1, column 2: "low" is not a number'),
         ("A|0|2\nA|0|3\n", "sigma", 'row 2, column 1: "A" has a prior on row 1 too'),
@@ -121,6 +143,7 @@ def test_doubtful_priors_are_refused(refusal, text, spread, message):
         "Title\n,Dep,Max\nMax,1.0,0\nNo Coda,0,1\n",
         "# from the paper\nNC >> Max\n\nMax ≫ Dep\n",
         '"No Coda >> Max >> Dep",,\n',
+        "NC » Max  # from the paper\nMax >> Dep\n",
     ],
 )
 def test_a_priori_rankings_go_by_name(saved, text):
@@ -140,3 +163,20 @@ def test_a_priori_rankings_go_by_name(saved, text):
 )
 def test_bad_a_priori_rankings_are_refused(refusal, text, message):
     assert refusal(read_a_priori, text, CONSTRAINTS).startswith(message)
+
+
+def test_a_stratum_in_braces_ranks_each_of_its_members():
+    chain = Domination.chain("{Onset, Align(Ft,L)} >> Dep")
+    assert chain == (Domination("Onset", "Dep"), Domination("Align(Ft,L)", "Dep"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,meaning,form\n3,bush,mat\n",
+        "meaning,tokens,form\n# checked, twice\nbush,3,mat\nTotal,3,\n",
+        "word,gloss,ipa,count\nmatt,bush,mat,3\nSource: field notes\n",
+    ],
+)
+def test_a_table_of_words_is_read_as_one_of_observations_is(text):
+    assert parse_words(parse_delimited(text, "words")) == (Word("bush", "mat", 3),)

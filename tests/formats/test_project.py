@@ -114,7 +114,7 @@ def test_tableaux_in_a_file(tmp_path):
         ("paka", "'re-se", "re-se", 'row 6, word "r1-s1": "rese" does not meet exactly_one'),
         ("paka", "'re-se", "r:e-se", "the long mark with no segment before it that can bear it"),
         ("french", "frequency", "frequncy", 'the numbers under "frequncy" would be ignored'),
-        ("french", "0.12", "", "row 8, column frequency: this frequency is blank"),
+        ("french", "0.12", "", "row 8, column frequency: this count is blank"),
         ("french", '["Max"]', "[]", "needs to know which constraints are faithfulness"),
         ("french", "la+s'maine,", "la+smaine,", 'none has the input "la+s\'maine" (did you mean'),
     ],

@@ -184,8 +184,29 @@ def test_a_first_column_of_marks_is_a_constraint_whatever_its_name(saved, name):
         ("/at/,,A,B\na.,☞ ta,,*\nb.,at,*!,\n", 'row 1.*"/at/" stands in the header'),
         ("Input: /at/,A,B\n☞ ta,,*\nat,*!,\n", "no header row.*head the columns"),
         ("input,output,A,B,Total\na,b,0,0,0\na,c,1,2,3\n", "row 3, column Total.*adds up"),
+        ("input,output,A,B,Harmony\na,b,1,0,-3\na,c,0,1,-1.5\na,d,1,2,-6\n", "Harmony.*adds up"),
+        ("input,output,count,A\na,b,70,0\n,c,30,1\n,Total,100,\n", "row 4.*adds up those above"),
+        ("input,output,A\n/a/,a,*!\n☞,ʔa,\n", "row 3.*among the inputs"),
+        (",input,output,A\n☞,a,b,0\n☹,,c,1\n", 'row 3.*"☹" stands among'),
+        ("input,output,P,A\na,☞ b,0,1\n,c,1,0\n", "row 2, column P.*frequency 0"),
+        ("input,output,Align(Ft,L),Dep\na,b,0,1\n", "row 1.*a comma has cut"),
+        ("input,output,count,proportion,A\na,b,7,0.7,0\n", "second column of frequencies"),
     ],
 )
 def test_rows_that_could_be_read_in_two_ways_are_refused(saved, text, message):
     with pytest.raises(InputError, match=message):
         read(saved(text))
+
+
+@pytest.mark.parametrize("name", ["Harmony", "Total"])
+def test_a_constraint_or_a_candidate_that_sums_nothing_may_have_any_name(saved, name):
+    text = f"input,output,count,A,B,{name}\n# a #,b,1,1,0,0\n,c,2,0,1,1\n,{name},1,2,1,0\n"
+    tableaux = read(saved(text))
+    assert (tableaux.inputs, tableaux.outputs[-1]) == (("# a #",), name)
+    assert tableaux.constraints.names[-1] == name
+
+
+@pytest.mark.parametrize("heading", ["Winner?", "Attested", "Percentage", "probabilities"])
+def test_other_words_for_the_frequency_name_no_constraint(saved, heading):
+    tableaux = read(saved(f"input,output,{heading},trial,A\na,b,1,1,0\na,c,0,1,1\na,b,1,2,0\n"))
+    assert (tableaux.constraints.names, tableaux.frequencies.tolist()) == (("A",), [2, 0])

@@ -58,6 +58,10 @@ def test_an_error_or_an_uncomputed_formula_is_not_zero(refusal, cell):
     assert f'row 2, column A: "{cell}" is not a violation' in refusal(read, workbook(D2=cell))
 
 
+def test_an_error_is_no_label(refusal):
+    assert "row 2, column 2: this cell has the error #NAME?" in refusal(read, workbook(B2="#NAME?"))
+
+
 def test_labels_that_were_stored_as_numbers_or_formulas_are_text(saved):
     tableaux = read(saved(workbook(A2=1, B2="=clitic")))
     assert (tableaux.inputs, tableaux.outputs) == (("1",), ("=clitic",))

@@ -12,7 +12,8 @@ from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 
-_NOTHING = re.compile(r"|#\s.*|#[^>≫]*")  # a blank or a comment; a name may itself start with #
+_NOTHING = re.compile(r"|#\s.*|#[^>≫»]*")  # a blank or a comment; a name may itself start with #
+_REMARK = re.compile(r"\s#\s+\w[^>≫»]*$")
 
 
 def parse_chains(text: str, source: str, constraints: Constraints) -> tuple[Domination, ...] | None:
@@ -47,7 +48,7 @@ def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ..
 
 
 def _ranks(text: str) -> bool:
-    return ">>" in text or "≫" in text
+    return any(sign in text for sign in (">>", "≫", "»"))
 
 
 def _chains(
@@ -55,7 +56,7 @@ def _chains(
 ) -> tuple[Domination, ...]:
     dominations = []
     for row, text in lines:
-        line = text.strip(" \t,;")
+        line = _REMARK.sub("", text).strip(" \t,;")
         if line.startswith('"') and line.endswith('"'):  # as a spreadsheet saves a cell
             line = line[1:-1].replace('""', '"')
         if not _NOTHING.fullmatch(line):

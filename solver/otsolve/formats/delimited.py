@@ -12,6 +12,8 @@ from otsolve.formats.grid import CELL_END, ROW_END, Grid
 
 _SAMPLE = 1 << 16
 _QUOTED = "\0"  # stands for a quoted cell while the separators are marked; no text file has it
+_COMMENT = re.compile(r"(?m)^# (?:[^\t,;\n]|[,;] )*+(?<!#)[\t,;]*$")
+"""A line of prose, in which a space follows each comma. ``# pat #`` is a word in its boundaries."""
 
 
 def parse_delimited(text: str, source: str) -> Grid:
@@ -20,6 +22,7 @@ def parse_delimited(text: str, source: str) -> Grid:
     >>> parse_delimited('"pa.ta;"a;""b""\";0,5\n', "example").row(0)
     ['"pa.ta', 'a;"b"', '0,5']
     """
+    text = _COMMENT.sub("", text) if "# " in text else text
     delimiter = _delimiter(text[:_SAMPLE])
     text = text.replace(CELL_END, " ").replace(ROW_END, " ")
     text += "" if text.endswith("\n") else "\n"

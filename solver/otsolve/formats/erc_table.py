@@ -20,6 +20,7 @@ from otsolve.model.limits import enforce
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
 _PACKED = re.compile("(?!L+$)[WLe]{2,}")  # LL is more likely two light syllables
+_MARKLIKE = re.compile(r"[wleE]|\W*(\d+ )?[WL](\W+\d*)?")  # such as (W), W? and W 2
 _LABEL_WORD = re.compile("(erc|row|no)? ?#|label|name|erc|pair|input|winner|loser")
 
 
@@ -66,18 +67,28 @@ def _vote(cells: list[str]) -> int:
 
 def _unpacked(grid: Grid) -> Grid:
     """A table whose rows end in a whole ERC, such as ``WLe``, with a cell for each mark."""
-    if not 0 < grid.width <= 2 or not any(map(_PACKED.fullmatch, cells := grid.column(-1))):
+    ends = [next(filter(None, reversed(grid.row(row))), "") for row in range(min(len(grid), TOP))]
+    if not any(map(_PACKED.fullmatch, ends)):
         return grid
-    if any(cell.strip("WLe") for cell in cells):
+    first = next(row for row, end in enumerate(ends) if len(end) > 1 and not end.strip("WLe"))
+    body = grid.starting_at(first)
+    if body.width > 2:
         return grid
+    cells = body.column(-1)
     for row, cell in enumerate(cells):
+        if cell.strip("WLe"):
+            raise body.error(row, None, f'"{cell}" is not an ERC (write W, L or e for each mark)')
         if len(cell) != len(cells[0]):
             problem = f"this ERC has {len(cell)} marks and the first has {len(cells[0])}"
-            raise grid.error(row, None, f"{problem} (give one for each constraint)")
-    marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(grid), -1)
-    codes = np.hstack([grid.codes[:, :-1], marks])  # an ASCII character is its own code
+            raise body.error(row, None, f"{problem} (give one for each constraint)")
+    marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(body), -1)
+    codes = np.hstack([body.codes[:, :-1], marks])  # an ASCII character is its own code
+    above = grid.codes[first - 1].tolist() if first else []
+    names = [code for code in above if code and not _LABEL_WORD.fullmatch(word(grid.texts[code]))]
+    if len(names) == len(cells[0]):
+        codes = np.vstack([np.array([0] * (body.width - 1) + names, np.int32), codes])
     columns = tuple(map(str, range(1, codes.shape[1] + 1)))
-    return Grid(grid.source, grid.texts, codes, grid.rows, columns)
+    return Grid(grid.source, grid.texts, codes, grid.rows[-len(codes) :], columns)
 
 
 def _first_erc(grid: Grid) -> int:
@@ -97,7 +108,7 @@ def _label_width(table: Grid, first: int) -> int:
     for column, name in enumerate(table.row(0) if first else ["?"] * table.width):
         cells = list(filter(None, sample.column(column)))
         # Past the first column a very short text is a mistyped mark, and must not pass for a label.
-        marks = sum(cell in _MARKS or (column > 0 and len(cell) <= 2) for cell in cells)
+        marks = sum(bool(_MARKLIKE.fullmatch(c)) or (column > 0 and len(c) <= 2) for c in cells)
         if name and 2 * marks >= len(cells) and not _LABEL_WORD.fullmatch(word(name)):
             return column
     return table.width
@@ -106,14 +117,17 @@ def _label_width(table: Grid, first: int) -> int:
 def _without_header(table: Grid) -> ErcSet:
     columns = list(range(_label_width(table, 0), table.width))
     if not columns:
-        raise NoTableError(f"{table.source}: there are no ERCs (write W, L or e in each column)")
+        raise _no_ercs(table)
     return _ercs(Constraints(tuple(f"C{n + 1}" for n in range(len(columns)))), table, columns)
 
 
 def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
     marked = np.flatnonzero(body.select(columns).codes.any(axis=1))
     body = body if len(marked) == len(body) else body.take(marked)
+    if not len(body):
+        raise _no_ercs(body)
     enforce("candidates", len(body), body.source)
+    body.require_visible(np.arange(len(body)), columns[-1])
     marks = body.select(columns).convert(_mark, np.int8)
     ercs = (
         Erc(w, l, len(columns)) for w, l in zip(pack(marks == _W), pack(marks == _L), strict=True)
@@ -123,6 +137,10 @@ def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
     return ErcSet(
         constraints, tuple(ercs), labels if any(labels) else (), tuple(body.rows.tolist())
     )
+
+
+def _no_ercs(grid: Grid) -> NoTableError:
+    return NoTableError(f"{grid.source}: there are no ERCs (write W, L or e in each column)")
 
 
 def _mark(text: str) -> int:

@@ -152,6 +152,12 @@ class Grid:
             raise self.error(row, column, refused[self.codes[row, column]])
         return values[self.codes]
 
+    def require_visible(self, rows: NDArray[np.int64], last: int) -> None:
+        """Refuse rows that stop short of column ``last``, if spaces hide which cells are blank."""
+        for row in rows[self.codes[rows, last] == 0] if self.spaced else ():
+            problem = "spaces cannot show which cells are blank (fill each, or use tabs or commas)"
+            raise self.error(row, None, problem)
+
     def place(self, row: int, column: int | None = None) -> str:
         """Where a row or a cell stands, for a message."""
         within = "" if column is None else f", column {self.columns[column]}"

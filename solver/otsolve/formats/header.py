@@ -22,22 +22,24 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "output": re.compile(r"(output|sr|cand|candidate|overt|surface)s?( ?(form|representation)s?)?"),
     "hidden": re.compile(r"hr|hidden( ?(structure|form|representation)s?)?"),
     "frequency": re.compile(
-        r"((obs|observed|token|raw) ?)?(freqs?|frequency|frequencies|counts?|prob|probability)"
+        r"((obs|observed|token|raw) ?)?(freqs?|frequenc(y|ies)|counts?|prob|probabilit(y|ies))"
     ),
 }
 # Words that could as well name a constraint, and so count only straight after the labels.
 _LIKELY_FREQUENCY = re.compile(
-    r".*\b(freq|frequency|counts?|probability|proportion|percent|observed|observations|occurrences|tokens)\b.*"
+    r".*\b(freq|frequency|counts?|probability|proportions?|percent(age)?s?|observed|attested"
+    r"|observations|occurrences|tokens)\b.*"
     r"|obs|opt|optimal|optimum|winners?|wins|p|n|%|☞"
 )
 _LIKELY_CONSTRAINT = re.compile(r"\*|\w-\w")  # *Low-Freq, Count-Mora
 _MARKEDNESS, _FAITHFULNESS = {"m", "markedness"}, {"f", "faithfulness"}
+_CUT_OPEN, _CUT_CLOSED = re.compile(r"\w ?\([^()]+$"), re.compile(r"[^()]+\)")  # Align(Ft,L)
 _NUMBERED = re.compile(r"([0-9]{1,6}):(.+)", re.DOTALL)
 
 
 def word(text: str) -> str:
     """A header word with its case, punctuation and spacing evened out."""
-    return " ".join(re.split(r"[\s_.:-]+", text.casefold())).strip()
+    return " ".join(re.split(r"[\s_.:?-]+", text.casefold())).strip()
 
 
 @lru_cache(1 << 10)  # the search for a header asks about every cell of many rows
@@ -87,6 +89,10 @@ def read_constraints(head: Grid, body: Grid, columns: list[int]) -> Constraints:
     require_names(head, body, columns)
     head = head.select(columns)
     names, *others = ([one_line(text) for text in head.row(row)] for row in range(len(head)))
+    for column, name in enumerate(names):
+        if _CUT_OPEN.search(name) and any(map(_CUT_CLOSED.fullmatch, names[column + 1 :])):
+            problem = f'"{name}" is a name that a comma has cut (put quotation marks around it)'
+            raise head.error(0, column, problem)
     if len(numbered(names)) == len(names):
         names = [name.partition(":")[2].strip() for name in names]
     abbreviations: list[str] = []
@@ -137,6 +143,15 @@ def require_names(head: Grid, body: Grid, columns: list[int]) -> None:
         if first.setdefault(name, column) != column:
             other = head.columns[first[name]]
             raise head.error(0, column, f'column {other} is called "{name}" too (rename one)')
+
+
+def require_headings(body: Grid, header: Sequence[str], first: int) -> None:
+    """Refuse a cell under no heading, from column ``first`` on: a separator has split its row."""
+    for column in range(first, body.width):
+        for row in np.flatnonzero(body.codes[:, column])[:1] if not header[column] else ():
+            cure = f"take {'spaces' if body.spaced else 'stray separators'} out of the row"
+            problem = f"this cell is under no heading (name the column, or {cure})"
+            raise body.error(row, column, problem)
 
 
 def _declares(cells: list[str]) -> bool:

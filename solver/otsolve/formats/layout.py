@@ -22,14 +22,14 @@ from otsolve.formats.header import (
     without_repeats,
     word,
 )
-from otsolve.formats.notes import without_remarks, without_totals
+from otsolve.formats.notes import without_footnotes, without_remarks, without_totals
 from otsolve.formats.numbers import is_winner_mark, looks_numeric
 from otsolve.model.constraints import Constraints
 
 _INDEX = re.compile(r"|x|.*#|(.* )?(id|no|number|index|row|tableau|item|trial)")
 _UNDERLYING = re.compile(r"(input:? *)?/.+/", re.IGNORECASE)
 _WINNER = {"winner", "optimal", "opt", "☞"}
-_FITTED = {"observed", "predicted"}
+_SHARES = re.compile("observed|predicted|attested|%|percent(age)?s?|proportions?")
 _TRAILER = "[end of tableaux]"
 
 
@@ -63,7 +63,8 @@ def find_layout(grid: Grid, positional: bool = False) -> Layout:
         table = taller
     head, body = table.parted(_header_height(table, columns["output"], violations))
     constraints = read_constraints(head, body, violations)
-    body = without_totals(without_repeats(body, head, violations), columns["output"])
+    body = without_footnotes(without_repeats(body, head, violations), violations)
+    body = without_totals(body, columns["output"])
     return Layout(constraints, body, columns, hand, violations)
 
 
@@ -131,7 +132,7 @@ def _worded_columns(table: Grid) -> tuple[dict[Role, int], int | None, list[int]
     rest = without_remarks(header, (c for c in range(table.width) if c not in columns.values()))
     hand = _hand(table, [c for c in range(min(after + 1, table.width)) if not header[c]])
     for column in rest:
-        if role_of(header[column]) == "frequency" or word(header[column]) in _FITTED:
+        if role_of(header[column]) == "frequency" or _SHARES.fullmatch(word(header[column])):
             problem = f'"{header[column]}" is a second column of frequencies (remove or rename one)'
             raise table.error(0, column, problem)
         if word(header[column]) in _WINNER:
@@ -152,7 +153,12 @@ def _has_labels(table: Grid, column: int) -> bool:
 
 def _pass_over(table: Grid, column: int) -> None:
     """Columns before the input may have row numbers or labels, which say nothing of a candidate."""
-    name = table.row(0)[column]
+    name, cells = table.row(0)[column], table.take(slice(1, None)).column(column)
+    if any(map(is_winner_mark, cells)):
+        for row, cell in enumerate(cells, 1):
+            if cell and not is_winner_mark(cell):
+                problem = "stands among the winners' marks (keep only ☞ in this column)"
+                raise table.error(row, column, f'"{cell}" {problem}')
     if not _INDEX.fullmatch(word(name)) and not _has_labels(table, column):
         problem = "stands before the input (move it right if it is a constraint, or remove it)"
         raise table.error(0, column, f'"{name}" {problem}')

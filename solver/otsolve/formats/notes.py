@@ -9,7 +9,8 @@ from otsolve.formats.grid import Grid
 from otsolve.formats.header import word
 from otsolve.formats.numbers import looks_numeric
 
-_REMARKS = re.compile("(note|comment|remark|speaker|participant)s?|gloss")
+_REMARKS = re.compile("(note|comment|remark|speaker|participant|trial)s?|gloss")
+_FOOTNOTE = re.compile("(Sources?|Notes?|Ranking|NB):|.* (>>|≫) ")
 
 
 def without_notes(body: Grid, output: int | None = None) -> Grid:
@@ -23,7 +24,17 @@ def without_notes(body: Grid, output: int | None = None) -> Grid:
     apart = np.logical_or.accumulate(at_end & (np.diff(body.rows, prepend=body.rows[:1]) > 1))
     texts = body.lookup(body.codes[lone].max(axis=1, initial=0))
     lone[lone] = [text.startswith(("#", "```")) for text in texts]
-    return without_totals(body.take(~lone & ~apart), output)
+    return without_totals(without_footnotes(body.take(~lone & ~apart), []), output)
+
+
+def without_footnotes(body: Grid, data: list[int]) -> Grid:
+    """The rows but for last ones that read as prose and have nothing in the ``data`` columns."""
+    end = len(body)
+    while end and not body.codes[end - 1, data].any():
+        if not _FOOTNOTE.match(next(filter(None, body.row(end - 1)), "")):
+            break
+        end -= 1
+    return body.take(slice(end))
 
 
 def without_totals(body: Grid, output: int | None = None) -> Grid:

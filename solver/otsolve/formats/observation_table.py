@@ -1,8 +1,8 @@
 """Observations from a table with the columns ``input``, ``output`` and perhaps ``count``."""
 
-from otsolve.formats import numbers
+from otsolve.formats.counts import count_column, counts
 from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import find_worded, require_names, roles, without_repeats, word
+from otsolve.formats.header import find_worded, require_names, roles, without_repeats
 from otsolve.formats.notes import without_notes
 from otsolve.model.errors import InputError
 from otsolve.model.limits import enforce
@@ -24,15 +24,17 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
     head, body = grid.starting_at(top).parted(1)
     header = head.row(0)
     columns = roles(header)
-    columns.pop("hidden", None)
-    if "frequency" not in columns and "weight" in (words := list(map(word, header))):
-        columns["frequency"] = words.index("weight")  # as Praat calls it
+    if "hidden" in columns:
+        problem = "only overt forms are observed (remove this column, or make the parses outputs)"
+        raise head.error(0, columns["hidden"], problem)
     body = without_repeats(body, head, [columns["input"], columns["output"]])
     body = without_notes(body, columns["output"])
     enforce("candidates", len(body), body.source)
     if not len(body):
         raise InputError(f"{body.source}: there are no observations under the header (add some)")
 
+    if (counted := count_column(head, body)) is not None:
+        columns["frequency"] = counted
     # R and pandas number their rows in a first column with no name.
     others = [c for c in range(head.width) if c not in columns.values() and (c or header[c])]
     require_names(head, body, others)
@@ -42,8 +44,8 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
         for row in (zip(*values, strict=True) if values else [()] * len(body))
     )
     inputs, outputs = _labels(body, columns["input"]), _labels(body, columns["output"])
-    counts = _counts(body, columns.get("frequency"))
-    return tuple(map(Observation, inputs, outputs, counts, noted, body.rows.tolist()))
+    heard = counts(body, counted)
+    return tuple(map(Observation, inputs, outputs, heard, noted, body.rows.tolist()))
 
 
 def _labels(body: Grid, column: int) -> list[str]:
@@ -52,13 +54,3 @@ def _labels(body: Grid, column: int) -> list[str]:
         problem = "this cell is blank (give every row its input and output; ∅ is the empty form)"
         raise body.error(labels.index(""), column, problem)
     return labels
-
-
-def _counts(body: Grid, column: int | None) -> list[float]:
-    if column is None or not body.codes[:, column].any():
-        return [1.0] * len(body)
-    cells = body.column(column)
-    if "" in cells and any(map(numbers.looks_numeric, cells)):
-        raise body.error(cells.index(""), column, "this count is blank (write 0, 1 or more)")
-    counts: list[float] = numbers.frequencies(body.select([column])).tolist()
-    return counts

@@ -8,7 +8,7 @@ import re
 
 from otsolve.formats import numbers
 from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import TOP
+from otsolve.formats.header import TOP, require_headings
 from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.errors import InputError
@@ -58,23 +58,36 @@ def _columns(grid: Grid, spread: str | None) -> tuple[Grid, dict[str, int]]:
                 raise table.error(0, 2, problem)
             return table, {"name": 0, "mu": 1, spread: 2}
         if columns := _worded(cells):
-            stated = columns.keys() - {"mu"}
-            if len(stated | {spread} - {None}) > 1:
-                problem = "both σ and σ² are named (keep one, in the header or in --priors-give)"
-                raise table.error(0, None, problem)
-            others = [c for c in range(table.width) if c not in columns.values()]
-            if not others:
-                raise table.error(0, None, "no column names the constraints (add one)")
-            if len(others) > 1 and len(columns) == 1:
-                problem = f'"{cells[others[-1]]}" is not mu, sigma or sigma2 (use one of those)'
-                raise table.error(0, others[-1], problem)
-            return table.parted(1)[1], {"name": next((c for c in others if cells[c]), 0), **columns}
+            return _under_header(table, columns, spread)
         if any(map(numbers.looks_numeric, cells[1:])) and all(cells[:3]):
             break
     raise NoTableError(
         f"{grid.source}: this is not a table of priors (head three columns constraint, mu, "
         "and sigma or sigma2)"
     )
+
+
+def _under_header(
+    table: Grid, columns: dict[str, int], spread: str | None
+) -> tuple[Grid, dict[str, int]]:
+    """The same for a table whose first row names these columns of numbers."""
+    cells = table.row(0)
+    stated = columns.keys() - {"mu"}
+    if len(stated | {spread} - {None}) > 1:
+        problem = "both σ and σ² are named (keep one, in the header or in --priors-give)"
+        raise table.error(0, None, problem)
+    others = [c for c in range(table.width) if c not in columns.values()]
+    if not others:
+        raise table.error(0, None, "no column names the constraints (add one)")
+    if len(others) > 1 and len(columns) == 1:
+        problem = f'"{cells[others[-1]]}" is not mu, sigma or sigma2 (use one of those)'
+        raise table.error(0, others[-1], problem)
+    name, body = next((c for c in others if cells[c]), 0), table.parted(1)[1]
+    for column in others:
+        if _worded([cells[column]]):
+            raise table.error(0, column, f'"{cells[column]}" is given twice (remove one)')
+    require_headings(body, cells, name + 1)
+    return body, {"name": name, **columns}
 
 
 def _worded(header: list[str]) -> dict[str, int]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from otsolve.formats import numbers
 from otsolve.formats.candidates import as_penalties, check_parses, pool_trials
+from otsolve.formats.doubts import refuse_doubtful_inputs, refuse_sums
 from otsolve.formats.grid import Codes, Grid
 from otsolve.formats.header import Role
 from otsolve.formats.layout import Layout, find_layout
@@ -24,8 +25,6 @@ from otsolve.model.tableaux import Tableaux
 
 Mask = NDArray[np.bool_]
 
-_DITTO = re.compile(r'["〃]$|[,;].*\n')  # two of them quote the rows between
-_TOTAL = re.compile(r"(total|sum)s?\b", re.IGNORECASE)
 _POINTER = re.compile(rf"[{numbers.HANDS}]\ufe0f? *|^[→⇒➔] ")
 
 
@@ -48,14 +47,14 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
         problem = "the first candidate has no input (write one here)"
         raise body.error(candidates[0], layout.roles["input"], problem)
 
-    _refuse_ambiguity(layout, inputs, candidates, opener)
+    refuse_doubtful_inputs(layout, inputs, candidates, opener)
+    body.require_visible(candidates, layout.violations[-1])
 
     texts, outputs, pointed = _without_hands(body, outputs)
     frequencies = _frequencies(layout, pointed)
     frequencies[candidates] = np.maximum(frequencies[candidates], frequencies[form])
     outputs[candidates] = outputs[form]
     violations = as_penalties(numbers.violations(body.select(layout.violations)))
-    _refuse_totals(layout, violations)
 
     if np.array_equal(opener, candidates):
         candidates, frequencies = pool_trials(
@@ -76,6 +75,7 @@ def parse_tableaux(grid: Grid, positional: bool = False) -> Tableaux:
             rows=body.rows[candidates],
         )
         check_parses(tableaux, outputs[candidates])
+    refuse_sums(layout, tableaux, candidates)
     return tableaux
 
 
@@ -118,41 +118,6 @@ def _drop_comments(body: Grid, inputs: Codes, candidates: Ints) -> None:
             inputs[row] *= not body.texts[inputs[row]].startswith("#")
 
 
-def _refuse_ambiguity(layout: Layout, inputs: Codes, candidates: Ints, opener: Ints) -> None:
-    """Refuse rows that could be read in two ways."""
-    body, column = layout.body, layout.roles["input"]
-    if body.spaced:
-        for row in candidates[body.codes[candidates, layout.violations[-1]] == 0]:
-            problem = "spaces cannot show which cells are blank (write 0s, or use tabs or commas)"
-            raise body.error(row, None, problem)
-    for code in np.flatnonzero(np.bincount(inputs)).tolist():
-        if _DITTO.match(body.texts[code]):
-            problem = "this is a ditto mark (repeat the input, or leave it blank)"
-            raise body.error(int(np.argmax(inputs == code)), column, problem)
-    labelled = opener == candidates
-    if not labelled.all():
-        own = inputs[candidates]
-        for row in candidates[1:][labelled[1:] & labelled[:-1] & (own[1:] == own[:-1])]:
-            blank = body.rows[candidates[labelled.argmin()]]
-            problem = (
-                f"the input is repeated here but left blank in row {blank}, so this may or may not "
-                "be a new tableau (write inputs on every row, or on first rows only)"
-            )
-            raise body.error(row, column, problem)
-
-
-def _refuse_totals(layout: Layout, violations: Floats) -> None:
-    """Refuse a last column that adds up the others, which would pass for a constraint."""
-    *others, last = layout.constraints.names
-    if len(others) > 1 and _TOTAL.match(last):
-        totals = violations[:, -1]
-        if totals.any() and np.array_equal(totals, violations[:, :-1].sum(axis=1)):
-            problem = (
-                "this column adds up the others (remove it, or rename it if it is a constraint)"
-            )
-            raise layout.body.error(int(np.argmax(totals != 0)), layout.violations[-1], problem)
-
-
 def _without_hands(body: Grid, outputs: Codes) -> tuple[list[str], Codes, Mask]:
     """The texts and the candidates once any ☞ is off their labels, and the rows that had one."""
     everything = "".join(body.texts)
@@ -174,6 +139,13 @@ def _frequencies(layout: Layout, pointed: Mask) -> Floats:
     if column is None:
         return pointed.astype(np.float64)
     stated = numbers.frequencies(body.select([column]))
+    if stated[~pointed].any():
+        for row in np.flatnonzero(pointed & (stated == 0) & (body.codes[:, column] > 0)).tolist():
+            problem = (
+                "the winner has the frequency 0 (remove one of the two marks or, if this column is "
+                "a constraint, put a frequency column before it)"
+            )
+            raise body.error(row, column, problem)
     return np.where(stated > 0, stated, pointed)
 
 

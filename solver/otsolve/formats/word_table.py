@@ -3,8 +3,10 @@
 import re
 
 from otsolve.formats import numbers
+from otsolve.formats.counts import count_column, counts
 from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import TOP, roles, without_repeats, word
+from otsolve.formats.header import TOP, require_headings, without_repeats, word
+from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.errors import InputError
 from otsolve.model.project import Word
@@ -28,16 +30,11 @@ def parse_words(grid: Grid) -> tuple[Word, ...]:
     head, body = grid.starting_at(top).parted(1)
     header = head.row(0)
     meaning, form = _columns(header)
-    body = without_repeats(body, head, [form])
+    body = without_notes(without_repeats(body, head, [form]), form)
     if not len(body):
         raise InputError(f"{body.source}: there are no words under the header (add some)")
-    for column in range(max(meaning, form), body.width):
-        if not header[column]:
-            problem = (
-                "this cell is under no heading (name the column, or take spaces out of the row)"
-            )
-            raise body.error(int(body.codes[:, column].astype(bool).argmax()), column, problem)
-    rows = body.column(meaning), body.column(form), _frequencies(body, header, form)
+    require_headings(body, header, max(meaning, form))
+    rows = body.column(meaning), body.column(form), _frequencies(head, body, form)
     with naming(body.source):
         return tuple(map(Word, *rows, body.rows.tolist()))
 
@@ -48,20 +45,16 @@ def _columns(header: list[str]) -> tuple[int, ...]:
         [column for column, text in enumerate(header) if role.fullmatch(word(text))]
         for role in (_MEANING, _FORM)
     ]
+    found[1].sort(key=lambda column: word(header[column]).startswith("word"))  # may be spelling
     return tuple(columns[0] for columns in found) if all(found) else ()
 
 
-def _frequencies(body: Grid, header: list[str], form: int) -> list[float]:
-    if (column := roles(header).get("frequency")) is None:
+def _frequencies(head: Grid, body: Grid, form: int) -> list[float]:
+    if (column := count_column(head, body)) is None:
         for other in range(form + 1, body.width):
             if all(map(numbers.looks_numeric, body.column(other))):
                 raise InputError(
-                    f'{body.source}: the numbers under "{header[other]}" would be ignored (head '
-                    "the column frequency, or remove it)"
+                    f'{body.source}: the numbers under "{body.columns[other]}" would be ignored '
+                    "(head the column frequency, or remove it)"
                 )
-    if column is None or not body.codes[:, column].any():
-        return [1.0] * len(body)
-    if "" in (cells := body.column(column)):
-        raise body.error(cells.index(""), column, "this frequency is blank (write 0, 1 or more)")
-    frequencies: list[float] = numbers.frequencies(body.select([column])).tolist()
-    return frequencies
+    return counts(body, column)

@@ -27,7 +27,7 @@ class Workbook:
     """An .xlsx, .xlsm, .xls or .ods file, whose sheets are read when they are asked for."""
 
     def __init__(self, data: bytes, source: str) -> None:
-        self._source = source
+        self._source, self._faults = source, dict[str, str]()
         with self._opening():
             self._archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
             members = self._archive.infolist() if self._archive else []
@@ -45,7 +45,7 @@ class Workbook:
         Sheets whose names match the pattern ``usual`` come first. ``cure`` says how to choose.
         """
         if sheet is not None:
-            return parse(self._grid(sheet))
+            return self._parse(parse, sheet, self._grid(sheet))
         visible = [name for name, shown in self._sheets.items() if shown]
         outcomes = self._try(parse, [n for n in visible if re.fullmatch(usual, n, re.IGNORECASE)])
         if not (holders := _holders(outcomes)):
@@ -67,10 +67,17 @@ class Workbook:
         for sheet in sheets:
             if len(grid := self._grid(sheet)):
                 try:
-                    outcomes[sheet] = parse(grid)
+                    outcomes[sheet] = self._parse(parse, sheet, grid)
                 except InputError as error:
                     outcomes[sheet] = error
         return outcomes
+
+    def _parse(self, parse: Callable[[Grid], T], sheet: str, grid: Grid) -> T:
+        """The table on a sheet, unless a cell has an error, which would pass for a label."""
+        table = parse(grid)
+        if fault := self._faults[sheet]:
+            raise InputError(f"{grid.source}, {fault}")
+        return table
 
     def _grid(self, sheet: str) -> Grid:
         if sheet not in self._sheets:
@@ -83,6 +90,7 @@ class Workbook:
             cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             rows: list[list[Any]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
             _show_formulas(rows, markup)
+        self._faults[sheet] = next(_faults(rows), "")
         return Grid.of(map(_shown, rows), source)
 
     def _markup(self, sheet: str) -> bytes:
@@ -121,6 +129,16 @@ def _show_formulas(rows: list[list[Any]], markup: bytes) -> None:
         row, column = rows[int(number) - 1], _column(letters)
         row += [""] * (column - len(row))
         row[column - 1] = "=" + html.unescape(formula.decode())
+
+
+def _faults(rows: list[list[Any]]) -> Iterator[str]:
+    for number, row in enumerate(rows, 1):
+        if CellError in (kinds := list(map(type, row))):
+            column = kinds.index(CellError)
+            yield (
+                f"row {number}, column {column + 1}: this cell has the error {row[column].value} "
+                "(mend it; for a label such as -se, type an apostrophe first)"
+            )
 
 
 def _shown(row: list[Any]) -> list[Any]:

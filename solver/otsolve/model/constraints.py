@@ -1,11 +1,12 @@
 """The constraint set, and what is declared about it before any data is seen."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Self
 from unicodedata import normalize
 
@@ -24,14 +25,22 @@ class Domination:
 
     @classmethod
     def chain(cls, text: str) -> tuple[Self, ...]:
-        """The dominations that ``"A >> B >> C"`` states."""
+        """The dominations that ``"A >> B >> C"`` or ``"{A, B} >> C"`` states."""
         names = Ranking.parse(text)
         if len(names) < 2:
             raise InputError(f'"{text}" ranks nothing (write it as "Onset >> Dep")', "a_priori")
-        return tuple(cls(*pair) for pair in pairwise(names))
+        steps = pairwise(map(_stratum, names))
+        return tuple(cls(*pair) for step in steps for pair in product(*step))
 
     def __str__(self) -> str:
         return f"{self.higher} >> {self.lower}"
+
+
+def _stratum(text: str) -> list[str]:
+    """The names in ``{A, Align(Ft,L)}``, parted by the commas outside brackets; or else the one."""
+    if not re.fullmatch(r"\{.*,.*\}", text):
+        return [text]
+    return [name.strip() for name in re.split(r",(?![^(\[]*[)\]])", text[1:-1])]
 
 
 @dataclass(frozen=True)

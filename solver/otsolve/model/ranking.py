@@ -18,8 +18,8 @@ class Ranking(tuple[str, ...]):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read names joined by ``>>`` or ``≫``."""
-        names = [name.strip() for name in re.split(">>(?!>)|≫", text)]
+        """Read names joined by ``>>``, ``≫`` or ``»``."""
+        names = [name.strip() for name in re.split(">>(?!>)|[≫»]", text)]
         if not all(names):
             raise InputError(f'"{text}" is not a ranking (write it as "Onset >> Max >> Dep")')
         return cls(names)
