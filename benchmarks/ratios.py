@@ -107,6 +107,9 @@ class _Race:
         except subprocess.TimeoutExpired:
             _show(work, peer, self.patience, best(ours, data), stopped=True)
             return
+        except subprocess.CalledProcessError:
+            row(work, peer, "failed", seconds(best(ours, data)), "")
+            return
         time, number = map(float, printed.split())
         agreed = answer is None or isclose(number, answer, rel_tol=1e-3)
         note = "" if agreed else f" (answers {number:,g}, not {answer:,g})"
