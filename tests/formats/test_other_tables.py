@@ -57,6 +57,7 @@ def test_a_wrong_mark_is_refused(refusal):
     assert refusal(read, "|A|B\nx|W*|L\n").startswith('row 2, column A: "W*" is not a mark')
     assert refusal(read, "WLe\nWL\n").startswith("row 2: this ERC has 2 marks")
     assert refusal(read, "WLe\nWLx\nLWe\n").startswith('row 2: "WLx" is not an ERC')
+    assert refusal(read, "WLx\nWLe\nLWe\n").startswith('row 1: "WLx" is not an ERC')
     assert refusal(read, "|A|B\nx|(W)|L\ny|W 2|L\n").startswith('row 2, column A: "(W)" is not')
     assert refusal(read, "A B C\nW L\n  W L\n").startswith("row 2: spaces cannot show")
     assert refusal(read_tableaux, "WLe\n").startswith("this has ERCs")
@@ -73,6 +74,12 @@ def test_further_columns_of_observations_are_features(saved):
 def test_counts_are_found_in_any_column(saved, heading):
     heard = read_observations(saved(f"input,output,number,{heading}\na,x,plural,90\n"))
     assert heard == (Observation("a", "x", 90, {"number": "plural"}),)
+
+
+@pytest.mark.parametrize("value", ["Max >> Dep", "Note: slow"])
+def test_a_last_observation_is_no_footnote_whatever_its_features(saved, value):
+    heard = read_observations(saved(f"remark,input,output\n,a,x\n{value},a,y\n"))
+    assert heard == (Observation("a", "x"), Observation("a", "y", 1, {"remark": value}))
 
 
 def test_an_observation_with_no_count_counts_once(saved):

@@ -71,6 +71,8 @@ def _unpacked(grid: Grid) -> Grid:
     if not any(map(_PACKED.fullmatch, ends)):
         return grid
     first = next(row for row, end in enumerate(ends) if len(end) > 1 and not end.strip("WLe"))
+    while first and _is_mistyped(grid, first - 1, ends):
+        first -= 1
     body = grid.starting_at(first)
     if body.width > 2:
         return grid
@@ -89,6 +91,13 @@ def _unpacked(grid: Grid) -> Grid:
         codes = np.vstack([np.array([0] * (body.width - 1) + names, np.int32), codes])
     columns = tuple(map(str, range(1, codes.shape[1] + 1)))
     return Grid(grid.source, grid.texts, codes, grid.rows[-len(codes) :], columns)
+
+
+def _is_mistyped(grid: Grid, row: int, ends: list[str]) -> bool:
+    """Whether a row is no title but an ERC with a slip: shaped as the next, and mostly marks."""
+    end, (filled, below) = ends[row], grid.codes[row : row + 2] > 0
+    shaped = len(end) == len(ends[row + 1]) and np.array_equal(filled, below)
+    return shaped and 2 * sum(map(_MARKS.__contains__, end)) > len(end)
 
 
 def _first_erc(grid: Grid) -> int:

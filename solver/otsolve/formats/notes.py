@@ -24,7 +24,8 @@ def without_notes(body: Grid, output: int | None = None) -> Grid:
     apart = np.logical_or.accumulate(at_end & (np.diff(body.rows, prepend=body.rows[:1]) > 1))
     texts = body.lookup(body.codes[lone].max(axis=1, initial=0))
     lone[lone] = [text.startswith(("#", "```")) for text in texts]
-    return without_totals(without_footnotes(body.take(~lone & ~apart), []), output)
+    body = without_footnotes(body.take(~lone & ~apart), list(range(1, body.width)))
+    return without_totals(body, output)
 
 
 def without_footnotes(body: Grid, data: list[int]) -> Grid:
