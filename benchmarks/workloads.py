@@ -68,6 +68,10 @@ def _fits(data: Tableaux | ErcSet, ranking: Sequence[str]) -> bool:
     return all(erc.holds(order) for erc in data)
 
 
+def _exhausts(data: Tableaux, languages: Any) -> bool:
+    return sum(language.count for language in languages) == factorial(len(data.constraints))
+
+
 def _languages(scale: int, seed: int, folder: Path) -> list[Job]:
     constraints, size, candidates = [(10, 10, 6), (30, 1000, 20), (30, 10_000, 20)][scale]
     data = inputs.language(constraints, size, candidates, seed, unobserved=size // 10)
@@ -137,19 +141,15 @@ def _censuses(scale: int, seed: int, folder: Path) -> list[Job]:
 
 def _typologies(scale: int, seed: int, folder: Path) -> list[Job]:
     data = large_system(*[(6, 4, 6), (11, 8, 12), (12, 11, 12)][scale], seed)
-    job, every = _maker(data, folder), factorial(len(data.constraints))
+    job = _maker(data, folder)
     weighted = large_system(*[(4, 3, 5), (7, 6, 6), (8, 9, 6)][scale], seed)
     wide = inputs.one_tableau([100, 100_000, 1_000_000][scale], seed)
     winner = otsolve.evaluate(wide, ranking=wide.constraints.names).candidates[0]
     length = [3, 7, 9][scale]
     return [
-        job(otsolve.typology, "typology", lambda r: sum(x.count for x in r) == every),
+        job(otsolve.typology, "typology", partial(_exhausts, data)),
         job(otsolve.t_order, "t-order", lambda r: r.languages == len(list(otsolve.typology(data)))),
-        _maker(weighted, folder)(
-            otsolve.hg_typology,
-            "hg typology",
-            lambda r: sum(x.count for x in r) == factorial(len(weighted.constraints)),
-        ),
+        _maker(weighted, folder)(otsolve.hg_typology, "hg typology", partial(_exhausts, weighted)),
         _maker(wide, folder)(
             otsolve.contenders, "contenders", lambda r: winner in r.tableaux[0].contenders
         ),
@@ -166,10 +166,7 @@ def _typologies(scale: int, seed: int, folder: Path) -> list[Job]:
 
 def _stress(corpus: Path) -> list[Job]:
     data = otsolve.read(path := corpus / "praat/stress.OTGrammar")
-
-    def whole(found: Any) -> bool:
-        return sum(language.count for language in found) == factorial(len(data.constraints))
-
+    whole = partial(_exhausts, data)
     return [Job("Praat's stress system", otsolve.typology, (data,), ["typology", path], whole)]
 
 

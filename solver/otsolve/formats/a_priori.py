@@ -11,6 +11,7 @@ from otsolve.formats.header import TOP, is_subheader
 from otsolve.formats.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
+from otsolve.model.ranking import OUTRANKS
 
 _NOTHING = re.compile(r"|#\s.*|#[^>≫»]*")  # a blank or a comment; a name may itself start with #
 _REMARK = re.compile(r"\s#\s+\w[^>≫»]*$")
@@ -22,12 +23,14 @@ def parse_chains(text: str, source: str, constraints: Constraints) -> tuple[Domi
     >>> [str(d) for d in parse_chains("A >> B >> C\n", "example", Constraints(("A", "B", "C")))]
     ['A >> B', 'B >> C']
     """
-    return _chains(enumerate(text.split("\n"), 1), source, constraints) if _ranks(text) else None
+    if not OUTRANKS.search(text):
+        return None
+    return _chains(enumerate(text.split("\n"), 1), source, constraints)
 
 
 def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ...]:
     """The dominations in a table. In a matrix, 1 puts the row's constraint above the column's."""
-    if any(map(_ranks, grid.texts)):
+    if any(map(OUTRANKS.search, grid.texts)):
         lines = (" ".join(grid.row(row)) for row in range(len(grid)))
         return _chains(zip(grid.rows.tolist(), lines, strict=True), grid.source, constraints)
     tables = map(grid.starting_at, range(min(len(grid), TOP)))
@@ -45,10 +48,6 @@ def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ..
         problem = "is not a ranking (use 1 if the row dominates the column, or a blank)"
         raise body.error(row, column + 1, f'"{body.row(row)[column + 1]}" {problem}')
     return tuple(Domination(higher[row], lower[column]) for row, column in np.argwhere(marks))
-
-
-def _ranks(text: str) -> bool:
-    return any(sign in text for sign in (">>", "≫", "»"))
 
 
 def _chains(

@@ -51,11 +51,8 @@ def refuse_sums(layout: Layout, tableaux: Tableaux, candidates: Ints) -> None:
             row = candidates[np.argmax(cells[:, column] != 0)]
             raise body.error(row, layout.violations[column], problem)
     lasts = (tableaux.starts[1:] - 1).tolist()
-    totals = {
-        text for text in {tableaux.outputs[c] for c in lasts} if _TOTAL.fullmatch(text.lower())
-    }
     for start, last in zip(tableaux.starts.tolist(), lasts, strict=False):
-        if tableaux.outputs[last] in totals:
+        if _TOTAL.fullmatch(tableaux.outputs[last].lower()):
             firsts = [start, 0] if last == lasts[-1] else [start]
             if any(_sums_rows(tableaux, slice(first, last + 1)) for first in firsts):
                 problem = "this row adds up those above it (remove it)"

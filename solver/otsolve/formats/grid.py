@@ -154,9 +154,9 @@ class Grid:
 
     def require_visible(self, rows: NDArray[np.int64], last: int) -> None:
         """Refuse rows that stop short of column ``last``, if spaces hide which cells are blank."""
-        for row in rows[self.codes[rows, last] == 0] if self.spaced else ():
+        if self.spaced and (short := rows[self.codes[rows, last] == 0]).size:
             problem = "spaces cannot show which cells are blank (fill each, or use tabs or commas)"
-            raise self.error(row, None, problem)
+            raise self.error(short[0], None, problem)
 
     def place(self, row: int, column: int | None = None) -> str:
         """Where a row or a cell stands, for a message."""

@@ -148,10 +148,10 @@ def require_names(head: Grid, body: Grid, columns: list[int]) -> None:
 def require_headings(body: Grid, header: Sequence[str], first: int) -> None:
     """Refuse a cell under no heading, from column ``first`` on: a separator has split its row."""
     for column in range(first, body.width):
-        for row in np.flatnonzero(body.codes[:, column])[:1] if not header[column] else ():
+        if not header[column] and (filled := np.flatnonzero(body.codes[:, column])).size:
             cure = f"take {'spaces' if body.spaced else 'stray separators'} out of the row"
             problem = f"this cell is under no heading (name the column, or {cure})"
-            raise body.error(row, column, problem)
+            raise body.error(filled[0], column, problem)
 
 
 def _declares(cells: list[str]) -> bool:

@@ -23,7 +23,7 @@ from otsolve.formats.header import (
     word,
 )
 from otsolve.formats.notes import without_footnotes, without_remarks, without_totals
-from otsolve.formats.numbers import is_winner_mark, looks_numeric
+from otsolve.formats.numbers import WINNER_MARKS, is_winner_mark, looks_numeric
 from otsolve.model.constraints import Constraints
 
 _INDEX = re.compile(r"|x|.*#|(.* )?(id|no|number|index|row|tableau|item|trial)")
@@ -154,7 +154,7 @@ def _has_labels(table: Grid, column: int) -> bool:
 def _pass_over(table: Grid, column: int) -> None:
     """Columns before the input may have row numbers or labels, which say nothing of a candidate."""
     name, cells = table.row(0)[column], table.take(slice(1, None)).column(column)
-    if any(map(is_winner_mark, cells)):
+    if not WINNER_MARKS.isdisjoint(cells):
         for row, cell in enumerate(cells, 1):
             if cell and not is_winner_mark(cell):
                 problem = "stands among the winners' marks (keep only ☞ in this column)"

@@ -12,7 +12,11 @@ from otsolve.model.forms import Floats
 
 HANDS = "☞☛👉\uf046"  # the last is the hand of the Wingdings font, as Word copies it
 
-_WINNER_MARKS = {*HANDS, *"→⇒➔✓✔", "->", "=>"}
+WINNER_MARKS = {
+    mark + style
+    for mark in (*HANDS, *"→⇒➔✓✔", "->", "=>")
+    for style in ("", "\N{VARIATION SELECTOR-16}")
+}
 _NO_VIOLATION = {"", "-", "–", "—", "✓", "✔"}
 _NOT_OBSERVED = {"", "-", "–", "—", "false", "no"}
 _STARS = re.compile(r"[*∗][*∗! ]*")
@@ -41,7 +45,7 @@ def numbers(grid: Grid) -> Floats:
 
 def is_winner_mark(text: str) -> bool:
     """Whether a cell is a pointing hand or the like."""
-    return text.removesuffix("\N{VARIATION SELECTOR-16}") in _WINNER_MARKS
+    return text in WINNER_MARKS
 
 
 def looks_numeric(text: str) -> bool:

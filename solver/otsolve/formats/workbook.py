@@ -27,7 +27,7 @@ class Workbook:
     """An .xlsx, .xlsm, .xls or .ods file, whose sheets are read when they are asked for."""
 
     def __init__(self, data: bytes, source: str) -> None:
-        self._source, self._faults = source, dict[str, str]()
+        self._source = source
         with self._opening():
             self._archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
             members = self._archive.infolist() if self._archive else []
@@ -45,7 +45,7 @@ class Workbook:
         Sheets whose names match the pattern ``usual`` come first. ``cure`` says how to choose.
         """
         if sheet is not None:
-            return self._parse(parse, sheet, self._grid(sheet))
+            return _parsed(parse, *self._grid(sheet))
         visible = [name for name, shown in self._sheets.items() if shown]
         outcomes = self._try(parse, [n for n in visible if re.fullmatch(usual, n, re.IGNORECASE)])
         if not (holders := _holders(outcomes)):
@@ -65,21 +65,16 @@ class Workbook:
     def _try(self, parse: Callable[[Grid], T], sheets: list[str]) -> dict[str, T | InputError]:
         outcomes: dict[str, T | InputError] = {}
         for sheet in sheets:
-            if len(grid := self._grid(sheet)):
+            grid, fault = self._grid(sheet)
+            if len(grid):
                 try:
-                    outcomes[sheet] = self._parse(parse, sheet, grid)
+                    outcomes[sheet] = _parsed(parse, grid, fault)
                 except InputError as error:
                     outcomes[sheet] = error
         return outcomes
 
-    def _parse(self, parse: Callable[[Grid], T], sheet: str, grid: Grid) -> T:
-        """The table on a sheet, unless a cell has an error, which would pass for a label."""
-        table = parse(grid)
-        if fault := self._faults[sheet]:
-            raise InputError(f"{grid.source}, {fault}")
-        return table
-
-    def _grid(self, sheet: str) -> Grid:
+    def _grid(self, sheet: str) -> tuple[Grid, str]:
+        """The cells of a sheet, and what to say of the first that has an error, if any has."""
         if sheet not in self._sheets:
             nearest = suggestion(sheet, self._sheets)
             raise InputError(f'{self._source}: there is no sheet "{sheet}"{nearest}', "sheet")
@@ -90,8 +85,7 @@ class Workbook:
             cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             rows: list[list[Any]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
             _show_formulas(rows, markup)
-        self._faults[sheet] = next(_faults(rows), "")
-        return Grid.of(map(_shown, rows), source)
+        return Grid.of(map(_shown, rows), source), next(_faults(rows), "")
 
     def _markup(self, sheet: str) -> bytes:
         """The XML of a sheet of an .xlsx file, and nothing for the other kinds."""
@@ -115,6 +109,14 @@ class Workbook:
                 f"{self._source}: this is not a workbook that can be opened (save it again as "
                 ".xlsx, with no password)"
             ) from None
+
+
+def _parsed(parse: Callable[[Grid], T], grid: Grid, fault: str) -> T:
+    """The table on a sheet, unless a cell has an error, which would pass for a label."""
+    table = parse(grid)
+    if fault:
+        raise InputError(f"{grid.source}, {fault}")
+    return table
 
 
 def _holders(outcomes: dict[str, T | InputError]) -> list[str]:

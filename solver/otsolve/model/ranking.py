@@ -5,6 +5,8 @@ from typing import Self
 
 from otsolve.model.errors import InputError
 
+OUTRANKS = re.compile(">>(?!>)|[≫»]")
+
 
 class Ranking(tuple[str, ...]):
     """Constraint names, highest first.
@@ -19,7 +21,7 @@ class Ranking(tuple[str, ...]):
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read names joined by ``>>``, ``≫`` or ``»``."""
-        names = [name.strip() for name in re.split(">>(?!>)|[≫»]", text)]
+        names = [name.strip() for name in OUTRANKS.split(text)]
         if not all(names):
             raise InputError(f'"{text}" is not a ranking (write it as "Onset >> Max >> Dep")')
         return cls(names)
