@@ -200,7 +200,33 @@ def _mixtures(scale: int, seed: int, folder: Path) -> list[Job]:
         f"--seed={seed}",
     ]
     graph = {"method": "betweenness"}
+    built = otsolve.build_graph(*modest)
+    clustering = otsolve.split_clusters(built)
+    system = otsolve.generate_syllables()
+
+    def ercs_of(cluster: Sequence[int]) -> ErcSet:
+        return ErcSet(built.constraints, tuple(e for n in cluster if (e := built.nodes[n].erc)))
+
+    def hypotheses_fit(found: Any) -> bool:
+        return all(_fits(ErcSet(built.constraints, g.ercs), g.ranking) for g in found.grammars)
+
     return [
+        Job(few, otsolve.build_graph, modest, None, lambda r: r.edges and not r.impossible),
+        Job(
+            few,
+            otsolve.split_clusters,
+            (built,),
+            ["graph", *their_files],
+            lambda r: all(otsolve.check(ercs_of(cluster)).consistent for cluster in r.clusters),
+        ),
+        Job(few, otsolve.construct_hypotheses, (clustering,), None, hypotheses_fit),
+        Job(
+            f"{2 * trials} trials",
+            otsolve.run_trials,
+            (system, study),
+            None,
+            lambda r: len(r) == 2 * trials,
+        ),
         Job(size, otsolve.learn_mixture, data, ["mixture", *files], explained),
         Job(
             f"{few}, graph",
@@ -220,7 +246,7 @@ def _mixtures(scale: int, seed: int, folder: Path) -> list[Job]:
         Job(
             f"{2 * trials} trials",
             otsolve.simulate,
-            (otsolve.generate_syllables(), study),
+            (system, study),
             ["simulate", *flags],
             lambda r: r.complete,
         ),
