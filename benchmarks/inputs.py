@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.mixture_systems import large_system
 from otsolve import Constraints, Erc, ErcSet, Tableaux
 from otsolve.model.bits import pack
-from otsolve.ranking.evaluation import winners
+from otsolve.typologies.evaluation import winners
 
 
 def language(

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from otsolve.formats.project import read_project
+from otsolve.formats.project.reader import read_project
 from otsolve.model.project import Project
 
 SETTINGS = """\

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from otsolve import Constraints, Observation, Tableaux, write
-from otsolve.ranking.evaluation import winners
+from otsolve.typologies.evaluation import winners
 
 
 def large_system(

@@ -31,9 +31,9 @@ from benchmarks.mixture_systems import large_system
 from benchmarks.stress_languages import LEARNED, least_probability
 from benchmarks.timing import OTSOLVE, best, heading, row, run, seconds
 from otsolve import Prior, Tableaux
-from otsolve.formats.grid_writer import to_csv
+from otsolve.formats.tables.grid_writer import to_csv
 from otsolve.model.results.simulation import Study
-from otsolve.ranking.evaluation import winners
+from otsolve.typologies.evaluation import winners
 
 
 def _show(work: str, rival: str, theirs: float, ours: float, stopped: bool = False) -> None:

@@ -13,7 +13,7 @@ from otsolve.maxent.fit import fit_maxent
 from otsolve.model.observation import Observation
 from otsolve.model.results.maxent import MaxentFit
 from otsolve.model.tableaux import Tableaux
-from otsolve.parallel import run_all
+from otsolve.runtime.parallel import run_all
 
 LEARNED = 0.9
 

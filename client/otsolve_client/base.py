@@ -6,8 +6,8 @@ from functools import partial, wraps
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self, TypeVar, overload
 
-from otsolve.model.errors import require
-from otsolve.model.stream import Stream
+from otsolve.runtime.errors import require
+from otsolve.runtime.stream import Stream
 from otsolve_client.connection import Connection
 from otsolve_client.exchanges import Batch, Single
 from otsolve_proto.credentials import FilePath

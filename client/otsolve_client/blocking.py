@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar
 
 import grpc
 
-from otsolve.model.errors import OtsolveError
-from otsolve.model.stream import Gather, Stream
+from otsolve.runtime.errors import OtsolveError
+from otsolve.runtime.stream import Gather, Stream
 from otsolve_client.exchanges import Batch, Single, gather_for, stream_of
 from otsolve_client.methods import Methods
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import grpc
 
-from otsolve.model.errors import InputError, OtsolveError, ServerError
+from otsolve.runtime.errors import InputError, OtsolveError, ServerError
 from otsolve_proto.address import DEFAULT, Address
 from otsolve_proto.credentials import FilePath, find_token, read_file
 from otsolve_proto.operations import SERVICE

@@ -7,9 +7,9 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from otsolve.model.errors import InputError
-from otsolve.model.progress import Progress, watcher
-from otsolve.model.stream import Gather, Stream
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.progress import Progress, watcher
+from otsolve.runtime.stream import Gather, Stream
 from otsolve_proto.codec import decode
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, SERVICE, Operation
 from otsolve_proto.status import Failure

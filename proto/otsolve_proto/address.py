@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 DEFAULT = "127.0.0.1:50051"
 

@@ -29,8 +29,8 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescrip
 from google.protobuf.message import Message
 
 from otsolve.model.erc import Erc
-from otsolve.model.errors import InputError
 from otsolve.model.results.outcome import BigInt
+from otsolve.runtime.errors import InputError
 from otsolve_proto.converter import Converter, MismatchError, at, within
 from otsolve_proto.repeated import repeated
 from otsolve_proto.scalars import scalar

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 
 class Converter(NamedTuple):

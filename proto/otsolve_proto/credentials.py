@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 FilePath = str | os.PathLike[str]
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import InputError, require
-from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux, Violations
+from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.limits import enforce
 from otsolve_proto.converter import at
 from otsolve_proto.v1 import model_pb2 as pb
 

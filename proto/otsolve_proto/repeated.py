@@ -7,8 +7,8 @@ from typing import Any, get_args, get_origin
 import numpy as np
 from google.protobuf.descriptor import FieldDescriptor
 
-from otsolve.model.errors import InputError
 from otsolve.model.ranking import Ranking
+from otsolve.runtime.errors import InputError
 from otsolve_proto.converter import Converter, MismatchError, at, within
 from otsolve_proto.scalars import scalar
 

@@ -9,8 +9,8 @@ from typing import Any, Literal, get_args, get_origin
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 
 from otsolve.model.erc import Erc
-from otsolve.model.errors import InputError, require_choice
 from otsolve.model.results.outcome import BigInt
+from otsolve.runtime.errors import InputError, require_choice
 from otsolve_proto.converter import Converter, MismatchError
 
 _PLAIN = {

@@ -5,7 +5,7 @@ from typing import Self
 
 from google.rpc import code_pb2, error_details_pb2, status_pb2
 
-from otsolve.model.errors import DeadlineError, InputError, LimitError, OtsolveError, ServerError
+from otsolve.runtime.errors import DeadlineError, InputError, LimitError, OtsolveError, ServerError
 
 DETAILS_KEY = "grpc-status-details-bin"
 

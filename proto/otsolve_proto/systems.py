@@ -8,9 +8,9 @@ from google.protobuf.descriptor import Descriptor
 
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.errors import InputError, require
-from otsolve.model.limits import Limits, enforce, limits
 from otsolve.model.tableaux import Tableau, Tableaux
+from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.limits import Limits, enforce, limits
 from otsolve_proto.converter import Converter, at, within
 from otsolve_proto.packing import pack, unpack
 from otsolve_proto.v1 import model_pb2 as pb

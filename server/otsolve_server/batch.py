@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 
-from otsolve.model.errors import OtsolveError
+from otsolve.runtime.errors import OtsolveError
 from otsolve_proto.codec import encode
 from otsolve_proto.operations import BATCH
 from otsolve_proto.status import Failure

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from multiprocessing import parent_process
 
-from otsolve.model.limits import limited
-from otsolve.parallel import running_on
+from otsolve.runtime.limits import limited
+from otsolve.runtime.parallel import running_on
 from otsolve_server.frames import HEADER, Report, framed
 from otsolve_server.settings import Settings
 from otsolve_server.solving import Solver

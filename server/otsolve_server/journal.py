@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 from otsolve_proto.address import Address
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from otsolve.model.errors import InputError, OtsolveError, require
-from otsolve.model.limits import Limits, limited, limits
+from otsolve.runtime.errors import InputError, OtsolveError, require
+from otsolve.runtime.limits import Limits, limited, limits
 from otsolve_proto.address import DEFAULT, Address
 from otsolve_proto.credentials import find_token
 from otsolve_server.settings import Settings

@@ -15,7 +15,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
-from otsolve.model.errors import LimitError
+from otsolve.runtime.errors import LimitError
 from otsolve_proto.status import Failure
 from otsolve_server.frames import Done, Job, Update
 from otsolve_server.settings import Settings

@@ -9,7 +9,7 @@ from typing import Any
 
 import grpc
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 from otsolve_proto.address import Address
 from otsolve_proto.credentials import read_file
 from otsolve_proto.operations import SERVICE

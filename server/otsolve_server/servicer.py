@@ -7,7 +7,7 @@ from functools import partial
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
-from otsolve.model.errors import DeadlineError, OtsolveError, ServerError
+from otsolve.runtime.errors import DeadlineError, OtsolveError, ServerError
 from otsolve_proto.operations import BATCH, SERVICE
 from otsolve_proto.status import DETAILS_KEY, Failure
 from otsolve_server.batch import run_batch

@@ -9,7 +9,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 from otsolve_proto.address import Address
 from otsolve_proto.operations import SERVICE
 from otsolve_server.journal import Journal, log

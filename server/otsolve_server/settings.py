@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import psutil
 from loky import cpu_count
 
-from otsolve.model.limits import Limits
+from otsolve.runtime.limits import Limits
 
 MEGABYTE = 1_000_000
 

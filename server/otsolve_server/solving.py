@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from otsolve.model.errors import InputError, LimitError, OtsolveError, ServerError
-from otsolve.model.limits import enforce
-from otsolve.model.progress import Progress, watching
-from otsolve.model.stream import Stream
+from otsolve.runtime.errors import InputError, LimitError, OtsolveError, ServerError
+from otsolve.runtime.limits import enforce
+from otsolve.runtime.progress import Progress, watching
+from otsolve.runtime.stream import Stream
 from otsolve_proto.codec import encode
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, Operation
 from otsolve_proto.status import Failure

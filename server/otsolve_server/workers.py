@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from otsolve.model.errors import LimitError, ServerError
+from otsolve.runtime.errors import LimitError, ServerError
 from otsolve_proto.status import UnavailableError
 from otsolve_server.child import serve_jobs
 from otsolve_server.frames import HEADER, Job, Report, framed

@@ -1,6 +1,6 @@
 import pytest
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from unicodedata import normalize
 
 import pytest
 
-from otsolve.formats.delimited import parse_delimited
 from otsolve.formats.files import read, read_observations
+from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.text import decode
-from otsolve.model.errors import LimitError
-from otsolve.model.limits import limited
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
+from otsolve.runtime.errors import LimitError
+from otsolve.runtime.limits import limited
 from tests.running import otsolve
 
 CLEAN = "|||Onset|Dep\né|té|1||1\n|é||2|\nat|a|0.5|1|\n|ta||0|1.5\n"

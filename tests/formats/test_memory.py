@@ -6,7 +6,7 @@ import pytest
 
 from otsolve.formats.files import read, read_observations
 from otsolve.formats.memory import observations_from, tableaux_from
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 from tests.running import EXAMPLES
 
 COLUMNS = {

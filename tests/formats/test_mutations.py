@@ -11,7 +11,7 @@ import pytest
 from otsolve.formats.files import read, read_a_priori, read_observations, read_priors
 from otsolve.formats.writing import serialise
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import OtsolveError
+from otsolve.runtime.errors import OtsolveError
 from tests.running import EXAMPLES
 
 TRIALS = 300

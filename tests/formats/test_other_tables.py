@@ -2,9 +2,9 @@
 
 import pytest
 
-from otsolve.formats.delimited import parse_delimited
 from otsolve.formats.files import read, read_a_priori, read_observations, read_priors, read_tableaux
-from otsolve.formats.word_table import parse_words
+from otsolve.formats.project.word_table import parse_words
+from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation

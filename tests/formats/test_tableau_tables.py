@@ -3,7 +3,7 @@
 import pytest
 
 from otsolve.formats.files import read
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 
 def test_the_first_candidate_is_kept_under_one_header_row(saved):

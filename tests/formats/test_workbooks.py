@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from otsolve.formats.files import read, read_observations
-from otsolve.formats.grid_writer import to_xlsx
-from otsolve.model.errors import LimitError
-from otsolve.model.limits import limited
+from otsolve.formats.tables.grid_writer import to_xlsx
+from otsolve.runtime.errors import LimitError
+from otsolve.runtime.limits import limited
 
 HEADER = ["input", "output", "frequency", "A"]
 ONE, OTHER = [HEADER, ["a", "x", 1, 2]], [HEADER, ["b", "y", 1, 2]]

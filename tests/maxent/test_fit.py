@@ -11,9 +11,9 @@ from otsolve.formats.files import read_priors, read_tableaux
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.likelihood import Likelihood
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import InputError
 from otsolve.model.prior import Prior
 from otsolve.model.results.outcome import Outcome
+from otsolve.runtime.errors import InputError
 from tests.maxent.maxent_problems import coin, contest, plain_objective, problem, weights
 
 PRIORS = [

@@ -5,10 +5,10 @@ import pytest
 
 from otsolve.formats.grammar import read_grammar, write_grammar
 from otsolve.maxent.fit import fit_maxent
-from otsolve.model.errors import InputError
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.render.json import to_json
+from otsolve.runtime.errors import InputError
 from tests.maxent.maxent_problems import problem
 
 

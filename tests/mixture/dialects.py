@@ -3,7 +3,7 @@
 import numpy as np
 
 from otsolve import Constraints, Observation, Tableaux, generate_syllables
-from otsolve.ranking.evaluation import winners
+from otsolve.typologies.evaluation import winners
 
 SYLLABLES = generate_syllables()
 

@@ -14,8 +14,8 @@ from otsolve import (
     check,
     learn_mixture,
 )
-from otsolve.mixture.graph import build_graph, construct_hypotheses, split_clusters
-from otsolve.mixture.splitting import split_graph
+from otsolve.mixture.betweenness.graph import build_graph, construct_hypotheses, split_clusters
+from otsolve.mixture.betweenness.splitting import split_graph
 from otsolve.model.results.mixture import Clustering, CooccurrenceGraph, Link, Statement
 from tests.mixture.dialects import DELETING, FAITHFUL, INSERTING, SYLLABLES, speech
 from tests.running import EXAMPLES, otsolve

@@ -5,12 +5,12 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
-from otsolve.mixture.climbing import Climber
-from otsolve.mixture.prior import log_share
-from otsolve.mixture.proposals import Proposer
+from otsolve.mixture.likelihood.climbing import Climber
+from otsolve.mixture.likelihood.prior import log_share
+from otsolve.mixture.likelihood.proposals import Proposer
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Space
-from otsolve.ranking.evaluation import winners
+from otsolve.typologies.evaluation import winners
 from tests.mixture.dialects import random_system
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from otsolve import InputError, Tableaux, running_on
-from otsolve.mixture.measures import displacement, generation_error
-from otsolve.mixture.simulation import run_trials, simulate
 from otsolve.mixture.space import Space
+from otsolve.mixture.study.measures import displacement, generation_error
+from otsolve.mixture.study.simulation import run_trials, simulate
 from otsolve.model.results.simulation import Study
 from tests.mixture.dialects import SYLLABLES
 from tests.running import EXAMPLES, otsolve, otsolve_json

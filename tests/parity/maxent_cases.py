@@ -1,13 +1,13 @@
 import math
 
 from otsolve.formats.files import read_tableaux
-from otsolve.maxent.comparison import compare_maxent, drop_one_maxent, without
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
-from otsolve.maxent.resampling import bootstrap_maxent, simulate_maxent
-from otsolve.maxent.validation import cross_validate_maxent
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import Prior
+from otsolve.selection.comparison import compare_maxent, drop_one_maxent, without
+from otsolve.selection.resampling import bootstrap_maxent, simulate_maxent
+from otsolve.selection.validation import cross_validate_maxent
 from tests.parity.case import Case
 from tests.running import EXAMPLES
 

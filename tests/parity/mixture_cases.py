@@ -1,10 +1,10 @@
 from otsolve import read_observations, read_tableaux
-from otsolve.generate.syllables import generate_syllables
+from otsolve.mixture.betweenness.graph import build_graph, construct_hypotheses, split_clusters
 from otsolve.mixture.fewest import fewest_grammars
-from otsolve.mixture.graph import build_graph, construct_hypotheses, split_clusters
 from otsolve.mixture.learn import learn_mixture
-from otsolve.mixture.simulation import run_trials, simulate
+from otsolve.mixture.study.simulation import run_trials, simulate
 from otsolve.model.results.simulation import Study
+from otsolve.phonology.syllables import generate_syllables
 from tests.parity.case import Case
 from tests.running import EXAMPLES
 

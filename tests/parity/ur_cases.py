@@ -1,7 +1,7 @@
-from otsolve.formats.project import read_project
-from otsolve.maxent.ur.learning import learn_urs, ur_tableaux
-from otsolve.maxent.ur.prediction import predict_words
-from otsolve.maxent.ur.richness import rich_base
+from otsolve.formats.project.reader import read_project
+from otsolve.lexicon.learning import learn_urs, ur_tableaux
+from otsolve.lexicon.prediction import predict_words
+from otsolve.lexicon.richness import rich_base
 from otsolve.model.prior import Prior
 from tests.parity.case import Case
 from tests.running import EXAMPLES

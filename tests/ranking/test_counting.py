@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import chisquare
 
 from otsolve import Erc, ErcSet, LimitError, count, limited, predict, sample
-from otsolve.ranking import census
+from otsolve.ranking.counting import counter
 from tests.ranking.brute_force import (
     columns,
     fitting,
@@ -26,7 +26,7 @@ def test_count_agrees_with_brute_force():
 def _either_end(request, monkeypatch):
     """Systems small enough for brute force would seldom be worked from the bottom."""
     if request.param:
-        monkeypatch.setattr(census, "_BOTTOM_ADVANTAGE", 0.5)
+        monkeypatch.setattr(counter, "_BOTTOM_ADVANTAGE", 0.5)
 
 
 def test_count_does_not_visit_the_subsets_of_a_star_or_of_independent_parts():

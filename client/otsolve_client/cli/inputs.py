@@ -11,9 +11,9 @@ import click
 from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError
 from otsolve_client.cli.options import stack
 
 

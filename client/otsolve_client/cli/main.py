@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from otsolve.model.errors import OtsolveError, suggestion
+from otsolve.runtime.errors import OtsolveError, suggestion
 from otsolve_client.cli.status import Status, complain
 
 _SECTIONS = {

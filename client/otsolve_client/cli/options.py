@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

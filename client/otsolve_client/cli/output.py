@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from otsolve.model.results.outcome import Result
-from otsolve.model.stream import Stream
 from otsolve.render.json import to_json
+from otsolve.runtime.stream import Stream
 from otsolve_client.cli.status import Status, say
 
 _GATHERED = 100_000

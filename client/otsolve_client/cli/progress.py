@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
-from otsolve.model.progress import Progress, Watcher
+from otsolve.runtime.progress import Progress, Watcher
 
 if TYPE_CHECKING:
     from tqdm import tqdm

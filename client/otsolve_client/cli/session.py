@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 import click
 
 from otsolve.formats.text import reserving
-from otsolve.model.errors import DeadlineError, require
-from otsolve.model.limits import limited
-from otsolve.model.progress import watching
-from otsolve.model.stream import Stream
+from otsolve.runtime.errors import DeadlineError, require
+from otsolve.runtime.limits import limited
+from otsolve.runtime.progress import watching
+from otsolve.runtime.stream import Stream
 from otsolve_client.cli.options import TO_WRITE, Assignment, files_to_write, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars

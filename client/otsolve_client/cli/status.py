@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import click
 
-from otsolve.model.errors import LimitError, ServerError
+from otsolve.runtime.errors import LimitError, ServerError
 
 
 class Status(IntEnum):

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from otsolve.formats import numbers
-from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import TOP, is_subheader
-from otsolve.formats.notes import without_notes
+from otsolve.formats.tables import numbers
+from otsolve.formats.tables.grid import Grid, NoTableError
+from otsolve.formats.tables.header import TOP, is_subheader
+from otsolve.formats.tables.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.ranking import OUTRANKS

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:

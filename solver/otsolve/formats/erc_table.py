@@ -8,14 +8,14 @@ import re
 
 import numpy as np
 
-from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import TOP, numbered, read_constraints, without_repeats, word
-from otsolve.formats.notes import without_remarks
-from otsolve.formats.numbers import looks_numeric
+from otsolve.formats.tables.grid import Grid, NoTableError
+from otsolve.formats.tables.header import TOP, numbered, read_constraints, without_repeats, word
+from otsolve.formats.tables.notes import without_remarks
+from otsolve.formats.tables.numbers import looks_numeric
 from otsolve.model.bits import pack
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.limits import enforce
+from otsolve.runtime.limits import enforce
 
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from otsolve.formats import reading
-from otsolve.formats.delimited import parse_delimited
-from otsolve.formats.grid import Grid
+from otsolve.formats.tables.delimited import parse_delimited
+from otsolve.formats.tables.grid import Grid
 from otsolve.formats.text import name_of, naming, read_bytes
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError, require_choice
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require_choice
 
 if TYPE_CHECKING:
     from otsolve.model.prior import Prior
@@ -62,7 +62,7 @@ def read_observations(path: str | Path, *, sheet: str | None = None) -> tuple[Ob
     from otsolve.formats.observation_table import parse_observations
 
     def parse_text(text: str, source: str) -> tuple[Observation, ...] | None:
-        from otsolve.formats.praat import parse_distribution
+        from otsolve.formats.praat.reader import parse_distribution
 
         return parse_distribution(text, source) if reading.is_praat(text) else None
 

@@ -15,9 +15,9 @@ from typing import Any
 
 from otsolve.formats.atomic import write_atomically
 from otsolve.formats.text import name_of, naming, read_text
-from otsolve.model.errors import InputError, require, suggestion
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
+from otsolve.runtime.errors import InputError, require, suggestion
 
 FORMAT = "otsolve-grammar"
 VERSION = 1

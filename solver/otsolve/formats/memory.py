@@ -8,15 +8,15 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from otsolve.formats.candidates import as_penalties, check_parses, pool_trials
-from otsolve.formats.grid import Grid
 from otsolve.formats.observation_table import parse_observations
 from otsolve.formats.tableau_table import parse_tableaux
+from otsolve.formats.tables.candidates import as_penalties, check_parses, pool_trials
+from otsolve.formats.tables.grid import Grid
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import InputError, require
-from otsolve.model.forms import Floats, Ints
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require
 
 
 def tableaux_from(

@@ -14,9 +14,9 @@ import numpy as np
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.errors import InputError, suggestion
-from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux, Violations
+from otsolve.runtime.errors import InputError, suggestion
+from otsolve.runtime.limits import enforce
 
 VERSION = 1
 

@@ -1,12 +1,12 @@
 """Observations from a table with the columns ``input``, ``output`` and perhaps ``count``."""
 
-from otsolve.formats.counts import count_column, counts
-from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import find_worded, require_names, roles, without_repeats
-from otsolve.formats.notes import without_notes
-from otsolve.model.errors import InputError
-from otsolve.model.limits import enforce
+from otsolve.formats.tables.counts import count_column, counts
+from otsolve.formats.tables.grid import Grid, NoTableError
+from otsolve.formats.tables.header import find_worded, require_names, roles, without_repeats
+from otsolve.formats.tables.notes import without_notes
 from otsolve.model.observation import Observation
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.limits import enforce
 
 
 def parse_observations(grid: Grid) -> tuple[Observation, ...]:

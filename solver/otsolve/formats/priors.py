@@ -6,13 +6,13 @@ caller can tell them apart.
 
 import re
 
-from otsolve.formats import numbers
-from otsolve.formats.grid import Grid, NoTableError
-from otsolve.formats.header import TOP, require_headings
-from otsolve.formats.notes import without_notes
+from otsolve.formats.tables import numbers
+from otsolve.formats.tables.grid import Grid, NoTableError
+from otsolve.formats.tables.header import TOP, require_headings
+from otsolve.formats.tables.notes import without_notes
 from otsolve.formats.text import naming
-from otsolve.model.errors import InputError
 from otsolve.model.prior import Prior
+from otsolve.runtime.errors import InputError
 
 _WORDS = {
     "mu": re.compile(r"mus?|μ|means?"),

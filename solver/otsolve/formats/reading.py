@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeVar
 
-from otsolve.formats.delimited import parse_delimited
 from otsolve.formats.erc_table import is_comparative, parse_ercs
-from otsolve.formats.grid import Grid
 from otsolve.formats.tableau_table import parse_tableaux
+from otsolve.formats.tables.delimited import parse_delimited
+from otsolve.formats.tables.grid import Grid
 from otsolve.formats.text import decode
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError, require_choice
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require_choice
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ def parse_data(
         return parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME")
     text = plain_text(data, source, sheet)
     if format == "praat" or (not format and is_praat(text)):
-        from otsolve.formats.praat import parse_grammar
+        from otsolve.formats.praat.reader import parse_grammar
 
         return parse_grammar(text, source)
     if format == "json" or (not format and _JSON.match(text)):
@@ -59,7 +59,7 @@ def parse_sheet(
     data: bytes, source: str, parse: Callable[[Grid], T], sheet: str | None, usual: str, cure: str
 ) -> T:
     """The table in a workbook: see ``Workbook.read``."""
-    from otsolve.formats.workbook import Workbook
+    from otsolve.formats.tables.workbook import Workbook
 
     return Workbook(data, source).read(parse, sheet, usual, cure)
 

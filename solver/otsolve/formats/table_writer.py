@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from otsolve.formats.grid_writer import Cell
+from otsolve.formats.tables.grid_writer import Cell
+from otsolve.model.arrays import Floats
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import ErcSet
-from otsolve.model.forms import Floats
 from otsolve.model.tableaux import Tableaux
 
 Row = Sequence[Cell]

@@ -11,17 +11,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from otsolve.formats import numbers
-from otsolve.formats.candidates import as_penalties, check_parses, pool_trials
-from otsolve.formats.doubts import refuse_doubtful_inputs, refuse_sums
-from otsolve.formats.grid import Codes, Grid
-from otsolve.formats.header import Role
-from otsolve.formats.layout import Layout, find_layout
+from otsolve.formats.tables import numbers
+from otsolve.formats.tables.candidates import as_penalties, check_parses, pool_trials
+from otsolve.formats.tables.doubts import refuse_doubtful_inputs, refuse_sums
+from otsolve.formats.tables.grid import Codes, Grid
+from otsolve.formats.tables.header import Role
+from otsolve.formats.tables.layout import Layout, find_layout
 from otsolve.formats.text import naming
-from otsolve.model.errors import InputError
-from otsolve.model.forms import Floats, Ints
-from otsolve.model.limits import enforce
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.limits import enforce
 
 Mask = NDArray[np.bool_]
 

@@ -8,8 +8,8 @@ from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
-from otsolve.model.errors import InputError
-from otsolve.model.limits import enforce
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.limits import enforce
 
 _CHUNK = 1 << 24
 _reserved = ContextVar[Sequence[Path]]("reserved", default=())

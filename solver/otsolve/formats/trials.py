@@ -13,9 +13,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from otsolve.formats.text import read_bytes
-from otsolve.model.errors import InputError
 from otsolve.model.results.simulation import Study, Trial
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError
 
 
 def fingerprint(tableaux: Tableaux, study: Study) -> str:

@@ -10,14 +10,15 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from otsolve.formats import grid_writer, table_writer
+from otsolve.formats import table_writer
 from otsolve.formats.native import to_native
-from otsolve.formats.praat_writer import to_distribution, to_grammar
+from otsolve.formats.praat.writer import to_distribution, to_grammar
 from otsolve.formats.reading import parse_data
+from otsolve.formats.tables import grid_writer
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError, require_choice
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require_choice
 
 Target = Literal["otsoft", "csv", "tsv", "xlsx", "erc", "praat", "pairs", "json"]
 TARGETS: tuple[str, ...] = get_args(Target)

@@ -1,1 +1,1 @@
-"""MaxEnt grammars, and distributions over underlying representations."""
+"""MaxEnt grammars: the likelihood, its fit, and its predictions."""

@@ -15,7 +15,7 @@ from itertools import compress
 import numpy as np
 
 from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.newton import Descent
+from otsolve.maxent.optimize.newton import Descent
 from otsolve.maxent.penalty import Mask, Penalty, by_name
 from otsolve.maxent.prediction import Distribution, shares, totals
 from otsolve.maxent.search import ITERATIONS, RESTARTS, TOLERANCE, Found, Search

@@ -8,7 +8,7 @@ block diagonal, and its blocks are the smallest groups of constraints that trade
 import numpy as np
 
 from otsolve.maxent.likelihood import Likelihood
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 
 _BLOCK = 20_000
 

@@ -19,9 +19,9 @@ from typing import Self, cast
 import numpy as np
 
 from otsolve.maxent.softmax import Groups, covariance
-from otsolve.model.errors import InputError
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.tableaux import Tableaux, Violations
+from otsolve.runtime.errors import InputError
 
 _WIDE = 200
 _LARGEST = 1e50

@@ -10,7 +10,7 @@ import numpy as np
 
 from otsolve.maxent.likelihood import Evaluation, Likelihood
 from otsolve.maxent.penalty import Penalty
-from otsolve.model.forms import Floats
+from otsolve.model.arrays import Floats
 
 _ROUNDING = 1e-15
 

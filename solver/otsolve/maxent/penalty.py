@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from otsolve.model.arrays import Floats
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import InputError
-from otsolve.model.forms import Floats
 from otsolve.model.prior import Prior
+from otsolve.runtime.errors import InputError
 
 Mask = NDArray[np.bool_]
 

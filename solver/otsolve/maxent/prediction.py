@@ -10,11 +10,11 @@ import numpy as np
 
 from otsolve.maxent.penalty import by_column, by_name
 from otsolve.maxent.softmax import Groups
-from otsolve.model.errors import InputError, require
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.results.deferred import later
 from otsolve.model.results.maxent import MaxentPrediction, Posterior, Prediction
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require
 
 
 def predict_maxent(

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.newton import Descent, minimise
+from otsolve.maxent.optimize.newton import Descent, minimise
 from otsolve.maxent.penalty import Penalty
-from otsolve.model.errors import require
-from otsolve.model.forms import Floats
-from otsolve.model.limits import enforce
-from otsolve.model.progress import report
+from otsolve.model.arrays import Floats
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import require
+from otsolve.runtime.limits import enforce
+from otsolve.runtime.progress import report
 
 RESTARTS = 3
 TOLERANCE = 1e-7

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.tableaux import Violations
 
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from otsolve.harmonic.weights import hg_weights
+from otsolve.model.arrays import Floats
 from otsolve.model.constraints import Constraints
-from otsolve.model.errors import LimitError
-from otsolve.model.forms import Floats
-from otsolve.model.limits import limited, limits
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.harmonic import hg_weights
+from otsolve.runtime.errors import LimitError
+from otsolve.runtime.limits import limited, limits
 
 _MOST_CONSTRAINTS = 100
 _MOST_PARSES = 20_000

@@ -15,7 +15,7 @@ from otsolve.maxent.identifiability import confounded
 from otsolve.maxent.likelihood import Likelihood
 from otsolve.maxent.objective import Point
 from otsolve.maxent.penalty import Mask, Penalty
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.results.maxent import Estimate, Standing
 
 MOST_CONSTRAINTS = 1000

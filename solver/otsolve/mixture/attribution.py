@@ -7,10 +7,10 @@ import numpy as np
 from otsolve.mixture.proportions import Proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language, Space
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.erc import Erc
-from otsolve.model.forms import Floats, Ints
 from otsolve.model.results.mixture import Attribution, Component, Usage
-from otsolve.ranking.fusion import reduce_to_basis
+from otsolve.ranking.ercs.fusion import reduce_to_basis
 
 
 def basis_of(space: Space, language: Language, forms: Ints) -> tuple[Erc, ...]:

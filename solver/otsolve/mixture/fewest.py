@@ -13,17 +13,17 @@ from itertools import product
 import numpy as np
 
 from otsolve.mixture.attribution import Explanation, attributions, basis_of
-from otsolve.mixture.likelihood import Search
+from otsolve.mixture.likelihood.search import Search
 from otsolve.mixture.proportions import fit_proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language, Space
-from otsolve.model.errors import require
-from otsolve.model.forms import Ints
+from otsolve.model.arrays import Ints
 from otsolve.model.observation import Observation
-from otsolve.model.progress import report
 from otsolve.model.results.mixture import Cover
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.demotion import demote, order_for
+from otsolve.ranking.ercs.demotion import demote, order_for
+from otsolve.runtime.errors import require
+from otsolve.runtime.progress import report
 
 _AT_A_TIME = 8
 """Missed forms added to the model in one round."""
@@ -125,7 +125,7 @@ def _solve(
     """
     from ortools.sat.python import cp_model
 
-    from otsolve.ranking.cp import CpRanking, cp_solver
+    from otsolve.ranking.engines.cp import CpRanking, cp_solver
 
     model = cp_model.CpModel()
     rankings, modelled = [CpRanking(model, space.size) for _ in range(size)], 0

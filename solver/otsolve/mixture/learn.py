@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 
 from otsolve.mixture.attribution import Explanation, basis_of
-from otsolve.mixture.graph import construct_hypotheses, graph_of, split_clusters
-from otsolve.mixture.likelihood import Search
+from otsolve.mixture.betweenness.graph import construct_hypotheses, graph_of, split_clusters
+from otsolve.mixture.likelihood.search import Search
 from otsolve.mixture.proportions import fit_proportions
 from otsolve.mixture.sample import Sample
 from otsolve.mixture.space import Language
 from otsolve.model.erc import Erc
-from otsolve.model.errors import require, require_choice
 from otsolve.model.observation import Observation
 from otsolve.model.results.mixture import Method, Mixture, Size
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import require, require_choice
 
 MAX_GRAMMARS = 20
 _WORTH_REPORTING = 1e-3

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from otsolve.mixture.sample import Sample
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 
 _EVENNESS = 3.0
 """The Dirichlet prior on proportions, in observations for each grammar."""

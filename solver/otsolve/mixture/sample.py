@@ -9,10 +9,10 @@ from typing import Self
 import numpy as np
 
 from otsolve.mixture.space import Space, space_of
-from otsolve.model.errors import InputError, require, suggestion
-from otsolve.model.forms import Floats, Ints
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require, suggestion
 
 Features = tuple[tuple[str, str], ...]
 """Names with their values, in order of name."""

@@ -12,16 +12,16 @@ from functools import cached_property
 
 import numpy as np
 
-from otsolve.model.bits import Bools, pack
+from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.bits import pack
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.forms import Floats, Ints
-from otsolve.model.limits import enforce
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.conditions import a_priori_ercs
-from otsolve.ranking.contenders import contender_profiles, distinct_rows
-from otsolve.ranking.counting import sample
-from otsolve.ranking.demotion import demote
-from otsolve.ranking.table import ErcTable
+from otsolve.ranking.counting.operations import sample
+from otsolve.ranking.ercs.conditions import a_priori_ercs
+from otsolve.ranking.ercs.demotion import demote
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.limits import enforce
+from otsolve.typologies.contenders import contender_profiles, distinct_rows
 
 _EXACT_BITS = 52
 _BATCH = 1 << 18

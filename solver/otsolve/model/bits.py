@@ -5,9 +5,8 @@ from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
 
-Bools = NDArray[np.bool_]
+from otsolve.model.arrays import Bools
 
 
 def members(bits: int) -> Sequence[int]:

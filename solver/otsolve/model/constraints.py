@@ -11,9 +11,9 @@ from typing import Self
 from unicodedata import normalize
 
 from otsolve.model.displayable import Displayable
-from otsolve.model.errors import InputError, require, suggestion
-from otsolve.model.limits import enforce
 from otsolve.model.ranking import Ranking
+from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.runtime.limits import enforce
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from otsolve.model.constraints import Constraints, System
-from otsolve.model.errors import InputError, require
-from otsolve.model.limits import enforce
+from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.limits import enforce
 
 _SEPARATORS = str.maketrans("", "", " \t,;<>⟨⟩")
 _W_BITS = str.maketrans("WLE", "100")

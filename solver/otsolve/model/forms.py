@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
-from otsolve.model.errors import InputError, suggestion
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.observation import Observation
+from otsolve.runtime.errors import InputError, suggestion
 
 if TYPE_CHECKING:
     from otsolve.model.tableaux import Tableaux
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 
 class Forms:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

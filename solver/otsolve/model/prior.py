@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from otsolve.model.errors import require
+from otsolve.runtime.errors import require
 
 _LARGEST = 1e12
 _VARIANCE = f"{1 / _LARGEST:g} or more (inf for no prior)"

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from otsolve.model.errors import InputError, require
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require
 
 NULL = "∅"
 _NULLS = {NULL, "Ø", "⌀", "0"}

@@ -3,7 +3,7 @@
 import re
 from typing import Self
 
-from otsolve.model.errors import InputError
+from otsolve.runtime.errors import InputError
 
 OUTRANKS = re.compile(">>(?!>)|[≫»]")
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints, System
-from otsolve.model.errors import InputError, require
-from otsolve.model.forms import Floats, Forms, Ints
-from otsolve.model.limits import enforce
+from otsolve.model.forms import Forms
 from otsolve.model.observation import Observation
+from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.limits import enforce
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

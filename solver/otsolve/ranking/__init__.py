@@ -1,1 +1,1 @@
-"""Questions about rankings: consistency, bases, counts and typologies."""
+"""Questions about the rankings that fit observed data."""

@@ -1,14 +1,14 @@
 """The fewest ERCs that say what the data say, each with its evidence."""
 
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import require_choice
 from otsolve.model.results.ranking import Argument, Basis
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.consistency import examine
-from otsolve.ranking.demotion import blockers
 from otsolve.ranking.entailment import counterexample
-from otsolve.ranking.fusion import BasisKind, reduce_to_basis
+from otsolve.ranking.ercs.conditions import Conditions
+from otsolve.ranking.ercs.demotion import blockers
+from otsolve.ranking.ercs.fusion import BasisKind, reduce_to_basis
+from otsolve.runtime.errors import require_choice
 
 
 def basis(data: Tableaux | ErcSet, *, kind: BasisKind = "skeletal") -> Basis:

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from itertools import combinations
 from math import comb
 
-from otsolve.model.forms import Floats
-from otsolve.model.limits import enforce
-from otsolve.ranking.table import ErcTable
+from otsolve.model.arrays import Floats
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.limits import enforce
 
 
 class _DelayedFaithfulness(ABC):

@@ -6,9 +6,9 @@ from typing import Any
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Check, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.conflict import conflicting_rows
-from otsolve.ranking.engine import EngineName, solve
-from otsolve.ranking.evidence import Evidence
+from otsolve.ranking.engines.conflict import conflicting_rows
+from otsolve.ranking.engines.selection import EngineName, solve
+from otsolve.ranking.ercs.evidence import Evidence
 
 
 def check(data: Tableaux | ErcSet, *, engine: EngineName = "sat") -> Check:

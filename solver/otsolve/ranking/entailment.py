@@ -7,16 +7,16 @@ from itertools import chain
 from otsolve.model.bits import members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.errors import InputError
 from otsolve.model.results.ranking import Comparison, Dominations
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.conditions import Conditions
 from otsolve.ranking.consistency import examine
-from otsolve.ranking.demotion import demote, order_for
-from otsolve.ranking.engine import engine_for, solve
-from otsolve.ranking.evidence import Evidence
-from otsolve.ranking.fusion import reduce_to_basis
-from otsolve.ranking.table import ErcTable
+from otsolve.ranking.engines.selection import engine_for, solve
+from otsolve.ranking.ercs.conditions import Conditions
+from otsolve.ranking.ercs.demotion import demote, order_for
+from otsolve.ranking.ercs.evidence import Evidence
+from otsolve.ranking.ercs.fusion import reduce_to_basis
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.errors import InputError
 
 
 def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:

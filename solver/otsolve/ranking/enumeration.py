@@ -11,15 +11,15 @@ from functools import partial
 
 from otsolve.model.bits import members
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import require_choice
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import Rankings
-from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import survey
-from otsolve.ranking.engine import Assumption, Engine, EngineName, engine_for
-from otsolve.ranking.evidence import Evidence
-from otsolve.ranking.placement import Placement
+from otsolve.ranking.counting.placement import Placement
+from otsolve.ranking.engines.selection import Assumption, Engine, EngineName, engine_for
+from otsolve.ranking.ercs.evidence import Evidence
+from otsolve.runtime.errors import require_choice
+from otsolve.runtime.stream import Stream
 
 Branches = tuple[int, dict[int, int]]
 """The columns that matter in a state, and the next state for each that may be their highest."""

@@ -12,13 +12,13 @@ import numpy as np
 
 from otsolve.model.bits import lowest, members
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import require
 from otsolve.model.results.ranking import Repair
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.conditions import Choice
-from otsolve.ranking.demotion import demote, order_for
-from otsolve.ranking.evidence import Evidence
-from otsolve.ranking.table import ErcTable
+from otsolve.ranking.ercs.conditions import Choice
+from otsolve.ranking.ercs.demotion import demote, order_for
+from otsolve.ranking.ercs.evidence import Evidence
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.errors import require
 
 _PRECISION = 10**9
 """The solvers need whole costs, so fractional frequencies are scaled to add up to this."""
@@ -81,7 +81,7 @@ def _search(
     """The best order found, a lower bound on the cost, and whether the order attains it."""
     if not choices:
         return order_for(table, a_priori) or [], 0, True
-    from otsolve.ranking.optimum import Problem, cheapest_order
+    from otsolve.ranking.engines.optimum import Problem, cheapest_order
 
     whole = (costs == costs.round()).all() and costs.sum() <= _PRECISION
     scale = 1 if whole else _PRECISION / costs.sum()

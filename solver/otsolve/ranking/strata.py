@@ -3,12 +3,12 @@
 from typing import Literal
 
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import require_choice
 from otsolve.model.results.ranking import Strata
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.bias import BiasedDemotion, LowFaithfulnessDemotion
 from otsolve.ranking.consistency import examine
-from otsolve.ranking.demotion import demote
+from otsolve.ranking.ercs.demotion import demote
+from otsolve.runtime.errors import require_choice
 
 Bias = Literal["none", "bcd", "lfcd"]
 

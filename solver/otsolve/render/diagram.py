@@ -12,10 +12,10 @@ from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from otsolve.model.errors import LimitError
 from otsolve.render.cells import printable
 from otsolve.render.digraph import Digraph, Edge
 from otsolve.render.layout import Layout, lay_out
+from otsolve.runtime.errors import LimitError
 
 _MOST_EDGES = 400
 _FONT, _SMALL_FONT = 10, 8

@@ -6,11 +6,9 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from otsolve.formats import grid_writer
 from otsolve.formats.atomic import write_atomically
+from otsolve.formats.tables import grid_writer
 from otsolve.model.erc import ErcSet
-from otsolve.model.errors import InputError
-from otsolve.model.stream import Stream
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import describe
 from otsolve.render.document import Cell, Document, Picture, Table
@@ -18,6 +16,8 @@ from otsolve.render.html import to_page
 from otsolve.render.json import to_json
 from otsolve.render.latex import to_latex
 from otsolve.render.terminal import to_text
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.stream import Stream
 
 _EXACT_IN_A_SPREADSHEET = 10**15
 
@@ -59,7 +59,7 @@ def require_known_extension(path: str | PathLike[str]) -> None:
 
     >>> require_known_extension("basis.doc")
     Traceback (most recent call last):
-    otsolve.model.errors.InputError: basis.doc: the extension names no format (use .txt, ...)
+    otsolve.runtime.errors.InputError: basis.doc: the extension names no format (use .txt, ...)
     """
     known = dict.fromkeys([*_WRITERS, ".json", *_DATA])
     if Path(path).suffix.lower() not in known:

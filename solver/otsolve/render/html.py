@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
-from otsolve.model.errors import LimitError
 from otsolve.render.cells import columns_of, printable
 from otsolve.render.document import (
     Document,
@@ -17,6 +16,7 @@ from otsolve.render.document import (
     Table,
 )
 from otsolve.render.excerpt import Room, Shown, excerpt, on_a_page
+from otsolve.runtime.errors import LimitError
 
 
 def to_page(document: Document) -> str:

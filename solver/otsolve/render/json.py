@@ -9,9 +9,9 @@ from typing import Any
 import orjson
 
 from otsolve.model.erc import Erc
-from otsolve.model.errors import InputError
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError
 
 _OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 

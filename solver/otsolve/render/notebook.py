@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from otsolve.model.errors import InputError
 from otsolve.render.describe import describe
 from otsolve.render.excerpt import Room
 from otsolve.render.html import to_fragment
+from otsolve.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,16 +7,16 @@ from typing import Any, get_args
 import click
 
 from otsolve.formats.grammar import read_grammar, write_grammar
-from otsolve.maxent.comparison import FULL, compare_maxent, drop_one_maxent, without
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
-from otsolve.maxent.resampling import bootstrap_maxent, simulate_maxent
-from otsolve.maxent.validation import DEFAULT_GRID, cross_validate_maxent
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR
 from otsolve.model.results.maxent import Resampling, Split
 from otsolve.model.tableaux import Tableaux
-from otsolve.parallel import running_on
+from otsolve.runtime.parallel import running_on
+from otsolve.selection.comparison import FULL, compare_maxent, drop_one_maxent, without
+from otsolve.selection.resampling import bootstrap_maxent, simulate_maxent
+from otsolve.selection.validation import DEFAULT_GRID, cross_validate_maxent
 from otsolve_client.cli.inputs import Source, listed, with_source
 from otsolve_client.cli.options import (
     TO_WRITE,

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from otsolve.mixture.betweenness.graph import build_graph, split_clusters
 from otsolve.mixture.fewest import fewest_grammars
-from otsolve.mixture.graph import build_graph, split_clusters
 from otsolve.mixture.learn import learn_mixture
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux

@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 import otsolve
-from otsolve.model.errors import LimitError
-from otsolve.model.limits import Limits, limited, limits
 from otsolve.model.results.report import Report
 from otsolve.model.results.typology import Typology
+from otsolve.runtime.errors import LimitError
+from otsolve.runtime.limits import Limits, limited, limits
 from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.session import Session, with_session
 

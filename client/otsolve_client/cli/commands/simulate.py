@@ -7,12 +7,12 @@ from typing import Any, get_args
 import click
 
 from otsolve.formats.trials import Checkpoint, fingerprint
-from otsolve.generate.syllables import FURTHER, TABLE_1, generate_syllables
-from otsolve.mixture.simulation import run_trials, summarize_trials
-from otsolve.model.errors import InputError, ServerError
+from otsolve.mixture.study.simulation import run_trials, summarize_trials
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Study
-from otsolve.parallel import running_on
+from otsolve.phonology.syllables import FURTHER, TABLE_1, generate_syllables
+from otsolve.runtime.errors import InputError, ServerError
+from otsolve.runtime.parallel import running_on
 from otsolve_client.cli.commands.mixture import splitting_options
 from otsolve_client.cli.inputs import Source, listed, with_source
 from otsolve_client.cli.options import Decorator, option_of, workers_option

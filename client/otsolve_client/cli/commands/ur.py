@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from otsolve.formats.grammar import read_grammar, write_grammar
-from otsolve.formats.project import read_project
-from otsolve.maxent.ur import richness
-from otsolve.maxent.ur.learning import UR_PRIOR, learn_urs, ur_tableaux
-from otsolve.maxent.ur.prediction import predict_words
+from otsolve.formats.project.reader import read_project
+from otsolve.lexicon import richness
+from otsolve.lexicon.learning import UR_PRIOR, learn_urs, ur_tableaux
+from otsolve.lexicon.prediction import predict_words
 from otsolve.model.project import Project
 from otsolve.model.results.ur import UrFit
 from otsolve_client.cli.options import TO_WRITE, option_of, stack, weights_option

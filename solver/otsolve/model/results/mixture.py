@@ -6,10 +6,10 @@ from typing import Literal
 
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
-from otsolve.model.errors import require
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import Outcome, Result
+from otsolve.runtime.errors import require
 
 Method = Literal["likelihood", "betweenness"]
 

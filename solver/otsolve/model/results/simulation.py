@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from otsolve.model.errors import require, require_choice
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.outcome import Outcome, Result
+from otsolve.runtime.errors import require, require_choice
 
 Speakers = Literal["both", "without", "with"]
 

@@ -7,8 +7,8 @@ from functools import partial
 from otsolve.model.erc import Erc
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import BigInt, Result
-from otsolve.model.stream import Gather
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.stream import Gather
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from otsolve.model.errors import LimitError
-from otsolve.model.forms import Floats
+from otsolve.model.arrays import Floats
 from otsolve.model.results.mixture import Clustering
 from otsolve.render.digraph import quoted
 from otsolve.render.document import Picture
+from otsolve.runtime.errors import LimitError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from otsolve.model.forms import Floats
+from otsolve.model.arrays import Floats
 from otsolve.model.tableaux import Tableaux
 
 _MOST_ASTERISKS = 6

@@ -1,0 +1,1 @@
+"""Praat's OTGrammar and PairDistribution files."""

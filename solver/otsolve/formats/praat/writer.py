@@ -1,0 +1,71 @@
+"""Tableaux as a Praat OTGrammar, and their frequencies as a PairDistribution."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from otsolve.formats.praat.reader import ARROW
+from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require
+
+_LOWEST, _STEP = 100, 10  # five times the noise that Praat adds to a ranking value by default
+_MOST_MARKS = 2**15 - 1
+
+
+def to_grammar(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> bytes:
+    """An OTGrammar whose ranking values follow ``ranking``, or are all equal."""
+    marks = tableaux.dense
+    for candidate, column in np.argwhere((marks != marks.round()) | (abs(marks) > _MOST_MARKS))[:1]:
+        raise InputError(
+            f"{tableaux.place(candidate)}: Praat cannot hold {marks[candidate, column]:g} "
+            f"violations, only whole numbers up to {_MOST_MARKS:,} (choose another format)"
+        )
+    return _file("OTGrammar 2", [*_constraints(tableaux, ranking), *_tableaux(tableaux)])
+
+
+def to_distribution(tableaux: Tableaux) -> bytes:
+    """A PairDistribution with a pair for each observed form."""
+    observations = tableaux.observations()
+    if not observations:
+        raise InputError("no form is observed, so there are no pairs (mark winners or give --data)")
+    pairs = (f"{_string(o.input)} {_string(o.output)} {o.count!r}" for o in observations)
+    return _file("PairDistribution", [f"{len(observations)} pairs", *pairs])
+
+
+def _file(kind: str, lines: list[str]) -> bytes:
+    opening = 'File type = "ooTextFile"', f'Object class = "{kind}"', ""
+    return "\n".join([*opening, *lines, ""]).encode(errors="replace")
+
+
+def _constraints(tableaux: Tableaux, ranking: Sequence[str] | None) -> Iterator[str]:
+    constraints = tableaux.constraints
+    values = [_LOWEST] * len(constraints)
+    if ranking is not None:
+        require(len(ranking) == len(constraints), "ranking", "a ranking of all the constraints")
+        for height, column in enumerate(reversed(constraints.columns(ranking, "ranking"))):
+            values[column] += _STEP * height
+    yield from ("<OptimalityTheory>", "0 ! leak", f"{len(constraints)} constraints")
+    for number, (name, value) in enumerate(zip(constraints, values, strict=True), 1):
+        yield f"constraint [{number}]: {_string(name)} {value} {value} 1"
+    yield f"\n{len(constraints.a_priori)} fixed rankings"
+    for pair in constraints.a_priori:
+        yield f"   {constraints.index(pair.higher) + 1} {constraints.index(pair.lower) + 1}"
+
+
+def _tableaux(tableaux: Tableaux) -> Iterator[str]:
+    yield f"\n{len(tableaux)} tableaus"
+    marks = tableaux.dense.astype(np.int64)
+    for number, (label, span) in enumerate(zip(tableaux.inputs, tableaux.spans, strict=True), 1):
+        yield f"input [{number}]: {_string(label)} {len(span)}"
+        for place, candidate in enumerate(span, 1):
+            counts = " ".join(map(str, marks[candidate].tolist()))
+            yield f"   candidate [{place}]: {_string(_output(tableaux, candidate))} {counts}"
+
+
+def _output(tableaux: Tableaux, candidate: int) -> str:
+    hidden = tableaux.hidden and tableaux.hidden[candidate]
+    return tableaux.outputs[candidate] + (f"{ARROW}{hidden}" if hidden else "")
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,1 @@
+"""Project files: a phonology and its words, in TOML."""

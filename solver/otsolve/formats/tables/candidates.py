@@ -1,0 +1,59 @@
+"""The rules that turn rows into candidates, for tables and arrays alike. Labels are coded."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otsolve.model.arrays import Floats, Ints
+from otsolve.model.tableaux import Tableaux
+
+Labels = NDArray[np.integer]
+
+
+def as_penalties(violations: Floats) -> Floats:
+    """Violations as positive counts, if they are written as negative numbers throughout.
+
+    >>> as_penalties(np.array([[-1.0, 0.0], [0.0, -2.0]])).tolist()
+    [[1.0, 0.0], [0.0, 2.0]]
+    """
+    return np.abs(violations) if violations.max(initial=0) == 0 else violations
+
+
+def pool_trials(
+    rows: Ints, labels: list[Labels], violations: Floats, frequencies: Floats
+) -> tuple[Ints, Floats]:
+    """Gather some rows by input, and make one of those that repeat a candidate.
+
+    ``labels`` has the input, the output and any further label of every row. The result is the
+    first row of each different candidate, and frequencies in which that row has the sum.
+    """
+    inputs, outputs, *others = (column[rows] for column in labels)
+    if _has_repeats(keys := _pairs(inputs, outputs)):
+        for column in *others, *(column[rows] for column in violations.T):
+            keys = _pairs(_numbered(keys), _numbered(column))
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        totals = np.bincount(rows[first][group], frequencies[rows], len(frequencies))
+        first.sort()
+        rows, inputs, frequencies = rows[first], inputs[first], totals.astype(np.float64)
+    first_use = np.full(inputs.max() + 1, len(inputs))
+    np.minimum.at(first_use, inputs, np.arange(len(inputs)))
+    return rows[np.argsort(first_use[inputs], kind="stable")], frequencies
+
+
+def check_parses(tableaux: Tableaux, outputs: Labels) -> None:
+    """Refuse now, while the source is known, parses that disagree on their form's frequency."""
+    observed = np.flatnonzero(tableaux.frequencies)
+    if _has_repeats(_pairs(tableaux.tableau_of[observed], outputs[observed])):
+        _ = tableaux.forms.frequencies
+
+
+def _pairs(high: Labels, low: Labels) -> Ints:
+    pairs: Ints = high.astype(np.int64) << 32 | low
+    return pairs
+
+
+def _numbered(values: Labels | Floats) -> Labels:
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _has_repeats(keys: Ints) -> bool:
+    return not np.diff(np.sort(keys)).all()

@@ -1,0 +1,203 @@
+"""A table of cells, whether it came from text, a workbook or a data frame.
+
+Tables of violations are large, but have few different cells. So a grid keeps each different text
+once, and a matrix of indices into those texts. A text is then converted or checked once however
+often it occurs, and the rest is array work.
+
+Most cells are blank or one character, and NumPy finds their indices without making a string:
+
+    bytes     a p a ␟ ␟ 1 ␟ * * ␞
+    long      x x x x       x x x     split into strings, and numbered by a dictionary
+    index         128 0  49   129     an ASCII character is its own index, and a blank is 0
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any, Self
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from otsolve.runtime.errors import InputError
+from otsolve.runtime.limits import enforce
+
+Codes = NDArray[np.int32]
+Index = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
+
+CELL_END, ROW_END = "\x1f", "\x1e"  # ASCII's unit and record separators
+
+_ASCII = ["", *map(chr, range(1, 128))]
+_CODE_OF_BYTE = np.array([0 if chr(byte).isspace() else byte for byte in range(256)], np.uint8)
+_SLACK = 1 << 14  # titles and empty cells; a spreadsheet may pad a row to this many
+_BLOCK = 1 << 18  # characters at a time, so that the work stays in the processor's cache
+
+
+class NoTableError(InputError):
+    """A grid has no table of the kind wanted, as opposed to one with a mistake in it."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The rows of a table that hold anything, with the space around each cell taken off.
+
+    Attributes:
+        source: What a message calls the table.
+        texts: The different texts. The first is the blank.
+        codes: For each row and column, an index into ``texts``.
+        rows: The number of each row, as an editor or a spreadsheet shows it.
+        columns: What a message calls each column.
+        decimal_comma: Whether the file's way of separating cells shows that ``1,234`` is under 2.
+        spaced: Whether only spaces part the cells, so that a blank cell cannot be seen.
+
+    >>> grid = Grid.of([["", "Max"], [], ["apa ", 1.0]], "example")
+    >>> grid.row(1), grid.place(1, 1)
+    (['apa', '1'], 'example, row 3, column 2')
+    """
+
+    source: str
+    texts: list[str]
+    codes: Codes
+    rows: NDArray[np.int64]
+    columns: tuple[str, ...]
+    decimal_comma: bool = False
+    spaced: bool = False
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[object]], source: str) -> Self:
+        """The grid of some rows of strings, numbers and ``None``."""
+        text = "".join(CELL_END.join(map(_text, row)) + ROW_END for row in rows)
+        return cls.split(normalize("NFC", text), source)
+
+    @classmethod
+    def split(cls, text: str, source: str) -> Self:
+        """The grid of a text in which ``CELL_END`` parts cells and ``ROW_END`` ends every row."""
+        known = defaultdict(count(len(_ASCII)).__next__, zip(_ASCII, count(), strict=False))
+        blocks, filled, height, width = [], [np.zeros(0, np.bool_)], 0, 0
+        for block in _blocks(text):
+            cells, sizes = _cells(block, known)
+            filled.append(np.logical_or.reduceat(cells, np.cumsum(sizes) - sizes))
+            cells, sizes = cells[np.repeat(filled[-1], sizes)], sizes[filled[-1]]
+            blocks.append((height, cells, sizes))
+            height, width = height + len(sizes), int(sizes.max(initial=width))
+            _enforce_limits(height, width, source)
+        codes = np.zeros((height, width), np.int32)
+        for top, cells, sizes in blocks:
+            codes[top : top + len(sizes)][np.arange(width) < sizes[:, None]] = cells
+        rows = np.flatnonzero(np.concatenate(filled)) + 1
+        return cls(source, list(known), codes, rows, tuple(map(str, range(1, width + 1))))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.columns)
+
+    def take(self, rows: Index) -> Self:
+        """Only these rows."""
+        return replace(self, codes=self.codes[rows], rows=self.rows[rows])
+
+    def select(self, columns: Sequence[int]) -> Self:
+        """Only these columns."""
+        first = columns[0] if columns else 0
+        adjacent = list(columns) == list(range(first, first + len(columns)))
+        codes = self.codes[:, first : first + len(columns)] if adjacent else self.codes[:, columns]
+        return replace(self, codes=codes, columns=tuple(self.columns[c] for c in columns))
+
+    def starting_at(self, row: int) -> Self:
+        """The table from this row down, without the columns that are empty there."""
+        rest = self.take(slice(row, None))
+        return rest.select(np.flatnonzero(rest.codes.any(axis=0)).tolist())
+
+    def parted(self, height: int) -> tuple[Self, Self]:
+        """The header rows, and the body with its columns called as the first row calls them."""
+        names = tuple(name or old for name, old in zip(self.row(0), self.columns, strict=True))
+        return self.take(slice(height)), replace(self, columns=names).take(slice(height, None))
+
+    def row(self, row: int) -> list[str]:
+        """The texts of a row."""
+        return self.lookup(self.codes[row])
+
+    def column(self, column: int) -> list[str]:
+        """The texts of a column."""
+        return self.lookup(self.codes[:, column])
+
+    def lookup(self, codes: Codes) -> list[str]:
+        """The texts that some codes stand for."""
+        return list(map(self.texts.__getitem__, codes.tolist()))
+
+    @cached_property
+    def distinct(self) -> Codes:
+        """The codes that occur."""
+        used = np.zeros(len(self.texts), np.bool_)
+        used[self.codes] = True
+        return np.flatnonzero(used).astype(np.int32)
+
+    def convert(self, parse: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
+        """Every cell as a value. ``parse`` refuses a text with a ValueError that says why."""
+        values = np.zeros(len(self.texts), dtype)
+        refused = {}
+        for code in self.distinct.tolist():
+            try:
+                values[code] = parse(self.texts[code])
+            except ValueError as error:
+                refused[code] = str(error)
+        if refused:
+            row, column = divmod(int(np.isin(self.codes, list(refused)).argmax()), self.width)
+            raise self.error(row, column, refused[self.codes[row, column]])
+        return values[self.codes]
+
+    def require_visible(self, rows: NDArray[np.int64], last: int) -> None:
+        """Refuse rows that stop short of column ``last``, if spaces hide which cells are blank."""
+        if self.spaced and (short := rows[self.codes[rows, last] == 0]).size:
+            problem = "spaces cannot show which cells are blank (fill each, or use tabs or commas)"
+            raise self.error(short[0], None, problem)
+
+    def place(self, row: int, column: int | None = None) -> str:
+        """Where a row or a cell stands, for a message."""
+        within = "" if column is None else f", column {self.columns[column]}"
+        return f"{self.source}, row {self.rows[row]}{within}"
+
+    def error(self, row: int, column: int | None, problem: str) -> InputError:
+        """The error for a problem in a row or a cell."""
+        return InputError(f"{self.place(row, column)}: {problem}")
+
+
+def _enforce_limits(height: int, width: int, source: str) -> None:
+    """Refuse early a table that is too large whatever its layout turns out to be."""
+    enforce("cells", height * width, source)
+    enforce("candidates", height // 3 - _SLACK, source)  # a nested candidate takes up to 3 rows
+    enforce("constraints", width - _SLACK, source)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value).replace(CELL_END, " ").replace(ROW_END, " ")
+
+
+def _blocks(text: str) -> Iterator[bytes]:
+    start = 0
+    while start < len(text):
+        stop = text.find(ROW_END, start + _BLOCK) + 1 or len(text)
+        yield text[start:stop].encode(errors="replace")
+        start = stop
+
+
+def _cells(block: bytes, known: dict[str, int]) -> tuple[Codes, NDArray[np.int64]]:
+    """The code of each cell in some whole rows, and how many cells each row has."""
+    data = np.frombuffer(f"{ROW_END}{ROW_END}".encode() + block, np.uint8)
+    inside = (data | 1) != ord(CELL_END)  # the two separators differ in the last bit only
+    ends = np.flatnonzero(~inside[2:])
+    codes = _CODE_OF_BYTE.take(data[1:].take(ends)).astype(np.int32)
+    pairs = inside[:-1] & inside[1:]
+    long = pairs[:-1] | pairs[1:]
+    long[:-1] |= pairs[2:]
+    texts = data[2:][long].tobytes().decode().replace(ROW_END, CELL_END).split(CELL_END)[:-1]
+    codes[pairs.take(ends)] = np.fromiter(map(known.__getitem__, map(str.strip, texts)), np.int32)
+    return codes, np.diff(np.flatnonzero(data[2:].take(ends) == ord(ROW_END)), prepend=-1)

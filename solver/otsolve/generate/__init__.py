@@ -1,1 +1,0 @@
-"""Generators of candidates and their violations."""

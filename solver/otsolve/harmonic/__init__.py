@@ -1,0 +1,1 @@
+"""Harmonic Grammar: weights that fit the data, and the typology that weights give."""

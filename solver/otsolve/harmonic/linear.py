@@ -1,0 +1,93 @@
+"""Harmonic Grammar as a linear program (Potts, Pater, Jesney, Bhatt and Becker 2010).
+
+A row of ``differences`` is a loser's violations less the winner's. Either non-negative weights
+make every row's weighted sum at least 1, or by Farkas's lemma a non-negative mix of the rows has
+no positive entry. Whichever the solver claims is checked before it is believed.
+"""
+
+import numpy as np
+
+from otsolve.model.arrays import Floats
+from otsolve.model.constraints import Constraints
+from otsolve.runtime.errors import LimitError
+
+_TOLERANCE = 1e-7
+_NOISE = 1e-15
+_ROWS_A_ROUND = 50
+
+
+def separate(differences: Floats) -> Floats | None:
+    """The weights of least sum under which every row comes to 1 or more, if there are any.
+
+    >>> separate(np.array([[1.0, -2.0], [0.0, 1.0]])).tolist()
+    [3.0, 1.0]
+    """
+    found, feasible = decide(differences)
+    return found if feasible else None
+
+
+def decide(differences: Floats) -> tuple[Floats, bool]:
+    """Weights and True, or else a multiplier for each row and False.
+
+    Few rows matter, so the program takes them on as the weights so far violate them.
+    """
+    weights = np.zeros(differences.shape[1])
+    taken = np.zeros(len(differences), np.bool_)
+    while (short := np.flatnonzero((margins := differences @ weights) < 1 - _TOLERANCE)).size:
+        fresh = short[~taken[short]]
+        if not fresh.size:
+            raise _too_delicate()
+        taken[fresh[np.argsort(margins[fresh], kind="stable")[:_ROWS_A_ROUND]]] = True
+        rows = differences[taken]
+        if (solved := _least_sum(rows, np.ones(len(rows)))) is None:
+            multipliers = np.zeros(len(differences))
+            multipliers[taken] = _refutation(rows)
+            return multipliers, False
+        weights = solved.round(12)
+    return weights, True
+
+
+def a_priori_differences(constraints: Constraints) -> Floats:
+    """The a priori rankings as rows: the higher constraint is to be the heavier."""
+    rows = np.zeros((len(constraints.a_priori), len(constraints)))
+    for row, domination in zip(rows, constraints.a_priori, strict=True):
+        row[constraints.index(domination.higher)] = 1
+        row[constraints.index(domination.lower)] = -1
+    return rows
+
+
+def _refutation(rows: Floats) -> Floats:
+    program = np.vstack([-rows.T, np.ones(len(rows))])
+    mix = _least_sum(program, np.append(np.zeros(rows.shape[1]), 1))
+    if mix is None or (mix @ rows > _TOLERANCE * (mix @ np.abs(rows))).any():
+        raise _too_delicate()
+    return mix
+
+
+def _least_sum(matrix: Floats, bounds: Floats) -> Floats | None:
+    """The x ≥ 0 of least sum with ``matrix @ x >= bounds``."""
+    from ortools.linear_solver.python import model_builder_helper as lp
+
+    model = lp.ModelBuilderHelper()
+    for _ in range(matrix.shape[1]):
+        variable = model.add_var()
+        model.set_var_lower_bound(variable, 0)
+        model.set_var_objective_coefficient(variable, 1)
+    for bound in bounds.tolist():
+        model.set_constraint_lower_bound(model.add_linear_constraint(), bound)
+    rows, columns = np.nonzero(matrix)
+    for term in zip(rows.tolist(), columns.tolist(), matrix[rows, columns].tolist(), strict=True):
+        model.add_term_to_constraint(*term)
+    solver = lp.ModelSolverHelper("glop")
+    solver.solve(model)
+    if solver.status() != lp.SolveStatus.OPTIMAL:
+        return None
+    values = solver.variable_values()
+    return np.where(values > _NOISE * values.max(), values, 0)
+
+
+def _too_delicate() -> LimitError:
+    return LimitError(
+        "the weights would span more orders of magnitude than floating point can verify "
+        "(`otsolve check` ranks exactly)"
+    )

@@ -1,0 +1,1 @@
+"""Minimising a smooth objective within bounds."""

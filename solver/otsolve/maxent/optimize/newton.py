@@ -1,0 +1,155 @@
+"""Minimising the objective within bounds, by a damped projected Newton method.
+
+Each step minimises a quadratic model over the weights that no bound holds back (Bertsekas 1982).
+A weight with slope g is damped by about |g| / radius, which keeps its step near the radius where
+the model is flat and vanishes at an optimum. The radius follows how well the model predicted the
+last step, as in a trust region, and a step that overshoots is cut back by a line search. Where a
+Hessian costs many gradients, BFGS updates stand in for it between recomputations.
+
+The search stops on the projected gradient, never on a small step.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from otsolve.maxent.likelihood import Likelihood
+from otsolve.maxent.objective import Point, evaluate
+from otsolve.maxent.optimize.step import FACTORISED, box_step
+from otsolve.maxent.penalty import Penalty
+from otsolve.model.arrays import Floats
+from otsolve.model.tableaux import Violations
+
+_FIRST_RADIUS = 4.0
+_LEEWAY = 1e15
+"""How far the radius may grow or shrink."""
+_GUESSES = 12
+_COSTLY = 50_000
+"""Cells of violations past which arithmetic, not the overhead of calls, is the cost of a step."""
+
+
+@dataclass(frozen=True)
+class Descent:
+    """Where a search ended, the slope that it aimed for, and the steps that it tried."""
+
+    point: Point
+    tolerance: float
+    iterations: int
+
+    @property
+    def converged(self) -> bool:
+        """Whether the search reached its aim."""
+        return self.point.is_level(self.tolerance)
+
+
+def minimise(
+    likelihood: Likelihood, penalty: Penalty, start: Floats, tolerance: float, iterations: int
+) -> Descent:
+    """Descend from ``start`` until no slope is above ``tolerance``, or above rounding error."""
+    tolerance *= min(1, likelihood.observations)
+    at = partial(evaluate, likelihood, penalty)
+    point, curvature = at(penalty.confine(start)), _Curvature(likelihood)
+    # A constraint with hundreds of violations takes steps that are so much the smaller.
+    units = np.maximum(1, likelihood.scales / 5)
+    radius, tried = _FIRST_RADIUS, 0
+    while not point.is_level(tolerance) and tried < iterations and radius > 1 / _LEEWAY:
+        tried += 1
+        weights, promised = _propose(point, curvature.at(point), penalty, radius, units)
+        trial, kept = point, 0.0
+        if promised > 0:
+            trial = at(weights)
+            kept = point.fall_to(trial) / promised
+            if kept < 0.1:
+                trial = _line_search(at, point, trial)
+        curvature.follow(point, trial)
+        point = trial
+        if kept > 0.7:
+            radius = min(3 * radius, _LEEWAY)
+        elif kept < 0.2:
+            radius /= 3
+    return Descent(point, tolerance, tried)
+
+
+def _propose(
+    point: Point, hessian: Violations, penalty: Penalty, radius: float, units: Floats
+) -> tuple[Floats, float]:
+    """The next weights to try, and how far the quadratic model says the objective will fall."""
+    low, high = point.lower - point.weights, point.upper - point.weights
+    free = (point.projected != 0) | ((low < 0) & (high > 0))
+    slopes = np.abs(point.projected) / units
+    damping = (slopes + 0.01 * slopes.max()) * units**2 / radius
+    step = box_step(hessian, penalty.precision + damping, point.gradient, low, high, free)
+    promised = -step @ (point.gradient + (hessian @ step + penalty.precision * step) / 2)
+    inside = np.where(step >= high, point.upper, point.weights + step)
+    return np.where(step <= low, point.lower, inside), float(promised)
+
+
+def _line_search(at: Callable[[Floats], Point], point: Point, far: Point) -> Point:
+    """A point near the lowest on a step that overshot, or ``point`` if none is lower.
+
+    The usual cause is a candidate, too improbable to show in the Hessian, that the step made
+    probable. The objective is then nearly two straight lines, so each guess is where the tangents
+    meet. Ending there, and not short of it, lets the next Hessian see that candidate.
+    """
+    step = far.weights - point.weights
+
+    def slope(there: Point) -> float:
+        return float(step @ (point.gradient + there.smooth - point.smooth))
+
+    near, low, high = point, 0.0, 1.0
+    for _ in range(_GUESSES):
+        share = 0.5
+        if slope(far) > 0 > slope(near):
+            chord = -near.fall_to(far) / (high - low)
+            share = min(max((slope(far) - chord) / (slope(far) - slope(near)), 0.01), 0.99)
+        middle = low + share * (high - low)
+        guess = at((point.weights + middle * step).clip(point.lower, point.upper))
+        lower = near.fall_to(guess) > 0
+        if lower and abs(slope(guess)) < 0.9 * abs(slope(point)):
+            return guess
+        if lower and slope(guess) < 0:
+            near, low = guess, middle
+        else:
+            far, high = guess, middle
+        if low >= high:
+            break
+    return near
+
+
+class _Curvature:
+    """The Hessian of the loss, or an update of an earlier one.
+
+    It is recomputed once the steps taken on it have cost as much as a new one would, unless they
+    are still closing in fast.
+    """
+
+    def __init__(self, likelihood: Likelihood) -> None:
+        self._likelihood = likelihood
+        self._matrix: Violations | None = None
+        self._age = 0
+        violations = likelihood.violations
+        costly = isinstance(violations, np.ndarray) and violations.size > _COSTLY
+        self._life = 2 + min(violations.shape[1] // 12, 10) if costly and likelihood.convex else 0
+
+    def at(self, point: Point) -> Violations:
+        if self._matrix is None:
+            negligible = min(1e-8, 1e-3 * point.slope / self._likelihood.observations)
+            matrix = self._likelihood.hessian(point.evaluation, negligible)
+            if not isinstance(matrix, np.ndarray) and matrix.shape[0] <= FACTORISED:
+                matrix = matrix.toarray()
+            self._matrix, self._age = matrix, 0
+        return self._matrix
+
+    def follow(self, point: Point, to: Point) -> None:
+        """Update the Hessian for a step, or else discard it."""
+        self._age += 1
+        matrix, self._matrix = self._matrix, None
+        wanted = self._life and (self._age < self._life or to.slope < point.slope / 4)
+        if wanted and isinstance(matrix, np.ndarray):
+            step = to.weights - point.weights
+            seen, expected = to.evaluation.gradient - point.evaluation.gradient, matrix @ step
+            if step @ seen > 0 and step @ expected > 0:
+                matrix = matrix - np.outer(expected, expected / (step @ expected))
+                self._matrix = matrix + np.outer(seen, seen / (step @ seen))

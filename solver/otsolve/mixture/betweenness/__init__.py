@@ -1,0 +1,1 @@
+"""The mixture learner of Bane, Kirby, Riggle and Sylak (2011)."""

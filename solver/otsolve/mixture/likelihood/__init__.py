@@ -1,0 +1,1 @@
+"""The mixture learner that searches for the most probable set of grammars."""

@@ -1,0 +1,1 @@
+"""Segments and features, patterns, GEN and CON."""

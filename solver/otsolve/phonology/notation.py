@@ -1,0 +1,202 @@
+"""The notation for natural classes and patterns, after Chomsky and Halle (1968).
+
+t   V   [+voice -son]   [labial]   []      a segment, a class, a feature matrix, any segment
+#   +                                      the edge of the word, a morpheme boundary
+{C, #}   (C)   C*                          any one of these, perhaps one, any number
+[αback] [-αback]                           some value, and another
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from unicodedata import normalize
+
+from otsolve.phonology.inventory import (
+    MORPHEME,
+    UNSPECIFIED,
+    WORD,
+    Class,
+    Inventory,
+    Mark,
+    check_symbol,
+    either,
+)
+from otsolve.phonology.patterns import Chain, Link, Pattern
+from otsolve.runtime.errors import InputError, suggestion
+
+NOTHING, GAP = "", "_"
+"""What fills the place of a deleted segment, and the place in an input where one may be added."""
+
+_MATRIX = r"\[[^\[\]]*\]"
+_VARIABLES = "αβγ@"
+_TERM = re.compile(rf"[\s,]*([-+]?)\s*([{_VARIABLES}]?)\s*([^-+\s,=\[\]]+)(?:\s*=\s*([^\s,]+))?")
+_MINUSES = str.maketrans("−–", "--")
+
+Binding = Mapping[str, str]
+
+
+class Notation:
+    """Reads classes and patterns over one inventory.
+
+    >>> from otsolve.model.project import Segment
+    >>> segments = [Segment("t"), Segment("d", {"voice": "+"}), Segment("a", {"voice": "+"})]
+    >>> Notation(Inventory.of(segments), {"C": "t d"}).members("[C +voice]")
+    frozenset({'d'})
+    """
+
+    def __init__(self, inventory: Inventory, classes: Mapping[str, str]) -> None:
+        self.inventory = inventory
+        self._definitions = {inventory.fold(name): text for name, text in classes.items()}
+        self._classes: dict[str, Class | None] = {}  # None while a class is being worked out
+        self._segments = frozenset(inventory.features)
+
+    def define(self, name: str) -> None:
+        """Check one of the named classes."""
+        check_symbol(name := self.inventory.fold(name))
+        if name in self._segments:
+            raise InputError("a segment has the same name (rename the class)")
+        self._named(name)
+
+    def members(self, text: str, binding: Binding | None = None) -> Class:
+        """All that is in any of the classes that ``text`` lists."""
+        return Class().union(*(link.members for link in self._links(text, binding or {})))
+
+    def segments(self, text: str) -> Class:
+        """The members of a class that must have some."""
+        if found := self.members(text) & self._segments:
+            return found
+        raise InputError(f'no segment is in the class "{text}" (widen it)')
+
+    def pattern(self, text: str, tier: str = "") -> Pattern:
+        """A pattern, which passes over morpheme boundaries and whatever is not on its tier."""
+        seen = self.segments(tier) if tier else self._segments
+        values = self.inventory.values
+        terms = (term for matrix in re.findall(_MATRIX, text) for term in _TERM.findall(matrix))
+        variables = {letter: values.get(name, ["+"]) for _, letter, name, _ in terms if letter}
+        chains: list[Chain] = []
+        for choice in product(*variables.values()):
+            chain = tuple(
+                Link(link.members & (seen | {WORD, MORPHEME}), link.optional, link.repeated)
+                for link in self._links(text, dict(zip(variables, choice, strict=True)))
+            )
+            if all(link.members or link.optional for link in chain):
+                chains.append(chain)
+        unseen = (self._segments - seen) | {NOTHING, GAP, MORPHEME}
+        return Pattern(tuple(dict.fromkeys(chains)), unseen)
+
+    def feature(self, name: str) -> str:
+        """A feature's name, once it is known to be one."""
+        if name not in self.inventory.values:
+            nearest = suggestion(name, self.inventory.values) or " (list it under [features])"
+            raise InputError(f'there is no feature "{name}"{nearest}')
+        return name
+
+    def mark(self, feature: str, example: str) -> tuple[Mark, str]:
+        """The mark that an example such as ``ˈV`` shows, and the class that bears it."""
+        bearer = f"{_MATRIX}|{either(self._definitions)}"
+        parts = re.split(f"({bearer})", normalize("NFD", example), maxsplit=1)
+        if len(parts) < 3 or bool(parts[0].strip()) == bool(parts[2].strip()):
+            raise InputError(
+                f'"{example}" is not a mark beside a class (write it as in "ˈV" or "Vː", and '
+                "define V under [classes])"
+            )
+        before, bearers, after = map(str.strip, parts)
+        return Mark(feature, before or after, bool(before)), bearers
+
+    def _links(self, text: str, binding: Binding) -> Iterator[Link]:
+        text = self.inventory.fold(text).translate(_MINUSES).strip()
+        position = 0
+        while position < len(text):
+            if not (found := self._link.match(text, position)):
+                raise self._unreadable(text, position)
+            position = found.end()
+            members = self._atom(found["atom"], binding)
+            marks = self.inventory.marks
+            for symbol in re.findall(either(marks), found["before"] + found["after"]):
+                members &= self.inventory.having(marks[symbol].feature, "+")
+            yield Link(members, bool(found["open"] or found["star"]), bool(found["star"]))
+
+    def _atom(self, text: str, binding: Binding) -> Class:
+        if text.startswith("["):
+            if stray := _TERM.sub("", text[1:-1]).strip(", "):
+                raise InputError(f'"{stray}" is out of place in "{text}" (write it as in [+voice])')
+            terms = (self._term(binding, *term) for term in _TERM.findall(text[1:-1]))
+            return self._segments.intersection(*terms)
+        if text.startswith("{"):
+            return self.members(text[1:-1], binding)
+        return frozenset({text}) if text in (WORD, MORPHEME) else self._named(text)
+
+    def _term(self, binding: Binding, sign: str, variable: str, name: str, value: str) -> Class:
+        """The segments that fit one term of a matrix."""
+        inventory = self.inventory
+        features = {inventory.fold(feature): feature for feature in inventory.values}
+        if variable or value:
+            feature = self.feature(features.get(name, name))
+            values = inventory.values[feature]
+            if variable and variable not in binding:
+                raise InputError(f"{variable} has a meaning only in a pattern (use + or - here)")
+            if value and value not in (*values, UNSPECIFIED):
+                raise InputError(f'{feature} has no value "{value}"{suggestion(value, values)}')
+            value = value or binding[variable]
+            if sign == "-":
+                others = set(values) - {value} if value in values else ()
+                return inventory.having(feature, *others)
+            return inventory.having(feature, value)
+        if name in features and {"+", "-"} & set(inventory.values[features[name]]):
+            return inventory.having(features[name], sign or "+")
+        members = self._valued(name)
+        return self._segments - members if sign == "-" else members
+
+    def _valued(self, name: str) -> Class:
+        """The segments that a bare name in a matrix stands for: a value, a class or a segment."""
+        values = self.inventory.values
+        owners = [feature for feature in values if name in values[feature]]
+        if len(owners) > 1:
+            raise InputError(f'several features can be "{name}" (write {owners[0]}={name})')
+        if owners:
+            return self.inventory.having(owners[0], name)
+        if name in self._definitions or name in self.inventory.plain:
+            return self._named(name)
+        if name in values:
+            raise InputError(f"{name} is not + or - (write one of {', '.join(values[name])})")
+        known = [*values, *self._definitions, *sorted(set().union(*values.values()) - {"+", "-"})]
+        raise InputError(f'there is no feature "{name}"{suggestion(name, known)}')
+
+    def _named(self, name: str) -> Class:
+        """A named class, or a segment with whatever marks."""
+        if name not in self._definitions:
+            return frozenset(s for s, base in self.inventory.bases.items() if base == name)
+        if name not in self._classes:
+            self._classes[name] = None
+            self._classes[name] = self.members(self._definitions[name])
+        if (members := self._classes[name]) is None:
+            raise InputError(f'the class "{name}" is defined by way of itself (list its segments)')
+        return members
+
+    def _unreadable(self, text: str, position: int) -> InputError:
+        if text[position] == "(" and re.match(r"\([^()]*\)", text[position:]):
+            inner = text[position + 1 : text.index(")", position)]
+            self.members(inner)
+            return InputError(f'"({inner})" is not one class (give each its own parentheses)')
+        if text[position] in "[](){}*_/-":
+            return InputError(
+                f'"{text[position]}" is out of place in "{text}" (write classes side by side, '
+                'as in "[+voice] (C) C* {V, #}")'
+            )
+        start = len(re.sub(r"[^\s,\])}*#+]*$", "", text[:position]))
+        name = re.split(r"[\s,\[({*#+]", text[start:])[0]
+        nearest = suggestion(name, [*self._definitions, *self.inventory.plain])
+        if name in self.inventory.values:
+            nearest = f" (write a feature in brackets, as in [+{name}])"
+        return InputError(normalize("NFC", f'there is no class or segment "{name}"{nearest}'))
+
+    @cached_property
+    def _link(self) -> re.Pattern[str]:
+        marks = self.inventory.marks.values()
+        before, after = (either(m.symbol for m in marks if m.before == side) for side in (1, 0))
+        names = either([*self._definitions, *self.inventory.plain, WORD, MORPHEME])
+        return re.compile(
+            rf"(?P<open>\(\s*)?(?P<before>(?:{before})*)(?P<atom>{_MATRIX}|\{{[^{{}}]*\}}|{names})"
+            rf"(?P<after>(?:{after})*)(?(open)\s*\))(?P<star>[*₀])?[\s,]*"
+        )

@@ -1,0 +1,1 @@
+"""Exact counts and uniform samples of the rankings that fit."""

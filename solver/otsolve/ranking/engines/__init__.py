@@ -1,0 +1,1 @@
+"""The solvers that find a ranking: SAT, CP-SAT and demotion."""

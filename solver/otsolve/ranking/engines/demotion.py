@@ -1,0 +1,61 @@
+"""Demotion as an engine, with SAT only for choosing parses.
+
+SAT proposes an option for each choice and demotion tries to rank them. When it cannot, the options
+in a minimal conflict are forbidden together and SAT proposes again. No order is ever encoded, so
+the number of constraints hardly matters, and without choices no solver is needed at all.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+
+from otsolve.model.erc import Erc
+from otsolve.ranking.engines.selection import Assumption
+from otsolve.ranking.ercs.conditions import Conditions
+from otsolve.ranking.ercs.demotion import minimal_conflict, order_for
+from otsolve.ranking.ercs.table import ErcTable
+
+
+class LazyEngine:
+    """Keeps what it learns about the choices from one call to the next."""
+
+    def __init__(self, conditions: Conditions) -> None:
+        self._conditions = conditions
+        self._fresh = count(1)
+        self._choices = [
+            {next(self._fresh): option for option in choice} for choice in conditions.choices
+        ]
+        if self._choices:
+            from pysat.solvers import Glucose4
+
+            self._solver = Glucose4()
+            self._solver.append_formula(map(list, self._choices))
+
+    def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
+        """The columns of a ranking that fits, highest first, or None if there is none."""
+        given = self._conditions.table
+        table = given.plus([Erc(1 << high, lower, given.size) for high, lower in assumed])
+        temporary = (1 << len(assumed)) - 1 << given.height
+        order = order_for(table, self._conditions.required | temporary)
+        return self._search(table, temporary) if order and self._choices else order
+
+    def close(self) -> None:
+        """Free the solver."""
+        if self._choices:
+            self._solver.delete()
+
+    def _search(self, table: ErcTable, temporary: int) -> list[int] | None:
+        from otsolve.ranking.engines.sat import find_model
+
+        this_call = next(self._fresh)
+        while (model := find_model(self._solver, [this_call])) is not None:
+            chosen = dict(
+                next(item for item in choice.items() if model[item[0] - 1] > 0)
+                for choice in self._choices
+            )
+            live = self._conditions.required | temporary | sum(chosen.values())
+            if order := order_for(table, live):
+                return order
+            conflict = sum(1 << row for row in minimal_conflict(table, live))
+            chosen[this_call] = temporary
+            self._solver.add_clause([-name for name, rows in chosen.items() if rows & conflict])
+        return None

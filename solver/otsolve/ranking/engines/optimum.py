@@ -1,0 +1,87 @@
+"""The ranking that fails the cheapest set of choices, by MaxSAT and then by CP-SAT.
+
+Each choice has a switch that excuses it, and the cost of the switches that are on is minimised.
+Core-guided MaxSAT (RC2; Ignatiev, Morgado and Marques-Silva 2019) proves a few exceptions among
+much data at once, but has no ranking to show until it ends. If it does not end soon CP-SAT takes
+over, which improves on a ranking for as long as it may.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pysat.examples.rc2 import RC2Stratified
+from pysat.formula import WCNF
+
+from otsolve.ranking.engines.sat import SatRanking
+from otsolve.ranking.engines.selection import MOST_FOR_CHOICES
+from otsolve.ranking.ercs.conditions import Choice
+from otsolve.ranking.ercs.demotion import order_for
+from otsolve.ranking.ercs.table import ErcTable
+
+_CONFLICTS = 2000
+"""What MaxSAT may spend for each second of effort."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The rows ``required``, and choices that may each fail at a cost."""
+
+    table: ErcTable
+    required: int
+    choices: Sequence[Choice]
+    costs: Sequence[int]
+
+
+def cheapest_order(problem: Problem, effort: float) -> tuple[list[int], float, bool]:
+    """The best order found, a lower bound on the cost, and whether the order attains it."""
+    order, proved = None, 0
+    if problem.table.size <= MOST_FOR_CHOICES.constraints:
+        order, proved = _by_maxsat(problem, effort)
+    return (order, proved, True) if order else _by_cp_sat(problem, proved, effort)
+
+
+class _SpentError(Exception):
+    """The solver's budget ran out."""
+
+
+class _Budgeted(RC2Stratified):  # type: ignore[misc]
+    def get_core(self) -> None:
+        if self.oracle.get_status() is None:  # RC2 would take the last core for a new one
+            raise _SpentError
+        super().get_core()
+
+
+def _by_maxsat(problem: Problem, effort: float) -> tuple[list[int] | None, int]:
+    ranking, formula = SatRanking(problem.table), WCNF()
+    formula.extend([*ranking.transitivity, *ranking.clauses((problem.required,))])
+    for choice, cost in zip(problem.choices, problem.costs, strict=True):
+        excused = next(ranking.fresh)
+        formula.extend(ranking.clauses(choice, excused))
+        formula.append([-excused], weight=cost)
+    with _Budgeted(formula, solver="glucose4") as solver:
+        solver.oracle.conf_budget(1 + int(min(effort * _CONFLICTS, 1e9)))
+        try:
+            return ranking.order(solver.compute(expect_interrupt=True)), solver.cost
+        except _SpentError:
+            return None, solver.cost
+
+
+def _by_cp_sat(problem: Problem, proved: int, effort: float) -> tuple[list[int], float, bool]:
+    from ortools.sat.python import cp_model
+
+    from otsolve.ranking.engines.cp import CpRanking, cp_solver
+
+    table, model = problem.table, cp_model.CpModel()
+    ranking = CpRanking(model, table.size)
+    ranking.require(table.ercs(problem.required))
+    excused = [model.new_bool_var("") for _ in problem.choices]
+    for choice, switch in zip(problem.choices, excused, strict=True):
+        ranking.require_one(table, choice, ~switch)
+    model.minimize(cp_model.LinearExpr.weighted_sum(excused, problem.costs))
+    solver = cp_solver(effort)
+    solver.parameters.interleave_search = True
+    solver.parameters.subsolvers.extend(["core", "default_lp"])
+    if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return order_for(table, problem.required) or [], proved, False
+    bound = max(solver.best_objective_bound, proved)
+    return ranking.order(solver), bound, solver.objective_value <= bound

@@ -1,0 +1,1 @@
+"""ERCs in bulk: where they come from, and what follows from them."""

@@ -1,0 +1,77 @@
+"""What a ranking must satisfy: some ERCs outright, and one option out of each choice."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from otsolve.model.constraints import Constraints
+from otsolve.model.erc import Erc
+from otsolve.ranking.ercs.demotion import demote
+from otsolve.ranking.ercs.table import ErcTable
+
+Choice = tuple[int, ...]
+"""Sets of rows, of which at least one must hold: the parses of an overt form."""
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """The rows ``required`` of a table, and choices among others. No row has two roles."""
+
+    table: ErcTable
+    required: int
+    choices: tuple[Choice, ...] = ()
+
+    @classmethod
+    def of(cls, ercs: Sequence[Erc], size: int) -> Self:
+        """All of these ERCs."""
+        return cls(ErcTable.of(ercs, size), (1 << len(ercs)) - 1)
+
+    @property
+    def rows(self) -> int:
+        """Every row that has a role."""
+        return self.required + sum(map(sum, self.choices))
+
+    def restricted(self, rows: int) -> "Conditions":
+        """What is left when only ``rows`` count. A choice with an emptied option is met."""
+        choices = (tuple(option & rows for option in choice) for choice in self.choices)
+        return Conditions(self.table, self.required & rows, tuple(filter(all, choices)))
+
+    def with_choices(self, choices: Iterable[Iterable[Erc]]) -> "Conditions":
+        """These conditions, and at least one ERC out of each group."""
+        groups, row = [list(group) for group in choices], self.table.height
+        added = []
+        for group in groups:
+            added.append(tuple(1 << r for r in range(row, row + len(group))))
+            row += len(group)
+        table = self.table.plus([erc for group in groups for erc in group])
+        return Conditions(table, self.required, (*self.choices, *added))
+
+    def met_by(self, order: Sequence[int]) -> list[int]:
+        """The first option of each choice that holds under a ranking which satisfies them all."""
+        violated = self.table.violated(order) if self.choices else 0
+        return [
+            next(option for option in choice if not option & violated) for choice in self.choices
+        ]
+
+    def propagated(self) -> "Conditions":
+        """The same rankings, with impossible options dropped and forced ones required."""
+        required, choices = self.required, self.choices
+        while choices:
+            viable = [
+                tuple(option for option in choice if not demote(self.table, required | option)[1])
+                for choice in choices
+            ]
+            forced = sum(choice[0] for choice in viable if len(choice) == 1)
+            choices = tuple(choice for choice in viable if len(choice) != 1)
+            required |= forced
+            if not forced:
+                break
+        return Conditions(self.table, required, choices)
+
+
+def a_priori_ercs(constraints: Constraints) -> list[Erc]:
+    """The a priori rankings, as ERCs."""
+    return [
+        Erc(1 << constraints.index(d.higher), 1 << constraints.index(d.lower), len(constraints))
+        for d in constraints.a_priori
+    ]

@@ -1,0 +1,154 @@
+"""From observed winners to conditions on rankings, keeping track of where each ERC came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from otsolve.model.arrays import Ints
+from otsolve.model.bits import lowest, members
+from otsolve.model.constraints import Domination
+from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.results.ranking import Pair, Parse, Tie
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.ercs.conditions import Choice, Conditions, a_priori_ercs
+from otsolve.ranking.ercs.demotion import minimal_conflict
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.limits import enforce
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The conditions that some data put on a ranking.
+
+    The table has the rows of the choices first, then the other winner–loser pairs or the given
+    ERCs, and the a priori rankings last.
+
+    Attributes:
+        winners, losers: The two candidates behind each row that comes from tableaux.
+    """
+
+    data: Tableaux | ErcSet
+    conditions: Conditions
+    winners: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    losers: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+    @classmethod
+    def of(cls, data: Tableaux | ErcSet, forms: Sequence[int] | None = None) -> Self:
+        """The evidence of some ERCs, or of the given overt forms (by default, those observed)."""
+        a_priori = a_priori_ercs(data.constraints)
+        if isinstance(data, ErcSet):
+            return cls(data, Conditions.of([*data.ercs, *a_priori], len(data.constraints)))
+        of = data.forms.of
+        [parses] = (data.forms.frequencies[of] if forms is None else np.isin(of, forms)).nonzero()
+        winners, losers, choices = _pairs(data, parses)
+        won, lost = data.dense.take(winners, axis=0), data.dense.take(losers, axis=0)
+        table = ErcTable.comparing(won, lost).plus(a_priori)
+        required = (1 << table.height) - 1 - sum(map(sum, choices))
+        return cls(data, Conditions(table, required, choices), winners, losers)
+
+    @property
+    def observed_rows(self) -> int:
+        """How many rows come from the data and not from a priori rankings."""
+        return self.conditions.table.height - len(self.data.constraints.a_priori)
+
+    def pair(self, row: int) -> Pair:
+        """A row, traced to its source."""
+        data, erc = self.data, self.conditions.table.erc(row)
+        if row >= self.observed_rows:
+            return a_priori_pair(erc, data.constraints.a_priori[row - self.observed_rows])
+        if isinstance(data, ErcSet):
+            label = data.labels[row] if data.labels else f"ERC {row + 1}"
+            return Pair(erc, label=label, row=data.rows[row] if data.rows else 0)
+        return pair_of(data, erc, int(self.winners[row]), int(self.losers[row]))
+
+    def parse(self, option: int) -> Parse:
+        """The parse that an option of a choice stands for."""
+        assert isinstance(self.data, Tableaux)
+        return parse_of(self.data, int(self.winners[lowest(option)]))
+
+    def ties(self) -> tuple[Tie, ...]:
+        """The observed outputs that have the same violations as unobserved ones."""
+        data, table = self.data, self.conditions.table
+        if isinstance(data, ErcSet):
+            return ()
+        rivals: dict[tuple[int, str], dict[str, None]] = {}
+        for row in members(table.blank):
+            winner, loser = self.winners.item(row), self.losers.item(row)
+            if winner != loser and not data.forms.frequencies[data.forms.of[loser]]:
+                key = int(data.tableau_of[winner]), data.outputs[winner]
+                rivals.setdefault(key, {})[data.outputs[loser]] = None
+        return tuple(
+            Tie(data.inputs[t], won, tuple(tied)) for (t, won), tied in sorted(rivals.items())
+        )
+
+
+def pair_of(tableaux: Tableaux, erc: Erc, winner: int, loser: int) -> Pair:
+    """An ERC, traced to two candidates."""
+    return Pair(
+        erc,
+        tableaux.inputs[tableaux.tableau_of[winner]],
+        tableaux.label(winner),
+        tableaux.label(loser),
+        row=tableaux.row(loser),
+        winner_row=tableaux.row(winner),
+    )
+
+
+def a_priori_pair(erc: Erc, domination: Domination) -> Pair:
+    """An ERC, traced to an a priori ranking."""
+    return Pair(erc, label=f"a priori: {domination}")
+
+
+def parse_of(tableaux: Tableaux, candidate: int) -> Parse:
+    """A candidate, as the chosen parse of its overt form."""
+    return Parse(
+        tableaux.inputs[tableaux.tableau_of[candidate]],
+        tableaux.outputs[candidate],
+        tableaux.hidden[candidate] if tableaux.hidden else "",
+        candidate,
+        tableaux.row(candidate),
+    )
+
+
+def against_all(tableaux: Tableaux, winners: Ints) -> tuple[Ints, Ints]:
+    """Each winner paired with every candidate of its tableau, itself included."""
+    own = tableaux.tableau_of[winners]
+    ends = tableaux.starts[own + 1]
+    sizes = ends - tableaux.starts[own]
+    done = sizes.cumsum()
+    total = int(done[-1]) if len(done) else 0
+    enforce("cells", total * len(tableaux.constraints), "the table of winner–loser pairs")
+    return winners.repeat(sizes), np.arange(total) + (ends - done).repeat(sizes)
+
+
+def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, ...]]:
+    """The winner and loser of each row, and the choices among rows."""
+    if len(tableaux.forms) == len(tableaux.outputs):
+        return *against_all(tableaux, parses), ()
+    form_of = tableaux.forms.of[parses]
+    alone = np.bincount(form_of)[form_of] == 1
+    winners: list[int] = []
+    losers: list[int] = []
+    choices: dict[int, list[int]] = {}
+    for parse, form in zip(parses[~alone].tolist(), form_of[~alone].tolist(), strict=True):
+        rivals = _telling_rivals(tableaux, parse)
+        choices.setdefault(form, []).append((1 << len(rivals)) - 1 << len(losers))
+        winners += [parse] * len(rivals)
+        losers += rivals
+    plain_winners, plain_losers = against_all(tableaux, parses[alone])
+    return (
+        np.concatenate([np.array(winners, np.int64), plain_winners]),
+        np.concatenate([np.array(losers, np.int64), plain_losers]),
+        tuple(map(tuple, choices.values())),
+    )
+
+
+def _telling_rivals(tableaux: Tableaux, parse: int) -> list[int]:
+    """The rivals that decide whether a parse wins and, if it can, those that it ties with."""
+    span = tableaux.spans[tableaux.tableau_of[parse]]
+    table = ErcTable.comparing(tableaux.dense[parse], tableaux.dense[span.start : span.stop])
+    every = (1 << len(span)) - 1
+    rows = minimal_conflict(table, every) or [*table.strongest(every), *members(table.blank)]
+    return [span.start + row for row in rows]

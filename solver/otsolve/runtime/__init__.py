@@ -1,0 +1,1 @@
+"""What every job runs under: errors, limits, progress, streams and parallel jobs."""

@@ -1,0 +1,1 @@
+"""Cross-validation, comparison and bootstrap of probabilistic grammars."""

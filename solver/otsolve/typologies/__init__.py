@@ -1,0 +1,1 @@
+"""What a system of tableaux can generate: contenders, winners, languages and T-orders."""

@@ -1,0 +1,159 @@
+"""Contenders (Riggle 2004) and harmonic bounding (Samek-Lodovici and Prince 1999).
+
+A candidate is a contender when its ERCs against its rivals are consistent. Demotion decides that
+for all the candidates of a tableau at once, in NumPy. Losing to any rivals is enough to be
+bounded, so a few strong ones thin the field before the survivors meet each other.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.erc import Erc
+from otsolve.model.results.typology import Bound, Contenders, Contest
+from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.ercs.conditions import a_priori_ercs
+from otsolve.ranking.ercs.demotion import minimal_conflict
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.errors import require
+from otsolve.runtime.progress import report
+
+_WORD = 64
+"""Rivals in a machine word, and so in one round of thinning."""
+_BATCH = 1 << 21
+"""Comparisons made at a time, which keeps them in the cache."""
+
+
+def contenders(tableaux: Tableaux, *, explain: int = 1000) -> Contenders:
+    """The candidates that can win, and the bounders of the first ``explain`` others of each input.
+
+    >>> from otsolve import Tableaux
+    >>> tableaux = Tableaux.from_dict("AB", {"x": {"a": [0, 2], "b": [1, 1], "c": [2, 0]}})
+    >>> contenders(tableaux).tableaux[0].bounded
+    (Bound(candidate=1, bounders=(0, 2), a_priori=False),)
+    """
+    require(explain >= 0, "explain", "zero or more")
+    a_priori = a_priori_ercs(tableaux.constraints)
+    return Contenders(tuple(_contest(tableaux, t, a_priori, explain) for t in range(len(tableaux))))
+
+
+def contender_mask(violations: Floats) -> Bools:
+    """Whether each candidate of one tableau wins under some ranking."""
+    return contender_profiles(violations) >= 0
+
+
+def contender_profiles(violations: Floats) -> Ints:
+    """A number for each contender of one tableau, from 0 and shared by ties; -1 if bounded."""
+    marks = _narrowed(violations)
+    standing = np.arange(len(marks))
+    random = np.random.default_rng(0) if len(marks) > 2 * _WORD else None
+    while random and len(standing) > 2 * _WORD:
+        field, before = marks[standing], len(standing)
+        standing = standing[_can_win(field, _strong(field, random))]
+        if len(standing) > 0.8 * before:
+            break
+    first, same = distinct_rows(marks[standing])
+    field = marks[standing[first]]
+    wins = _can_win(field, field)
+    profiles = np.full(len(marks), -1)
+    profiles[standing] = np.where(wins, np.cumsum(wins) - 1, -1)[same]
+    return profiles
+
+
+def distinct_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
+    """The first of each set of equal rows, in order, and which of those each row equals."""
+    rows = np.ascontiguousarray(matrix + 0)  # adding 0 turns -0.0 into 0.0
+    whole = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, same = np.unique(whole, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return first[order], np.argsort(order)[same]
+
+
+def _narrowed(violations: Floats) -> np.ndarray:
+    """The same numbers in single bytes if they fit, which compare many times faster."""
+    narrow = violations.clip(-128, 127).astype(np.int8)
+    return narrow if np.array_equal(narrow, violations) else violations
+
+
+def _strong(field: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Likely contenders: the best of a sample under weights of widely different sizes."""
+    some = field[random.integers(len(field), size=50_000)] if len(field) > 50_000 else field
+    weights = np.exp(random.normal(0, 3, (_WORD, field.shape[1]))).astype(np.float32)
+    best: np.ndarray = some[np.argmin(weights @ some.T.astype(np.float32), axis=1)]
+    return best
+
+
+def _can_win(candidates: np.ndarray, rivals: np.ndarray) -> Bools:
+    """Whether each candidate beats or ties all of ``rivals`` under some ranking."""
+    columns = np.resize(rivals, (-(-len(rivals) // _WORD) * _WORD, rivals.shape[1])).T.copy()
+    step = max(1, _BATCH // columns.size)
+    wins = np.empty(len(candidates), np.bool_)
+    for start in range(0, len(candidates), step):
+        mine = candidates[start : start + step].T[:, :, None]
+        # Constraints × candidates × words, where the bits of the words are the rivals.
+        w, l = (
+            np.packbits(marks).view(np.uint64).reshape(*marks.shape[:2], -1)
+            for marks in (mine < columns[:, None], mine > columns[:, None])
+        )
+        live = np.bitwise_or.reduce(l)
+        while True:
+            placeable = ~(l & live).any(axis=2, keepdims=True)
+            met = live & np.bitwise_or.reduce(w * placeable)
+            if not met.any():
+                break
+            live ^= met
+        wins[start : start + step] = ~live.any(axis=1)
+        if start:
+            report("candidates tested", min(start + step, len(candidates)), len(candidates))
+    return wins
+
+
+def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain: int) -> Contest:
+    span = tableaux.spans[tableau]
+    violations = tableaux.dense[span.start : span.stop]
+    profiles = contender_profiles(violations)
+    numbers, firsts = np.unique(profiles, return_index=True)
+    rivals = firsts[numbers >= 0]
+    if a_priori:
+        for rival in rivals.tolist():
+            if _conflict(violations, rival, rivals, a_priori):
+                profiles[profiles == profiles[rival]] = -1
+    winners = np.flatnonzero(profiles >= 0)
+    bounded, totals = [], violations.sum(axis=1)
+    for loser in np.flatnonzero(profiles < 0)[:explain].tolist():
+        bounders = _bounders(violations, totals, loser, rivals)
+        needs_a_priori = not bounders
+        bounders = bounders or _conflict(violations, loser, rivals, a_priori)
+        bounded.append(Bound(span[loser], tuple(span[b] for b in bounders), needs_a_priori))
+    named = (span.start + winners).tolist()
+    mentioned = {*named, *(c for bound in bounded for c in (bound.candidate, *bound.bounders))}
+    return Contest(
+        tableaux.inputs[tableau],
+        len(span),
+        tuple(named),
+        len(np.unique(profiles[winners])),
+        tuple(bounded),
+        {candidate: tableaux.label(candidate) for candidate in sorted(mentioned)},
+    )
+
+
+def _bounders(violations: Floats, totals: Floats, loser: int, rivals: Ints) -> list[int]:
+    """One candidate that is nowhere worse than the loser or, failing that, a minimal gang."""
+
+    def simple(among: Ints) -> list[int]:
+        no_worse = among[(violations[among] <= violations[loser]).all(axis=1)]
+        return list(no_worse[:1].tolist())
+
+    # A simple bounder has fewer violations in all. It is usually a contender, but need not be.
+    return (
+        simple(rivals[totals[rivals] < totals[loser]])
+        or simple(np.flatnonzero(totals < totals[loser]))
+        or _conflict(violations, loser, rivals, ())
+    )
+
+
+def _conflict(violations: Floats, loser: int, rivals: Ints, a_priori: Sequence[Erc]) -> list[int]:
+    table = ErcTable.comparing(violations[loser], violations[rivals]).plus(a_priori)
+    rows = minimal_conflict(table, (1 << table.height) - 1)
+    return [int(rivals[row]) for row in rows if row < len(rivals)]
