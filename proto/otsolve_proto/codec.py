@@ -18,6 +18,7 @@ raises ``MismatchError`` then, whatever the value.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from functools import cache
 from inspect import Parameter, isfunction, signature
 from operator import attrgetter, methodcaller
@@ -94,7 +95,8 @@ def _parts(message: Descriptor) -> dict[str, FieldDescriptor | OneofDescriptor]:
 def _record(kind: Any, message: Descriptor) -> Converter:
     """A dataclass, or the arguments of a function."""
     hints, parts = get_type_hints(kind, include_extras=True), _parts(message)
-    parameters = signature(kind).parameters
+    local = {f.name for f in fields(kind) if f.metadata.get("local")} if is_dataclass(kind) else ()
+    parameters = {n: p for n, p in signature(kind).parameters.items() if n not in local}
     if odd := parameters.keys() ^ parts.keys():
         raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
     # A oneof is no step on a path: its fields are.

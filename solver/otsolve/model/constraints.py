@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import Self
 from unicodedata import normalize
 
+from otsolve.model.account import Account
 from otsolve.model.displayable import Displayable
 from otsolve.model.ranking import Ranking
 from otsolve.runtime.errors import InputError, require, suggestion
@@ -172,6 +173,12 @@ class System(Displayable):
     """Data over a constraint set: the base of tableaux and of ERC sets."""
 
     constraints: Constraints
+    reading: Account = field(default=Account(), kw_only=True, repr=False, metadata={"local": True})
+
+    @property
+    def account(self) -> str:
+        """One line that says what was read, what was passed over and what was assumed."""
+        raise NotImplementedError
 
     def declare(
         self,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
+from otsolve.model.account import counted
 from otsolve.model.constraints import Constraints, System
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
@@ -94,6 +95,11 @@ class ErcSet(System):
         parsed = tuple(map(Erc.parse, ercs))
         numbered = (f"C{column + 1}" for column in range(parsed[0].size if parsed else 0))
         return cls(Constraints.of(constraints or numbered), parsed)
+
+    @property
+    def account(self) -> str:
+        """One line that says what was read, what was passed over and what was assumed."""
+        return self.reading.line(counted(ERC=len(self), constraint=len(self.constraints)))
 
     def __len__(self) -> int:
         return len(self.ercs)

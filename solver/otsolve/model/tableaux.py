@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from otsolve.model.account import counted
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints, System
 from otsolve.model.forms import Forms
@@ -154,6 +155,13 @@ class Tableaux(System):
     def __repr__(self) -> str:
         candidates, constraints = self.violations.shape
         return f"<Tableaux: {len(self)} inputs, {candidates} candidates, {constraints} constraints>"
+
+    @property
+    def account(self) -> str:
+        """One line that says what was read, what was passed over and what was assumed."""
+        candidates, constraints = self.violations.shape
+        sizes = counted(input=len(self), candidate=candidates, constraint=constraints)
+        return self.reading.line(sizes if self.frequencies.any() else f"{sizes}; no winners")
 
     @cached_property
     def dense(self) -> Floats:

@@ -22,7 +22,7 @@ from otsolve.runtime.stream import Stream
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
-def save(result: object, path: str | PathLike[str]) -> tuple[str, ...]:
+def save(result: object, path: str | PathLike[str], *, account: str = "") -> tuple[str, ...]:
     """Write a result whole, or leave the file as it was.
 
     Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
@@ -42,7 +42,7 @@ def save(result: object, path: str | PathLike[str]) -> tuple[str, ...]:
     if extension == ".json":
         write_atomically(path, f"{to_json(result)}\n".encode())
     else:
-        document = describe(result)
+        document = describe(result, account)
         if extension not in (possible := _extensions_for(document)):
             raise InputError(
                 f"{path}: this result has nothing to put in a {extension} file "

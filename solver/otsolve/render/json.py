@@ -44,7 +44,7 @@ def _converter(kind: type[Any]) -> Callable[[Any], object]:
         return list
     if issubclass(kind, Mapping):
         return dict
-    names = [field.name for field in fields(kind)]
+    names = [field.name for field in fields(kind) if not field.metadata.get("local")]
     big = [field.name for field in fields(kind) if field.type == BigInt]
 
     def convert(record: object) -> object:
