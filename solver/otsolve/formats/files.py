@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from otsolve.formats import reading
+from otsolve.formats.tables.columns import Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
 from otsolve.formats.text import name_of, naming, read_bytes
@@ -26,34 +27,53 @@ Spread = Literal["sigma", "sigma2"]
 
 
 def read(
-    path: str | Path, *, format: str | None = None, sheet: str | None = None
+    path: str | Path,
+    *,
+    format: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    frequency: str | None = None,
 ) -> Tableaux | ErcSet:
     """The tableaux or ERCs in a file, or on standard input for ``"-"``.
 
     ``format`` is one of ``FORMATS``, for a file that would be mistaken for another. ``sheet`` is
-    needed only if several sheets of a workbook have tableaux.
+    needed only if several sheets of a workbook have tableaux. ``encoding`` is that of a text file.
+    ``ignore`` lists columns to pass over, and ``frequency`` is the column of observed frequencies,
+    each by its heading or its number. The result's ``account`` says what was read.
 
     >>> read("examples/cv.txt")
     <Tableaux: 3 inputs, 12 candidates, 4 constraints>
     """
-    return reading.parse_data(read_bytes(path), name_of(path), format, sheet)
+    choices = Choices(ignore, frequency)
+    return reading.parse_data(read_bytes(path), name_of(path), format, sheet, encoding, choices)
 
 
 def read_tableaux(
-    path: str | Path, *, format: str | None = None, sheet: str | None = None
+    path: str | Path,
+    *,
+    format: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    frequency: str | None = None,
 ) -> Tableaux:
     """As ``read``, for a caller that needs violation tableaux.
 
     >>> read_tableaux("examples/cv.txt").inputs
     ('apa', 'tak', 'ip')
     """
-    data = read(path, format=format, sheet=sheet)
+    data = read(
+        path, format=format, sheet=sheet, encoding=encoding, ignore=ignore, frequency=frequency
+    )
     if not isinstance(data, Tableaux):
         raise InputError(f"{name_of(path)}: this has ERCs (give violation tableaux)", "path")
     return data
 
 
-def read_observations(path: str | Path, *, sheet: str | None = None) -> tuple[Observation, ...]:
+def read_observations(
+    path: str | Path, *, sheet: str | None = None, encoding: str | None = None
+) -> tuple[Observation, ...]:
     """The observations in a Praat PairDistribution, or in a table of inputs and outputs.
 
     >>> read_observations("examples/cv-heard.csv")[0]
@@ -66,11 +86,15 @@ def read_observations(path: str | Path, *, sheet: str | None = None) -> tuple[Ob
 
         return parse_distribution(text, source) if reading.is_praat(text) else None
 
-    return read_table(path, sheet, "data", parse_observations, parse_text)
+    return read_table(path, sheet, "data", parse_observations, parse_text, encoding)
 
 
 def read_a_priori(
-    path: str | Path, constraints: Constraints, *, sheet: str | None = None
+    path: str | Path,
+    constraints: Constraints,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> tuple[Domination, ...]:
     """The rankings in OTSoft's matrix, or in lines such as ``Onset >> Dep``.
 
@@ -81,13 +105,17 @@ def read_a_priori(
 
     parse_text = partial(parse_chains, constraints=constraints)
     parse_grid = partial(parse_a_priori, constraints=constraints)
-    dominations = read_table(path, sheet, "apriori", parse_grid, parse_text)
+    dominations = read_table(path, sheet, "apriori", parse_grid, parse_text, encoding)
     with naming(name_of(path)):
         return Constraints(constraints.names, a_priori=dominations).a_priori
 
 
 def read_priors(
-    path: str | Path, *, spread: Spread | None = None, sheet: str | None = None
+    path: str | Path,
+    *,
+    spread: Spread | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> "Prior":
     """Each constraint's μ and σ². Without a header, ``spread`` must say whether σ or σ² is given.
 
@@ -98,7 +126,9 @@ def read_priors(
 
     if spread is not None:
         require_choice(spread, Spread, "spread")
-    return read_table(path, sheet, "priors", partial(parse_priors, spread=spread))
+    return read_table(
+        path, sheet, "priors", partial(parse_priors, spread=spread), encoding=encoding
+    )
 
 
 def write(
@@ -134,12 +164,13 @@ def read_table(
     usual_sheet: str,
     parse_grid: Callable[[Grid], T],
     parse_text: Callable[[str, str], T | None] = lambda text, source: None,
+    encoding: str | None = None,
 ) -> T:
     """A table from a workbook or a text, unless ``parse_text`` knows the text as something else."""
     data, source = read_bytes(path), name_of(path)
     if reading.is_workbook(data):
         cure = f'call the right one "{usual_sheet}"'
         return reading.parse_sheet(data, source, parse_grid, sheet, usual_sheet, cure)
-    text = reading.plain_text(data, source, sheet)
+    text = reading.plain_text(data, source, sheet, encoding)
     other = parse_text(text, source)
     return parse_grid(parse_delimited(text, source)) if other is None else other

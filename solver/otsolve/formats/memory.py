@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from otsolve.formats.observation_table import parse_observations
 from otsolve.formats.tableau_table import parse_tableaux
 from otsolve.formats.tables.candidates import as_penalties, check_parses, pool_trials
+from otsolve.formats.tables.columns import Choices
 from otsolve.formats.tables.grid import Grid
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
@@ -27,10 +28,13 @@ def tableaux_from(
     outputs: Sequence[object] | None = None,
     frequencies: ArrayLike | None = None,
     winners: Mapping[str, str] | None = None,
+    ignore: Sequence[str] = (),
+    frequency: str | None = None,
 ) -> Tableaux:
     """Tableaux from a table, from nested dicts or from an array.
 
     A table is a pandas frame, a dict of columns or a list of dicts, and is read as a file is.
+    ``ignore`` and ``frequency`` name its columns, as for ``read``.
 
     Nested dicts are ``{input: {output: violations}}``. The violations are a list in the order of
     ``constraints``, or a dict by constraint in which zeros may be left out.
@@ -52,7 +56,7 @@ def tableaux_from(
         require(
             all(g is None for g in given), "a table", "given alone, as its header names its parts"
         )
-        tableaux = parse_tableaux(grid)
+        tableaux = parse_tableaux(Choices(ignore, frequency).apply(grid))
     elif isinstance(data, Mapping):
         require(inputs is None and outputs is None, "inputs and outputs", "the keys of the dicts")
         tableaux = _of_dicts(data, names, frequencies)

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeVar
 
 from otsolve.formats.erc_table import is_comparative, parse_ercs
 from otsolve.formats.tableau_table import parse_tableaux
+from otsolve.formats.tables.columns import NO_CHOICES, Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
-from otsolve.formats.text import decode
+from otsolve.formats.text import assumed_encodings, decode
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require_choice
@@ -24,16 +26,38 @@ _JSON = re.compile(r'\s*\{\s*"\w+"\s*:')
 
 
 def parse_data(
-    data: bytes, source: str, format: str | None, sheet: str | None
+    data: bytes,
+    source: str,
+    format: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    choices: Choices = NO_CHOICES,
 ) -> Tableaux | ErcSet:
-    """The tableaux or ERCs in a file's contents."""
+    """The tableaux or ERCs in a file's contents, with the account of how they were read."""
     if format is not None:
         require_choice(format, Format, "format")
-    parse = partial(_parse_grid, format=format)
+    with assumed_encodings() as encodings:
+        parsed = _parse(data, source, format, sheet, encoding, choices)
+    account = parsed.reading
+    assumed = *account.assumed, *encodings
+    return replace(
+        parsed, reading=replace(account, source=account.source or source, assumed=assumed)
+    )
+
+
+def _parse(
+    data: bytes,
+    source: str,
+    format: str | None,
+    sheet: str | None,
+    encoding: str | None,
+    choices: Choices,
+) -> Tableaux | ErcSet:
+    parse = partial(_parse_grid, format=format, choices=choices)
     if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
         usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
         return parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME")
-    text = plain_text(data, source, sheet)
+    text = plain_text(data, source, sheet, encoding)
     if format == "praat" or (not format and is_praat(text)):
         from otsolve.formats.praat.reader import parse_grammar
 
@@ -64,14 +88,15 @@ def parse_sheet(
     return Workbook(data, source).read(parse, sheet, usual, cure)
 
 
-def plain_text(data: bytes, source: str, sheet: str | None) -> str:
+def plain_text(data: bytes, source: str, sheet: str | None, encoding: str | None) -> str:
     """The text of a file that is not a workbook."""
     if sheet is not None:
         raise InputError(f"{source}: only a workbook has sheets (leave out --sheet)", "sheet")
-    return decode(data, source)
+    return decode(data, source, encoding)
 
 
-def _parse_grid(grid: Grid, format: str | None) -> Tableaux | ErcSet:
+def _parse_grid(grid: Grid, format: str | None, choices: Choices) -> Tableaux | ErcSet:
+    grid = choices.apply(grid)
     if format == "erc" or (format != "otsoft" and is_comparative(grid)):
         return parse_ercs(grid)
     return parse_tableaux(grid, positional=format == "otsoft")

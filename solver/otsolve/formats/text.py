@@ -12,6 +12,8 @@ from otsolve.runtime.errors import InputError
 from otsolve.runtime.limits import enforce
 
 _CHUNK = 1 << 24
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_assumed = ContextVar[list[str]]("assumed")
 _reserved = ContextVar[Sequence[Path]]("reserved", default=())
 
 
@@ -40,6 +42,22 @@ def reserving(destinations: Sequence[Path]) -> Iterator[None]:
         _reserved.reset(token)
 
 
+@contextmanager
+def assumed_encodings() -> Iterator[list[str]]:
+    """Gather a clause for each file that a block reads in a legacy encoding that nobody named.
+
+    An error from the block gets the clauses too, since a wrong encoding may be its cause.
+    """
+    token = _assumed.set(clauses := list[str]())
+    try:
+        yield clauses
+    except InputError as error:
+        error.args = ("; ".join([str(error), *clauses]),)
+        raise
+    finally:
+        _assumed.reset(token)
+
+
 def read_bytes(path: str | Path) -> bytes:
     """The contents of a file, or of standard input for ``"-"``."""
     chunks = []
@@ -60,27 +78,44 @@ def read_bytes(path: str | Path) -> bytes:
     return b"".join(chunks)
 
 
-def decode(data: bytes, source: str) -> str:
-    r"""UTF-8, UTF-16 or Windows-1252 as text, with accents composed and lines ended by ``\n``.
+def decode(data: bytes, source: str, encoding: str | None = None) -> str:
+    r"""Bytes as text, with accents composed and lines ended by ``\n``.
+
+    Unless ``encoding`` says otherwise, they are UTF-8, UTF-16 or else Windows-1252.
 
     >>> decode(b"caf\xe9\r\n", "menu.txt")
     'café\n'
     """
     from charset_normalizer import from_bytes
 
-    # IPA looks like noise to the library's statistics, so they get a sample of one byte, and the
-    # choice falls to the first encoding that can decode the file.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=encodings).best()
-    if match is None or "\0" in (text := str(match)):
+    try:
+        # IPA looks like noise to the library's statistics, so they get a sample of one byte, and
+        # the choice falls to the first encoding that can decode the file.
+        match = None if encoding else from_bytes(data, 1, 1, inf, _ENCODINGS).best()
+        text = str(match) if match else data.decode(encoding or "utf-8")
+    except LookupError:
+        problem = f'there is no encoding "{encoding}" (try utf-8, cp1252, mac-roman or cp1251)'
+        raise InputError(f"{source}: {problem}", "encoding") from None
+    except UnicodeError:
+        problem = f"this is not a text file, or {_bad_line(data, encoding or 'UTF-8')}"
+        cure = "save it as UTF-8 text or .xlsx, or name its encoding with --encoding"
+        raise InputError(f"{source}: {problem} ({cure})", "encoding") from None
+    if "\0" in text:
         raise InputError(f"{source}: this is not a text file (save it as UTF-8 text or .xlsx)")
-    if not text or text.isspace():
+    if not text.strip("\ufeff \t\r\n"):
         raise InputError(f"{source}: the file is empty (check that it was saved)")
+    if match and match.encoding == "cp1252":
+        _assumed.get([]).append(f"{source} taken as Windows-1252, as {_bad_line(data, 'UTF-8')}")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return normalize("NFC", text)
+    return normalize("NFC", text.removeprefix("\ufeff"))
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: str | Path, encoding: str | None = None) -> str:
     """The text of a file, or of standard input for ``"-"``."""
-    return decode(read_bytes(path), name_of(path))
+    return decode(read_bytes(path), name_of(path), encoding)
+
+
+def _bad_line(data: bytes, encoding: str) -> str:
+    before = data.decode(encoding, "replace").partition("\N{REPLACEMENT CHARACTER}")[0]
+    return f"line {len(f'{before}.'.splitlines())} is not {encoding}"
