@@ -62,6 +62,7 @@ class Constraints(_message.Message):
     MARKEDNESS_FIELD_NUMBER: _builtins.int
     FAITHFULNESS_FIELD_NUMBER: _builtins.int
     A_PRIORI_FIELD_NUMBER: _builtins.int
+    LEAST_WEIGHTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Full names, all different."""
@@ -82,6 +83,10 @@ class Constraints(_message.Message):
     def a_priori(self) -> _containers.RepeatedCompositeFieldContainer[Global___Domination]:
         """Dominations that every ranking must respect."""
 
+    @_builtins.property
+    def least_weights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The least weight of each in Harmonic Grammar, or none at all."""
+
     def __init__(
         self,
         *,
@@ -90,10 +95,11 @@ class Constraints(_message.Message):
         markedness: _abc.Iterable[_builtins.str] | None = ...,
         faithfulness: _abc.Iterable[_builtins.str] | None = ...,
         a_priori: _abc.Iterable[Global___Domination] | None = ...,
+        least_weights: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["a_priori", b"a_priori", "abbreviations", b"abbreviations", "faithfulness", b"faithfulness", "markedness", b"markedness", "names", b"names"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["a_priori", b"a_priori", "abbreviations", b"abbreviations", "faithfulness", b"faithfulness", "least_weights", b"least_weights", "markedness", b"markedness", "names", b"names"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

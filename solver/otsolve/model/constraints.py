@@ -1,18 +1,18 @@
 """The constraint set, and what is declared about it before any data is seen."""
 
-import re
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import Self
 from unicodedata import normalize
 
 from otsolve.model.account import Account
 from otsolve.model.displayable import Displayable
-from otsolve.model.ranking import Ranking
+from otsolve.model.ranking import Ranking, parse_names, parse_strata
 from otsolve.runtime.errors import InputError, require, suggestion
 from otsolve.runtime.limits import enforce
 
@@ -25,23 +25,21 @@ class Domination:
     lower: str
 
     @classmethod
-    def chain(cls, text: str) -> tuple[Self, ...]:
-        """The dominations that ``"A >> B >> C"`` or ``"{A, B} >> C"`` states."""
-        names = Ranking.parse(text)
-        if len(names) < 2:
+    def chain(cls, text: str, constraints: "Constraints | None" = None) -> tuple[Self, ...]:
+        """The dominations that ``"A >> B >> C"``, ``"A, B >> C"`` or ``"{A, B} >> C"`` states.
+
+        Given the constraints, it knows their names whatever is in them, and gives them in full.
+        """
+        if constraints is None:
+            strata = parse_strata(text, field="a_priori")
+        else:
+            strata = [list(constraints.ranking(s)) for s in constraints._strata(text, "a_priori")]
+        if len(strata) < 2:
             raise InputError(f'"{text}" ranks nothing (write it as "Onset >> Dep")', "a_priori")
-        steps = pairwise(map(_stratum, names))
-        return tuple(cls(*pair) for step in steps for pair in product(*step))
+        return tuple(cls(*pair) for step in pairwise(strata) for pair in product(*step))
 
     def __str__(self) -> str:
         return f"{self.higher} >> {self.lower}"
-
-
-def _stratum(text: str) -> list[str]:
-    """The names in ``{A, Align(Ft,L)}``, parted by the commas outside brackets; or else the one."""
-    if not re.fullmatch(r"\{.*,.*\}", text):
-        return [text]
-    return [name.strip() for name in re.split(r",(?![^(\[]*[)\]])", text[1:-1])]
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,7 @@ class Constraints:
         markedness: The constraints declared to be markedness. Names are never guessed from.
         faithfulness: The constraints declared to be faithfulness.
         a_priori: Dominations that every ranking must respect.
+        least_weights: The least weight of each in Harmonic Grammar, or none at all.
 
     >>> Constraints(("*No Onset", "Max"), ("Ons", "Max")).index("Ons")
     0
@@ -64,6 +63,7 @@ class Constraints:
     markedness: tuple[str, ...] = ()
     faithfulness: tuple[str, ...] = ()
     a_priori: tuple[Domination, ...] = ()
+    least_weights: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         settle = vars(self).update
@@ -75,6 +75,7 @@ class Constraints:
             markedness=self._full_names(self.markedness, "markedness"),
             faithfulness=self._full_names(self.faithfulness, "faithfulness"),
             a_priori=self._checked_a_priori() if self.a_priori else (),
+            least_weights=self._checked_least_weights(),
         )
         for name in self.markedness:
             if name in self.faithfulness:
@@ -109,10 +110,37 @@ class Constraints:
 
     def columns(self, names: Iterable[str], field: str) -> list[int]:
         """The columns of a list of constraints, which may not name one twice."""
-        columns = [self.index(name, field) for name in _listed(names, field)]
-        for column, times in Counter(columns).items():
-            require(times == 1, field, f'a list that names "{self.names[column]}" only once')
+        require(
+            not isinstance(names, str), field, 'a list of names, such as ["Max"], not one string'
+        )
+        columns = [self.index(name, field) for name in names]
+        self._check_once(columns, field)
         return columns
+
+    def listed(self, names: str | Iterable[str], field: str = "constraints") -> list[str]:
+        """The full names of the constraints in a typed list, or in several.
+
+        >>> Constraints(("Max", "A,B", "Dep")).listed(["A,B, Max", "Dep"])
+        ['A,B', 'Max', 'Dep']
+        """
+        texts = [names] if isinstance(names, str) else names
+        typed = (name for text in texts for name in parse_names(text, self._columns))
+        return [self.names[self.index(name, field)] for name in typed]
+
+    def strata(
+        self, ranking: str | Iterable[str | Iterable[str]], field: str = "ranking"
+    ) -> list[list[int]]:
+        """The columns in each stratum of a ranking, which may not name a constraint twice.
+
+        The ranking is typed, or is a list of names or of strata. It may leave constraints out.
+
+        >>> constraints = Constraints(("A", "B", "C"))
+        >>> constraints.strata("A, C >> B"), constraints.strata([("A", "C"), "B"])
+        ([[0, 2], [1]], [[0, 2], [1]])
+        """
+        strata = self._strata(ranking, field)
+        self._check_once(chain.from_iterable(strata), field)
+        return strata
 
     def faithful(self, purpose: str) -> list[bool]:
         """Whether each constraint is faithfulness. Declaring one class gives the rest the other."""
@@ -133,6 +161,21 @@ class Constraints:
         for column, abbreviation in enumerate(self.abbreviations):
             short.setdefault(normalize("NFC", abbreviation), []).append(column)
         return short | {normalize("NFC", name): [column] for column, name in enumerate(self)}
+
+    def _strata(self, ranking: str | Iterable[str | Iterable[str]], field: str) -> list[list[int]]:
+        if isinstance(ranking, str):
+            ranking = parse_strata(ranking, self._columns, field)
+        return [[self.index(name, field) for name in self.listed(s, field)] for s in ranking]
+
+    def _check_once(self, columns: Iterable[int], field: str) -> None:
+        for column, times in Counter(columns).items():
+            require(times == 1, field, f'a list that names "{self.names[column]}" only once')
+
+    def _checked_least_weights(self) -> tuple[float, ...]:
+        weights = tuple(map(float, self.least_weights))
+        require(len(weights) in (0, len(self)), "least_weights", "one for each constraint")
+        require(all(0 <= w < math.inf for w in weights), "least_weights", "finite and not negative")
+        return weights
 
     def _check_names(self) -> None:
         enforce("constraints", len(self), "the constraint set")
@@ -184,8 +227,8 @@ class System(Displayable):
         self,
         *,
         a_priori: str | Iterable[str | Domination] = (),
-        markedness: Iterable[str] = (),
-        faithfulness: Iterable[str] = (),
+        markedness: str | Iterable[str] = (),
+        faithfulness: str | Iterable[str] = (),
     ) -> Self:
         """The same data, with more declared about its constraints.
 
@@ -194,16 +237,11 @@ class System(Displayable):
         known = self.constraints
         dominations = list(known.a_priori)
         for given in [a_priori] if isinstance(a_priori, str) else a_priori:
-            dominations += Domination.chain(given) if isinstance(given, str) else [given]
+            dominations += Domination.chain(given, known) if isinstance(given, str) else [given]
         declared = replace(
             known,
             a_priori=tuple(dominations),
-            markedness=(*known.markedness, *_listed(markedness, "markedness")),
-            faithfulness=(*known.faithfulness, *_listed(faithfulness, "faithfulness")),
+            markedness=(*known.markedness, *known.listed(markedness, "markedness")),
+            faithfulness=(*known.faithfulness, *known.listed(faithfulness, "faithfulness")),
         )
         return self if declared == known else replace(self, constraints=declared)
-
-
-def _listed(names: Iterable[str], field: str) -> Iterable[str]:
-    require(not isinstance(names, str), field, 'a list of names, such as ["Max"], not one string')
-    return names
