@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import click
 
-from otsolve.formats.text import reserving
+from otsolve.formats import text
+from otsolve.formats.atomic import reserving
 from otsolve.runtime.errors import DeadlineError, require
 from otsolve.runtime.limits import limited
 from otsolve.runtime.progress import watching
@@ -136,6 +137,7 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
             with ExitStack() as cleanup:
                 cleanup.enter_context(limited(**dict(maxima)))
                 cleanup.enter_context(reserving(destinations))
+                cleanup.enter_context(getattr(text, "reserving", reserving)(destinations))
                 if sys.stderr.isatty():
                     cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))
                 command(Session(output, server, deadline, cleanup), **options)

@@ -1,10 +1,36 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and never over an input."""
 
 import os
 import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import IO
 
 from otsolve.runtime.errors import InputError
+
+_reserved = ContextVar[Sequence[Path]]("reserved", default=())
+
+
+@contextmanager
+def reserving(destinations: Sequence[Path]) -> Iterator[None]:
+    """For a block, refuse to read the files that are to be written, since that would lose them."""
+    token = _reserved.set(destinations)
+    try:
+        yield
+    finally:
+        _reserved.reset(token)
+
+
+def refuse_reserved(file: IO[bytes], name: str) -> None:
+    """Refuse an open file that is to be written, under any name or as standard input."""
+    for destination in _reserved.get():
+        with suppress(OSError):  # the destination is new, or no file is behind the stream
+            if destination.is_file() and os.path.samestat(
+                destination.stat(), os.fstat(file.fileno())
+            ):
+                raise InputError(f"{name}: this is an input (write to another name)", "path")
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:
