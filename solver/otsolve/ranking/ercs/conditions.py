@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
 from otsolve.ranking.ercs.demotion import demote
+from otsolve.ranking.ercs.pairs import a_priori_ercs as a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 
 Choice = tuple[int, ...]
@@ -67,11 +67,3 @@ class Conditions:
             if not forced:
                 break
         return Conditions(self.table, required, choices)
-
-
-def a_priori_ercs(constraints: Constraints) -> list[Erc]:
-    """The a priori rankings, as ERCs."""
-    return [
-        Erc(1 << constraints.index(d.higher), 1 << constraints.index(d.lower), len(constraints))
-        for d in constraints.a_priori
-    ]

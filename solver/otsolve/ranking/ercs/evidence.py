@@ -12,10 +12,10 @@ from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.results.ranking import Pair, Parse, Tie
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.ercs.conditions import Choice, Conditions, a_priori_ercs
+from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.demotion import minimal_conflict
+from otsolve.ranking.ercs.pairs import a_priori_ercs, pair_table, winner_loser_pairs
 from otsolve.ranking.ercs.table import ErcTable
-from otsolve.runtime.limits import enforce
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class Evidence:
         of = data.forms.of
         [parses] = (data.forms.frequencies[of] if forms is None else np.isin(of, forms)).nonzero()
         winners, losers, choices = _pairs(data, parses)
-        won, lost = data.dense.take(winners, axis=0), data.dense.take(losers, axis=0)
-        table = ErcTable.comparing(won, lost).plus(a_priori)
+        table = pair_table(data.dense, winners, losers, a_priori)
         required = (1 << table.height) - 1 - sum(map(sum, choices))
         return cls(data, Conditions(table, required, choices), winners, losers)
 
@@ -114,13 +113,7 @@ def parse_of(tableaux: Tableaux, candidate: int) -> Parse:
 
 def against_all(tableaux: Tableaux, winners: Ints) -> tuple[Ints, Ints]:
     """Each winner paired with every candidate of its tableau, itself included."""
-    own = tableaux.tableau_of[winners]
-    ends = tableaux.starts[own + 1]
-    sizes = ends - tableaux.starts[own]
-    done = sizes.cumsum()
-    total = int(done[-1]) if len(done) else 0
-    enforce("cells", total * len(tableaux.constraints), "the table of winner–loser pairs")
-    return winners.repeat(sizes), np.arange(total) + (ends - done).repeat(sizes)
+    return winner_loser_pairs(tableaux.starts, winners, len(tableaux.constraints))
 
 
 def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, ...]]:

@@ -18,6 +18,11 @@ from otsolve.model.arrays import Floats
 from otsolve.model.bits import lowest, members, pack, transpose
 from otsolve.model.erc import Erc
 
+RowSet = int
+"""Some rows of a table: bit ``r`` is set when row ``r`` is among them."""
+ColumnSet = int
+"""Some constraints: bit ``c`` is set when column ``c`` is among them."""
+
 _PRUNING_PASSES = 100
 """Pruning is quadratic, so after this many independent rows the rest are simply kept."""
 
