@@ -30,7 +30,8 @@ from otsolve.maxent.uncertainty import (
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.results.deferred import later
-from otsolve.model.results.maxent import Certificate, Confound, MaxentFit, Optimum
+from otsolve.model.results.maxent import Certificate, MaxentFit, Optimum
+from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
 
 _FELT = 0.1

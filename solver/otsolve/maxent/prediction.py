@@ -12,14 +12,14 @@ from otsolve.maxent.penalty import by_column, by_name
 from otsolve.maxent.softmax import Groups
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.results.deferred import later
-from otsolve.model.results.maxent import MaxentPrediction, Posterior, Prediction
+from otsolve.model.results.selection import Posterior, PredictedForms, Prediction
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 
 
 def predict_maxent(
     tableaux: Tableaux, weights: Mapping[str, float], *, temperature: float = 1.0
-) -> MaxentPrediction:
+) -> PredictedForms:
     """The probability of each overt form under a weight for every constraint.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda", "Max"], {"at": {"at": [1, 0], "a": [0, 1]}})
@@ -30,7 +30,7 @@ def predict_maxent(
     columns = weights_of(tableaux, weights)
     distribution = Distribution(tableaux, columns, temperature)
     frequencies = tableaux.forms.frequencies
-    return MaxentPrediction(
+    return PredictedForms(
         weights=by_name(tableaux.constraints, columns),
         temperature=float(temperature),
         log_likelihood=distribution.log_likelihood(frequencies) if frequencies.any() else None,

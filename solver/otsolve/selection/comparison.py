@@ -18,7 +18,8 @@ from otsolve.maxent.search import RESTARTS
 from otsolve.maxent.uncertainty import are_counts, criteria
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
-from otsolve.model.results.maxent import MaxentComparison, MaxentFit, ModelScore, RatioTest
+from otsolve.model.results.maxent import MaxentFit
+from otsolve.model.results.selection import ModelComparison, ModelScore, RatioTest
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
@@ -30,7 +31,7 @@ _ABSENT = (0.0, 0.0)
 
 def compare_maxent(
     models: Sequence[MaxentModel], *, restarts: int = RESTARTS, seed: int = 0
-) -> MaxentComparison:
+) -> ModelComparison:
     """Fit and score several models of the same counts, and test every nested pair.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
@@ -57,7 +58,7 @@ def compare_maxent(
 
 def drop_one_maxent(
     tableaux: Tableaux, prior: Prior = DEFAULT_PRIOR, *, restarts: int = RESTARTS, seed: int = 0
-) -> MaxentComparison:
+) -> ModelComparison:
     """Test each fitted constraint, by refitting the rest without it.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda", "Dep"], {"at": {"at": [1, 0], "a": [0, 0]}})
@@ -84,7 +85,7 @@ def without(model: MaxentModel, names: Sequence[str]) -> MaxentModel:
 
 def _compare(
     models: Sequence[MaxentModel], pairs: Iterable[tuple[int, int]], restarts: int, seed: int
-) -> MaxentComparison:
+) -> ModelComparison:
     if not all(are_counts(model.tableaux.forms.frequencies) for model in models):
         raise InputError(
             "comparing models needs the size of the sample, but the frequencies are not whole "
@@ -109,7 +110,7 @@ def _compare(
         and _within(ranges[small], ranges[large])
         and _same_violations(models[small].tableaux, models[large].tableaux)
     )
-    return MaxentComparison(
+    return ModelComparison(
         converged=all(fit.converged for fit in fits),
         notes=_notes(models, fits),
         observations=fits[0].observations,

@@ -15,7 +15,7 @@ from otsolve.maxent.search import RESTARTS, Search
 from otsolve.maxent.uncertainty import are_counts
 from otsolve.model.arrays import Floats
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
-from otsolve.model.results.maxent import Bootstrap, Confound, MaxentSample, Resampling, Spread
+from otsolve.model.results.selection import Bootstrap, Confound, Resampling, SimulatedData, Spread
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require, require_choice
 from otsolve.runtime.limits import enforce
@@ -34,7 +34,7 @@ def simulate_maxent(
     n: int | None = None,
     temperature: float = 1.0,
     seed: int = 0,
-) -> MaxentSample:
+) -> SimulatedData:
     """Draw ``n`` overt forms for each input.
 
     By default an input gets as many as it has observations, or 100 if the tableaux have no counts.
@@ -53,7 +53,7 @@ def simulate_maxent(
     distribution = Distribution(tableaux, weights_of(tableaux, weights), temperature)
     drawn = _draw(tableaux, distribution, sizes, np.random.default_rng(seed))
     heard = tableaux.with_frequencies(drawn).observations()
-    return MaxentSample(tuple(replace(observation, row=0) for observation in heard))
+    return SimulatedData(tuple(replace(observation, row=0) for observation in heard))
 
 
 def bootstrap_maxent(

@@ -11,7 +11,7 @@ from otsolve.maxent.prediction import Distribution
 from otsolve.maxent.search import RESTARTS, Search
 from otsolve.model.arrays import Floats
 from otsolve.model.prior import Prior
-from otsolve.model.results.maxent import CrossValidation, PriorScore, Split
+from otsolve.model.results.selection import CrossValidation, PriorScore, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.limits import enforce

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.model.results.deferred import Deferred
-from otsolve.model.results.maxent import Certificate, Prediction, Searched
+from otsolve.model.results.maxent import Certificate
 from otsolve.model.results.outcome import Result
+from otsolve.model.results.selection import Prediction, Searched
 
 
 @dataclass(frozen=True)

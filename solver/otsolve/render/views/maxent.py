@@ -1,32 +1,17 @@
-"""Views of MaxEnt fits, predictions and comparisons."""
+"""The view of a MaxEnt fit."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
 
-from otsolve.model.prior import Prior
-from otsolve.model.results.maxent import (
-    Bootstrap,
-    Certificate,
-    Confound,
-    CrossValidation,
-    MaxentComparison,
-    MaxentFit,
-    MaxentPrediction,
-    MaxentSample,
-    Optimum,
-    Posterior,
-    Prediction,
-)
+from otsolve.model.results.maxent import Certificate, MaxentFit, Optimum
+from otsolve.model.results.selection import Confound
 from otsolve.render.describe import view
-from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table, data_table
+from otsolve.render.document import Block, Cell, Document, Paragraph, Table
 from otsolve.render.views.maxent_plots import observed_against_predicted, weights_with_intervals
+from otsolve.render.views.selection import described, parses_table, predictions_table, table_of
 from otsolve.render.views.wording import counted, some_of
 
 _STANDINGS = {"free": "", "at-bound": "at a bound", "fixed": "fixed", "confounded": "confounded"}
-_GRID = {"sigma2": "σ²", "mu": "μ", "l1": "L1", "bias": "bias", "lower": "lower", "upper": "upper"}
-_UNLIKELY = 0.001
 
 
 @view
@@ -40,105 +25,11 @@ def _(fit: MaxentFit) -> Document:
         *map(Paragraph, fit.notes),
         *_optima(fit.optima),
         predictions_table(fit.predictions),
-        *_parses(fit.parses),
+        *parses_table(fit.parses),
         observed_against_predicted(fit.predictions),
         weights_with_intervals(fit.estimates, 0.95),
     ]
     return Document("MaxEnt fit", blocks)
-
-
-@view
-def _(prediction: MaxentPrediction) -> Document:
-    forms, log_likelihood = prediction.predictions, prediction.log_likelihood
-    blocks: list[Block] = []
-    if prediction.temperature != 1:
-        blocks.append(Paragraph(f"At temperature {prediction.temperature:g}."))
-    if log_likelihood is None:
-        blocks.append(_table(forms, "input output predicted", main=True, labels=2))
-    else:
-        blocks += [
-            Paragraph(f"Log likelihood {log_likelihood:z,.3f}."),
-            predictions_table(forms, main=True),
-            observed_against_predicted(forms),
-        ]
-    return Document("MaxEnt predictions", [*blocks, *_parses(prediction.parses)])
-
-
-@view
-def _(sample: MaxentSample) -> Document:
-    rows = Lazy(sample.observations, lambda heard: (heard.input, heard.output, int(heard.count)))
-    return Document("Simulated data", [Table(["input", "output", "count"], rows, labels=2)])
-
-
-@view
-def _(result: CrossValidation) -> Document:
-    priors = [score.prior for score in result.scores]
-    varied = [name for name in _GRID if len({getattr(prior, name) for prior in priors}) > 1]
-    settings = varied or ["sigma2"]
-    rows: list[list[Cell]] = [
-        [
-            *(f"{getattr(score.prior, name):g}" for name in settings),
-            score.held_out,
-            score.standard_error,
-            score.training,
-        ]
-        for score in result.scores
-    ]
-    header = [*map(_GRID.__getitem__, settings), "held out", "SE", "training"]
-    caption = f"Mean log likelihood over {len(result.scores[0].folds)} folds of {result.split}"
-    blocks: list[Block] = [
-        Paragraph(f"Best prior: {described(result.best)}."),
-        Table(header, rows, caption, labels=len(settings)),
-    ]
-    return Document("Cross-validation", [*blocks, *map(Paragraph, result.notes)])
-
-
-@view
-def _(result: MaxentComparison) -> Document:
-    scores: list[list[Cell]] = [
-        [m.name, m.parameters, m.log_likelihood, m.aic, m.aicc, m.bic, m.akaike_weight]
-        for m in result.models
-    ]
-    header = ["model", "k", "log likelihood", "AIC", "AICc", "BIC", "Akaike weight"]
-    caption = f"Models of {counted(round(result.observations), 'observation')}"
-    tests = _table(
-        result.tests,
-        "smaller larger statistic degrees_of_freedom p_value boundary_p_value",
-        ["model", "against", "χ²", "df", "p", "p at a bound"],
-        caption="Likelihood-ratio tests",
-        labels=2,
-    )
-    unnested = Paragraph("No model is nested in another, so there is no likelihood-ratio test.")
-    blocks: list[Block] = [Table(header, scores, caption), tests if result.tests else unnested]
-    if result.tests:  # one table for a spreadsheet: each model beside each test of it
-        tested = [
-            [*score, *test[1:]]
-            for score in scores
-            for test in [row for row in tests.rows if row[0] == score[0]]
-            or [[None] * len(tests.header)]
-        ]
-        blocks.append(data_table([*header, *tests.header[1:]], tested))
-    return Document("Model comparison", [*blocks, *map(Paragraph, result.notes)])
-
-
-@view
-def _(result: Bootstrap) -> Document:
-    level, refits = f"{100 * result.level:g}%", counted(len(result.replicates), "refit")
-    data = (
-        "data drawn from the fit" if result.resample == "model" else f"resampled {result.resample}"
-    )
-    names = [spread.constraint for spread in result.spreads]
-    blocks: list[Block] = [
-        _table(
-            result.spreads,
-            "constraint weight mean standard_error low high at_bound",
-            ["constraint", "weight", "mean", "SE", f"{level} low", f"{level} high", "at a bound"],
-            caption=f"Weights over {refits} to {data}",
-        ),
-        Table(names, result.replicates, "Refits", shown=False),
-        weights_with_intervals(result.spreads, result.level),
-    ]
-    return Document("Bootstrap", [*blocks, *map(Paragraph, result.notes)])
 
 
 def convergence(converged: bool, certificate: Certificate) -> Paragraph:
@@ -148,45 +39,6 @@ def convergence(converged: bool, certificate: Certificate) -> Paragraph:
         return Paragraph(f"NOT CONVERGED after {counted(certificate.iterations, 'step')}: {slope}.")
     kind = "the global optimum" if certificate.convex else "the best optimum found"
     return Paragraph(f"Converged to {kind}: projected gradient under {certificate.tolerance:.0e}.")
-
-
-def described(prior: Prior) -> str:
-    """A prior in a few words.
-
-    >>> described(Prior(sigma2=46, bias=1, fixed={"Max": 0}))
-    'σ² = 46, μ = 0, bias = 1, weights ≥ 0, Max fixed'
-    """
-    parts = [f"σ² = {prior.sigma2:,g}, μ = {prior.mu:g}".replace("inf", "∞")]
-    if own := sorted({*prior.sigma2_of, *prior.mu_of}):
-        parts[0] += f" (but their own for {some_of(own)})"
-    parts += [f"{_GRID[name]} = {x:g}" for name in ("l1", "bias") if (x := getattr(prior, name))]
-    limits = [("≥", prior.lower), ("≤", prior.upper)]
-    bounds = " and ".join(f"{sign} {x:g}" for sign, x in limits if math.isfinite(x))
-    parts.append(f"weights {bounds or 'of either sign'}")
-    if own := sorted({*prior.lower_of, *prior.upper_of}):
-        parts[-1] += f" (but their own bounds for {some_of(own)})"
-    if prior.fixed:
-        parts.append(f"{some_of(list(prior.fixed))} fixed")
-    return ", ".join(parts)
-
-
-def predictions_table(predictions: Sequence[Prediction], *, main: bool = False) -> Table:
-    """Each overt form's observed and predicted share."""
-    columns = "input output frequency observed predicted"
-    return _table(predictions, columns, caption="Predictions", main=main, labels=2)
-
-
-def _table(
-    items: Sequence[object],
-    attributes: str,
-    header: Sequence[str] = (),
-    *,
-    caption: str = "",
-    main: bool = False,
-    labels: int = 1,
-) -> Table:
-    names = attributes.split()
-    return Table(header or names, Lazy(items, attrgetter(*names)), caption, main, labels)
 
 
 def _weights(fit: MaxentFit) -> Iterator[Table]:
@@ -199,7 +51,7 @@ def _weights(fit: MaxentFit) -> Iterator[Table]:
     used = [c for c in range(len(header)) if any(row[c] is not None for row in rows)]
     yield Table([header[c] for c in used], [[row[c] for c in used] for row in rows], "Weights")
     columns = "constraint weight standing standard_error low high"
-    yield replace(_table(fit.estimates, columns, main=True), shown=False)
+    yield replace(table_of(fit.estimates, columns, main=True), shown=False)
 
 
 def _scores(fit: MaxentFit) -> str:
@@ -231,17 +83,3 @@ def _optima(optima: Sequence[Optimum]) -> Iterator[Table]:
             [some_of(o.starts), o.objective, o.log_likelihood, o.converged] for o in optima
         ]
         yield Table(["starts", "objective", "log likelihood", "converged"], rows, "Distinct optima")
-
-
-def _parses(parses: Sequence[Posterior]) -> Iterator[Table]:
-    rows: list[list[Cell]] = [
-        [p.input, p.output, _label(p), p.probability] for p in parses if p.probability >= _UNLIKELY
-    ]
-    if rows:
-        omitted = f" (those under {_UNLIKELY:g} left out)" if len(rows) < len(parses) else ""
-        caption = f"Parses, given the overt form{omitted}"
-        yield Table(["input", "output", "parse", "probability"], rows, caption, labels=3)
-
-
-def _label(parse: Posterior) -> str:
-    return parse.hidden or (f"row {parse.row}" if parse.row else f"candidate {parse.candidate + 1}")

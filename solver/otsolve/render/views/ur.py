@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from otsolve.model.results.ur import Morpheme, Pronunciation, RichBase, UrFit, WordPredictions
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Heading, Paragraph, Table
-from otsolve.render.views.maxent import convergence, described, predictions_table
+from otsolve.render.views.maxent import convergence
 from otsolve.render.views.maxent_plots import observed_against_predicted
+from otsolve.render.views.selection import described, predictions_table
 from otsolve.render.views.wording import counted, some_of
 
 _UNLIKELY = 0.001
