@@ -5,8 +5,8 @@ import random
 import otsolve
 from otsolve import Erc, ErcSet, Tableaux
 from otsolve.model.results.typology import Typology
+from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
-from otsolve.render.terminal import to_text
 
 AWKWARD = [
     "<C>",

@@ -13,7 +13,7 @@ from otsolve import Erc, LimitError
 from otsolve.render.diagram import draw_digraph
 from otsolve.render.digraph import Digraph, to_dot
 from otsolve.render.layout import lay_out
-from otsolve.render.views.hasse import hasse_graph
+from otsolve.render.views.ranking.hasse import hasse_graph
 from tests.render.samples import AWKWARD, random_ercs
 
 

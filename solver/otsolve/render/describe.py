@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import singledispatch
+from functools import cache, singledispatch
 from importlib import import_module
+from pkgutil import walk_packages
 
+from otsolve.render import views
 from otsolve.render.document import Document, Paragraph
 
 
@@ -14,15 +16,22 @@ def _view(value: object) -> Document:
 
 
 view: Callable[[Callable[..., Document]], object] = _view.register
-"""Marks a function as the view of the type that annotates its argument."""
+"""Marks a function, anywhere under ``views``, as the view of the type that its argument has."""
 
 
 def describe(value: object, account: str = "") -> Document:
-    """The document for a result or for data, closed by the ``account`` of what was read.
-
-    A type's view is in the module of ``otsolve.render.views`` that is named like its own, and
-    loads only when needed.
-    """
-    import_module(f"otsolve.render.views.{type(value).__module__.rpartition('.')[2]}")
+    """The document for a result or for data, closed by the ``account`` of what was read."""
+    kind: type = type(value)
+    _load_view(kind)
     document = _view(value)
     return replace(document, blocks=[*document.blocks, Paragraph(account)]) if account else document
+
+
+@cache
+def _load_view(kind: type) -> None:
+    """Import views until the type has one. Starting with its own subject only saves time."""
+    subject = kind.__module__.rpartition(".")[2]
+    modules = [module.name for module in walk_packages(views.__path__, f"{views.__name__}.")]
+    for module in sorted(modules, key=lambda name: subject not in name.split(".")):
+        if kind not in _view.registry:
+            import_module(module)

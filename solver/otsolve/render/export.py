@@ -10,12 +10,12 @@ from otsolve.formats.atomic import write_atomically
 from otsolve.formats.tables import grid_writer
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
+from otsolve.render.backends.html import to_page
+from otsolve.render.backends.latex import to_latex
+from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
 from otsolve.render.document import Cell, Document, Picture, Table
-from otsolve.render.html import to_page
 from otsolve.render.json import to_json
-from otsolve.render.latex import to_latex
-from otsolve.render.terminal import to_text
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.stream import Stream
 
@@ -108,7 +108,7 @@ def _exact(cell: Cell) -> Cell:
 
 
 def _image(document: Document, format: str) -> bytes:
-    from otsolve.render.figure import to_image
+    from otsolve.render.backends.plots import to_image
 
     return to_image(_pictures(document)[0], format)
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from otsolve.render.backends.html import to_fragment
 from otsolve.render.describe import describe
 from otsolve.render.excerpt import Room
-from otsolve.render.html import to_fragment
 from otsolve.runtime.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,18 +1,14 @@
 """Answers about the rankings that fit observed data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import wraps
-from typing import TypeVar
 
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import (
-    Basis,
     Check,
     Comparison,
     Count,
-    Dominations,
     Forecast,
     Forecasts,
     Rankings,
@@ -20,7 +16,6 @@ from otsolve.model.results.ranking import (
     Sample,
     Share,
     Strata,
-    Verdict,
     Weighting,
 )
 from otsolve.render.cells import integer
@@ -36,38 +31,34 @@ from otsolve.render.document import (
     data_table,
     flattened,
 )
-from otsolve.render.views.basis import basis, dominations
-from otsolve.render.views.comparative import (
-    pair_table,
+from otsolve.render.views.comparative import pair_table
+from otsolve.render.views.ranking.verdict import (
+    answer,
+    chosen_parses,
+    if_consistent,
+    refutation,
+    variation,
 )
-from otsolve.render.views.verdict import answer, chosen_parses, refutation, variation
 from otsolve.render.views.wording import counted
-
-V = TypeVar("V", bound=Verdict)
 
 _DIGITS_A_LINE = 80
 
 
-def _if_consistent(describe: Callable[[V], Document]) -> Callable[[V], Document]:
-    """Leaves a view only the consistent case to describe."""
-    return wraps(describe)(lambda result: (describe if result.consistent else refutation)(result))
-
-
 @view
-@_if_consistent
+@if_consistent
 def _(result: Check) -> Document:
     assert result.ranking is not None
     return answer(
         result,
         "Consistency",
         Listing([str(result.ranking)], "Consistent. One ranking that fits:"),
-        _ranking_data(result.ranking),
+        data_table(["rank", "constraint"], list(enumerate(result.ranking, 1))),
         *chosen_parses(result.parses),
     )
 
 
 @view
-@_if_consistent
+@if_consistent
 def _(result: Strata) -> Document:
     numbered = list(enumerate(result.strata, 1))
     return answer(
@@ -82,18 +73,6 @@ def _(result: Strata) -> Document:
         ),
         *chosen_parses(result.parses),
     )
-
-
-@view
-@_if_consistent
-def _(result: Basis) -> Document:
-    return answer(result, "Basis", *basis(result), *chosen_parses(result.parses))
-
-
-@view
-@_if_consistent
-def _(result: Dominations) -> Document:
-    return answer(result, "Necessary dominations", *dominations(result))
 
 
 @view
@@ -118,7 +97,7 @@ def _(result: Count) -> Document:
 
 
 @view
-@_if_consistent
+@if_consistent
 def _(result: Sample) -> Document:
     caption = f"{counted(len(result.rankings), 'ranking')}, drawn uniformly from those that fit:"
     return answer(result, "Sample of rankings", *_rankings(result.rankings, caption))
@@ -139,7 +118,7 @@ def _(result: Rankings) -> Document:
 
 
 @view
-@_if_consistent
+@if_consistent
 def _(result: Forecasts) -> Document:
     forecasts = result.forecasts
     doubtful = sum(sum(share.count > 0 for share in each.shares) > 1 for each in forecasts)
@@ -247,7 +226,3 @@ def _(result: Repair) -> Document:
 def _rankings(rankings: Sequence[Ranking], caption: str) -> list[Block]:
     ranks = [str(rank) for rank in range(1, len(rankings[0]) + 1)] if rankings else []
     return [Listing(Lazy(rankings, str), caption), data_table(ranks, rankings)]
-
-
-def _ranking_data(ranking: Ranking) -> Table:
-    return data_table(["rank", "constraint"], list(enumerate(ranking, 1)))

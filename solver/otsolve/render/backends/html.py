@@ -6,15 +6,7 @@ from html import escape
 from importlib.resources import files
 
 from otsolve.render.cells import columns_of, printable
-from otsolve.render.document import (
-    Document,
-    Heading,
-    Listing,
-    Paragraph,
-    Picture,
-    Shaded,
-    Table,
-)
+from otsolve.render.document import Document, Heading, Listing, Paragraph, Picture, Shaded, Table
 from otsolve.render.excerpt import Room, Shown, excerpt, on_a_page
 from otsolve.runtime.errors import LimitError
 
@@ -45,7 +37,8 @@ _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 def _style() -> str:
-    return f"<style>\n{files('otsolve.render').joinpath('style.css').read_text('utf-8')}</style>"
+    css = files("otsolve.render.backends").joinpath("style.css").read_text("utf-8")
+    return f"<style>\n{css}</style>"
 
 
 def _body(blocks: Iterable[Shown]) -> str:
@@ -90,7 +83,7 @@ def _cell(tag: str, text: str, align: str) -> str:
 
 
 def _picture(picture: Picture, number: int) -> str:
-    from otsolve.render.figure import to_image
+    from otsolve.render.backends.plots import to_image
 
     try:
         svg = to_image(picture, "svg", salt=str(number)).decode()

@@ -7,7 +7,8 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from otsolve.model.results.typology import Language, Typology
-from otsolve.render.document import Block, Cell, Lazy, Listing, Paragraph, Picture, Table
+from otsolve.render.describe import view
+from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Picture, Table
 from otsolve.render.views.comparative import condition
 from otsolve.render.views.wording import counted
 
@@ -17,8 +18,12 @@ if TYPE_CHECKING:
 _MOST_BARS = 40
 
 
-def languages(result: Typology) -> Iterator[Block]:
-    """All that there is to say of a typology."""
+@view
+def _(result: Typology) -> Document:
+    return Document("Typology", list(_blocks(result)))
+
+
+def _blocks(result: Typology) -> Iterator[Block]:
     yield Paragraph(_headline(result))
     yield _table(result, range(len(result.inputs)), shown=False)
     if not result.languages:

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 import otsolve
+from otsolve.render.backends.latex import to_latex
 from otsolve.render.describe import describe
 from otsolve.render.document import Document, Heading, Listing, Paragraph, Table
-from otsolve.render.latex import to_latex
 from tests.render.samples import AWKWARD, awkward_tableaux, codas, evaluated
 
 needs_tex = pytest.mark.skipif(

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from otsolve.model.erc import Erc
 from otsolve.model.results.ranking import Basis, Dominations, Pair
+from otsolve.render.describe import view
 from otsolve.render.document import (
     Block,
     Cell,
+    Document,
     Lazy,
     Listing,
     Paragraph,
@@ -22,7 +24,8 @@ from otsolve.render.views.comparative import (
     source,
     staircase,
 )
-from otsolve.render.views.hasse import hasse_diagram
+from otsolve.render.views.ranking.hasse import hasse_diagram
+from otsolve.render.views.ranking.verdict import answer, chosen_parses, if_consistent
 from otsolve.render.views.wording import counted
 
 _ONE_CHOICE = (
@@ -31,7 +34,19 @@ _ONE_CHOICE = (
 )
 
 
-def basis(result: Basis) -> Iterator[Block]:
+@view
+@if_consistent
+def _(result: Basis) -> Document:
+    return answer(result, "Basis", *_basis(result), *chosen_parses(result.parses))
+
+
+@view
+@if_consistent
+def _(result: Dominations) -> Document:
+    return answer(result, "Necessary dominations", *_dominations(result))
+
+
+def _basis(result: Basis) -> Iterator[Block]:
     """The conditions in words, in W and L and as a diagram, and the data behind each."""
     names, ercs = result.constraints, [argument.erc for argument in result.ercs]
     positions, notes = range(len(ercs)), [] if result.exhaustive else [_ONE_CHOICE]
@@ -54,7 +69,7 @@ def basis(result: Basis) -> Iterator[Block]:
     yield erc_data(names, ercs)
 
 
-def dominations(result: Dominations) -> Iterator[Block]:
+def _dominations(result: Dominations) -> Iterator[Block]:
     """The dominations that follow from no others, highest first, and their diagram."""
     names, size = result.constraints, len(result.constraints)
     column = {name: position for position, name in enumerate(names)}

@@ -1,15 +1,23 @@
 """What every answer about observed data says: the conflict if there is one, and the caveats."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import reduce, wraps
 from operator import or_
+from typing import TypeVar
 
 from otsolve.model.results.ranking import Outputs, Pair, Parse, Verdict
 from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table
 from otsolve.render.views.comparative import pair_table
 from otsolve.render.views.wording import counted, some_of
+
+V = TypeVar("V", bound=Verdict)
+
+
+def if_consistent(describe: Callable[[V], Document]) -> Callable[[V], Document]:
+    """Leaves a view only the consistent case to describe."""
+    return wraps(describe)(lambda result: (describe if result.consistent else refutation)(result))
 
 
 def answer(result: Verdict, title: str, *blocks: Block) -> Document:

@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from otsolve.model.arrays import Floats
-from otsolve.model.results.mixture import Clustering
+from otsolve.model.results.mixture import Clustering, CooccurrenceGraph
+from otsolve.render.describe import view
 from otsolve.render.digraph import quoted
-from otsolve.render.document import Picture
+from otsolve.render.document import Cell, Document, Lazy, Paragraph, Picture, Table
+from otsolve.render.views.comparative import condition
+from otsolve.render.views.wording import counted, some_of
 from otsolve.runtime.errors import LimitError
 
 if TYPE_CHECKING:
@@ -25,6 +28,47 @@ _COLOURS = (
 _UNCLUSTERED = "#999999"
 _MOST_NODES = 1500
 _MOST_LABELS = 40
+
+
+@view
+def _(graph: CooccurrenceGraph) -> Document:
+    return _graph(Clustering(graph, ()), "")
+
+
+@view
+def _(clustering: Clustering) -> Document:
+    clusters = counted(len(clustering.clusters), "consistent cluster")
+    splits = counted(len(clustering.split), "node")
+    return _graph(clustering, f" Splitting it at {splits} gives {clusters}.")
+
+
+def _graph(clustering: Clustering, outcome: str) -> Document:
+    graph, split = clustering.graph, set(clustering.split)
+    clusters = list(map(set, clustering.clusters))
+
+    def row(n: int) -> list[Cell]:
+        node = graph.nodes[n]
+        homes = " ".join(str(number) for number, cluster in enumerate(clusters, 1) if n in cluster)
+        meaning = condition(node.erc, graph.constraints.names) if node.erc else ""
+        return [str(node), node.count, homes, "split" * (n in split), meaning]
+
+    size = f"{counted(len(graph.nodes), 'node')} and {counted(len(graph.edges), 'edge')}"
+    impossible = some_of([f"{heard.input} → {heard.output}" for heard in graph.impossible])
+    return Document(
+        "Co-occurrence graph",
+        [
+            Paragraph(f"The graph has {size}.{outcome}"),
+            *(
+                [Paragraph(f"Left out, as no ranking produces them: {impossible}.")]
+                * bool(impossible)
+            ),
+            graph_picture(clustering),
+            Table(
+                ["node", "count", "clusters", "split", "meaning"],
+                Lazy(range(len(graph.nodes)), row),
+            ),
+        ],
+    )
 
 
 def graph_picture(clustering: Clustering) -> Picture:

@@ -91,7 +91,7 @@ def to_latex(document: Document) -> str:
     parts = [rf"\section*{{{_text(document.title)}}}", *map(_block, on_a_page(document))]
     body = "\n\n".join(parts)
     glyphs = "".join(_glyph(c) for c in sorted(set(body)) if not c.isascii())
-    preamble = files("otsolve.render").joinpath("preamble.tex").read_text("utf-8")
+    preamble = files("otsolve.render.backends").joinpath("preamble.tex").read_text("utf-8")
     return f"{preamble}\n\\begin{{document}}\n{glyphs}\n{body}\n\n\\end{{document}}\n"
 
 

@@ -5,22 +5,78 @@ one, shading where a cell no longer matters, and W or L where a constraint prefe
 that loser. Under weights each has the weights above it and the penalties beside it.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from otsolve.model.results.typology import Evaluation
-from otsolve.render.document import HAND, Cell, Lazy, Shaded, Table
+from otsolve.render.describe import view
+from otsolve.render.document import (
+    HAND,
+    Block,
+    Cell,
+    Document,
+    Lazy,
+    Listing,
+    Paragraph,
+    Series,
+    Shaded,
+    Table,
+)
 from otsolve.render.views.marks import countable, fatal_marks, marks, violations_of
-from otsolve.render.views.tableaux import column_heads
+from otsolve.render.views.tableaux import candidate_data, column_heads
+from otsolve.render.views.wording import counted, some_of
 
 FROWN = "☹"
 """The mark of an observed output that loses."""
 
 _LONGEST_UNSORTED = 20
+_MOST_WITHOUT_SUMMARY = 6
 
 
-class Evaluated:
+@view
+def _(result: Evaluation) -> Document:
+    tableaux, writer = result.tableaux, _TableauWriter(result)
+    blocks: list[Block] = [Paragraph(_fit(result))]
+    if result.weights is None:
+        blocks.append(Listing([str(result.order)], "Ranking:"))
+    if len(tableaux) > _MOST_WITHOUT_SUMMARY:
+        blocks.append(
+            Table(["input", "winner"], list(zip(tableaux.inputs, result.winners, strict=True)))
+        )
+    wrong = set(result.errors)
+    wrong_first = sorted(range(len(tableaux)), key=lambda n: tableaux.inputs[n] not in wrong)
+    blocks.append(Series(Lazy(wrong_first, writer.table), "tableaux"))
+
+    more: dict[str, Sequence[Cell]] = {"wins": writer.wins.tolist()}
+    if result.weights is None:
+        names = [*tableaux.constraints, None]
+        more["fatal"] = Lazy(result.fatal, names.__getitem__)
+    else:
+        more["penalty"] = result.penalties
+    return Document("Tableaux", [*blocks, candidate_data(tableaux, more)])
+
+
+def _fit(result: Evaluation) -> str:
+    tableaux = result.tableaux
+    size = counted(len(tableaux), "tableau", "tableaux")
+    if result.errors:
+        fit = (
+            f"An observed output ({FROWN}) loses in {len(result.errors):,} of {size}: "
+            f"{some_of(result.errors)}."
+        )
+    elif tableaux.frequencies.any():
+        fit = f"Every observed output wins ({HAND}), in {size}."
+    else:
+        fit = f"The winners ({HAND}) of {size}."
+    winning = Counter(tableaux.tableau_of[list(result.candidates)].tolist())
+    if tied := [tableaux.inputs[tableau] for tableau, count in winning.items() if count > 1]:
+        fit += f" Winners tie for {counted(len(tied), 'input')}: {some_of(tied)}."
+    return fit
+
+
+class _TableauWriter:
     """Sets the tableaux of an evaluation one at a time."""
 
     def __init__(self, result: Evaluation) -> None:
@@ -29,12 +85,12 @@ class Evaluated:
         self._columns = constraints.columns(result.order, "order")
         heads = column_heads(constraints)
         self._heads = [heads[column] for column in self._columns]
-        self._place = {column: place for place, column in enumerate(self._columns)}
+        self._rank = {column: rank for rank, column in enumerate(self._columns)}
         self.wins = np.zeros(len(forms.of), bool)
         self.wins[list(result.candidates)] = True
         lost = forms.frequencies > 0
         lost[forms.of[self.wins]] = False
-        self._wronged = lost[forms.of]
+        self._observed_loser = lost[forms.of]
 
     def table(self, tableau: int) -> Table:
         """One tableau, with its constraints in the grammar's order."""
@@ -50,7 +106,7 @@ class Evaluated:
         span, size = self._tableaux.spans[tableau], len(self._columns)
         violations = violations_of(self._tableaux, tableau)[:, self._columns]
         asterisks = countable(violations)
-        out_at = {c: self._place.get(self._result.fatal[c], size) for c in span}
+        out_at = {c: self._rank.get(self._result.fatal[c], size) for c in span}
         winner = max(span, key=out_at.__getitem__)
         best = violations[winner - span.start].tolist()
         decided = max((out_at[c] for c in span if c != winner), default=size)
@@ -77,14 +133,14 @@ class Evaluated:
         return Lazy(self._in_order(span, penalties[span.start : span.stop]), row)
 
     def _labels(self, candidate: int) -> list[Cell]:
-        sign = HAND if self.wins[candidate] else FROWN if self._wronged[candidate] else ""
+        sign = HAND if self.wins[candidate] else FROWN if self._observed_loser[candidate] else ""
         return [sign, self._tableaux.label(candidate)]
 
     def _in_order(self, span: range, badness: Sequence[float]) -> Sequence[int]:
         """The file's order, but for a tableau that may be cut short: there the best come first."""
         if len(span) <= _LONGEST_UNSORTED:
             return span
-        plain = ~(self.wins | self._wronged)[span.start : span.stop]
+        plain = ~(self.wins | self._observed_loser)[span.start : span.stop]
         return [span[n] for n in np.lexsort(np.array([badness, plain])).tolist()]
 
 

@@ -1,21 +1,12 @@
-"""Mixtures of grammars, and the graph behind the betweenness method."""
+"""Mixtures of grammars: their weights, their conditions, and what each explains."""
 
 from collections.abc import Mapping, Sequence
 
-from otsolve.model.results.mixture import (
-    Attribution,
-    Clustering,
-    Component,
-    CooccurrenceGraph,
-    Cover,
-    Hypotheses,
-    Mixture,
-)
+from otsolve.model.results.mixture import Attribution, Component, Cover, Hypotheses, Mixture
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Table
 from otsolve.render.views.comparative import condition
-from otsolve.render.views.cooccurrence import graph_picture
-from otsolve.render.views.wording import counted, some_of
+from otsolve.render.views.wording import counted
 
 
 @view
@@ -78,47 +69,6 @@ def _(hypotheses: Hypotheses) -> Document:
     grammars = hypotheses.grammars
     return Document(
         "Hypotheses", [_grammars(grammars), *_conditions(grammars, hypotheses.constraints)]
-    )
-
-
-@view
-def _(graph: CooccurrenceGraph) -> Document:
-    return _graph(Clustering(graph, ()), "")
-
-
-@view
-def _(clustering: Clustering) -> Document:
-    clusters = counted(len(clustering.clusters), "consistent cluster")
-    splits = counted(len(clustering.split), "node")
-    return _graph(clustering, f" Splitting it at {splits} gives {clusters}.")
-
-
-def _graph(clustering: Clustering, outcome: str) -> Document:
-    graph, split = clustering.graph, set(clustering.split)
-    clusters = list(map(set, clustering.clusters))
-
-    def row(n: int) -> list[Cell]:
-        node = graph.nodes[n]
-        homes = " ".join(str(number) for number, cluster in enumerate(clusters, 1) if n in cluster)
-        meaning = condition(node.erc, graph.constraints.names) if node.erc else ""
-        return [str(node), node.count, homes, "split" * (n in split), meaning]
-
-    size = f"{counted(len(graph.nodes), 'node')} and {counted(len(graph.edges), 'edge')}"
-    impossible = some_of([f"{heard.input} → {heard.output}" for heard in graph.impossible])
-    return Document(
-        "Co-occurrence graph",
-        [
-            Paragraph(f"The graph has {size}.{outcome}"),
-            *(
-                [Paragraph(f"Left out, as no ranking produces them: {impossible}.")]
-                * bool(impossible)
-            ),
-            graph_picture(clustering),
-            Table(
-                ["node", "count", "clusters", "split", "meaning"],
-                Lazy(range(len(graph.nodes)), row),
-            ),
-        ],
     )
 
 

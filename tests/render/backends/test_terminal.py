@@ -8,8 +8,8 @@ from wcwidth import wcswidth
 
 import otsolve
 from otsolve import Tableaux
+from otsolve.render.backends.terminal import to_text
 from otsolve.render.document import Document, Heading, Lazy, Listing, Paragraph, Series, Table
-from otsolve.render.terminal import to_text
 from tests.render.samples import AWKWARD, awkward_tableaux, evaluated, rows_of, text_of
 
 
@@ -97,7 +97,7 @@ def test_printing_loads_no_heavy_library():
     program = """
 import sys, otsolve
 from otsolve.render.describe import describe
-from otsolve.render.terminal import to_text
+from otsolve.render.backends.terminal import to_text
 import otsolve.render.export
 data = otsolve.Tableaux.from_dict("AB", {"x": {"ʔa": [0, 1], "a": [1, 0]}}, winners={"x": "a"})
 evaluated = otsolve.evaluate(data, ranking=["A", "B"])

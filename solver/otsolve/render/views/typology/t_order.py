@@ -9,10 +9,12 @@ from functools import partial
 
 from otsolve.model.bits import members
 from otsolve.model.results.typology import Implication, TOrder
+from otsolve.render.describe import view
 from otsolve.render.digraph import Digraph, picture_of
 from otsolve.render.document import (
     Block,
     Cell,
+    Document,
     Lazy,
     Listing,
     Paragraph,
@@ -26,8 +28,12 @@ from otsolve.render.views.wording import counted
 _MOST_LINES = 5
 
 
-def implications(result: TOrder) -> Iterator[Block]:
-    """All that there is to say of a T-order."""
+@view
+def _(result: TOrder) -> Document:
+    return Document("T-order", list(_blocks(result)))
+
+
+def _blocks(result: TOrder) -> Iterator[Block]:
     mappings = result.mappings
     groups, below = _reduced(result)
     names = [[_name(mappings[n]) for n in group] for group in groups]

@@ -1,0 +1,1 @@
+"""Back ends, which set a document or a picture in one format each, and alone escape text."""

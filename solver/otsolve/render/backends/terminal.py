@@ -1,0 +1,84 @@
+"""Documents as plain text, aligned by the width that each character takes on a terminal."""
+
+import shutil
+import textwrap
+
+from wcwidth import wcswidth
+
+from otsolve.render.cells import Column, columns_of, printable
+from otsolve.render.document import Document, Heading, Listing, Paragraph, Picture, Table
+from otsolve.render.excerpt import Room, Shown, excerpt
+from otsolve.render.folding import panels
+
+_ROOM = Room("for the rest use --all, --json or -o FILE")
+_PAGE = 120
+"""The width at which tables fold where there is no terminal to measure."""
+
+
+def to_text(document: Document, *, everything: bool, width: int | None = None) -> str:
+    """A document as text, with long tables cut short unless ``everything`` is wanted.
+
+    ``width`` is the terminal's unless given. At 0, as in a pipe, sentences stay on one line.
+
+    >>> table = Table(["Output", "Share"], [["tã", 0.25], ["tan", 0.75]])
+    >>> print(to_text(Document("Shares", [table]), everything=False))
+    Output  Share
+    ──────  ─────
+    tã       0.25
+    tan      0.75
+    """
+    if width is None:
+        width = shutil.get_terminal_size((0, 0)).columns
+    blocks = excerpt(document, None if everything else _ROOM)
+    return "\n\n".join(filter(None, ("\n".join(_lines(block, width)) for block in blocks)))
+
+
+def _lines(block: Shown, width: int) -> list[str]:
+    match block:
+        case Heading(text, minor):
+            return [printable(text), ("┄" if minor else "═") * wcswidth(printable(text))]
+        case Paragraph(text):
+            return _prose(text, width)
+        case Listing(items, caption):
+            return _prose(caption, width) + [f"  {printable(item)}" for item in items]
+        case Table():
+            return _prose(block.caption, width) + _table(block, width or _PAGE)
+        case Picture():
+            return []
+
+
+def _prose(text: str, width: int) -> list[str]:
+    if not width:
+        return [printable(text)] if text else []
+    return textwrap.wrap(printable(text), width, break_long_words=False, break_on_hyphens=False)
+
+
+def _table(table: Table, width: int) -> list[str]:
+    columns = list(map(_padded, columns_of(table)))
+    gap = " │ " if table.ruled else "  "
+    widths = [wcswidth(column[0]) + len(gap) for column in columns]
+    lines = []
+    for panel in panels(widths, table.labels, width + len(gap)):
+        gaps = ["", *("  " if c < table.labels else gap for c in panel[1:])]
+        pieces = [
+            [before + cell for cell in columns[c]] for c, before in zip(panel, gaps, strict=True)
+        ]
+        head, rule, *rows = map("".join, zip(*pieces, strict=True))
+        if table.ruled:
+            rule = rule.replace(" ", "─").replace("│", "┼")
+        lines += ["", *map(str.rstrip, [head, rule, *rows])]
+    return lines[1:]
+
+
+def _padded(column: Column) -> list[str]:
+    """The head, a rule and the cells, all of one width."""
+    head, *cells = map(printable, [column.head, *column.cells])
+    width = max(map(wcswidth, [head, *cells]))
+    share = {"l": 0, "c": 0.5, "r": 1}[column.align]
+
+    def pad(text: str) -> str:
+        spare = width - wcswidth(text)
+        before = int(spare * share)
+        return " " * before + text + " " * (spare - before)
+
+    return [pad(head), ("─" if head else " ") * width, *map(pad, cells)]

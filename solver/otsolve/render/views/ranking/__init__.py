@@ -1,0 +1,1 @@
+"""Views of the answers about the grammars that fit observed data."""
