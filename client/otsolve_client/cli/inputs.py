@@ -1,20 +1,22 @@
 """The arguments and options that say what data a command works on."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, wraps
+from inspect import signature
 from itertools import compress
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
-from otsolve.model.constraints import Constraints
 from otsolve.model.erc import ErcSet
 from otsolve.model.observation import Observation
+from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
-from otsolve_client.cli.options import stack
+from otsolve_client.cli.options import Decorator, gathered, stack
+from otsolve_client.cli.session import Session, with_session
 
 
 @dataclass(frozen=True)
@@ -70,35 +72,14 @@ class Source:
         for given in self.a_priori:
             typed = not set(given).isdisjoint(">≫»")
             data = data.declare(a_priori=given if typed else read_a_priori(given, data.constraints))
-        known = data.constraints
-        return data.declare(
-            markedness=listed(self.markedness, known), faithfulness=listed(self.faithfulness, known)
-        )
+        return data.declare(markedness=self.markedness, faithfulness=self.faithfulness)
 
     def _read(self) -> Tableaux | ErcSet:
         if self.file and not self.ercs and not self.names:
             return read(self.file, format=self.format, sheet=self.sheet)
         if self.ercs and not self.file:
-            return ErcSet.parse(*self.ercs, constraints=listed([self.names or ""]))
+            return ErcSet.parse(*self.ercs, constraints=parse_names(self.names or ""))
         raise click.UsageError("give either a FILE, or ERCs with --erc and perhaps --constraints")
-
-
-def listed(values: Iterable[str], constraints: Constraints | None = None) -> list[str]:
-    """The names in repeated options. Commas separate them, except within a known name.
-
-    >>> listed(["Max, Ident(back,round),Dep"], Constraints(("Ident(back,round)",)))
-    ['Max', 'Ident(back,round)', 'Dep']
-    """
-    known = {*constraints.names, *constraints.abbreviations} if constraints else set()
-    names = []
-    for value in values:
-        pieces = value.split(",")
-        while pieces:
-            ends = range(len(pieces), 1, -1)
-            end = next((n for n in ends if ",".join(pieces[:n]).strip() in known), 1)
-            names.append(",".join(pieces[:end]).strip())
-            del pieces[:end]
-    return [name for name in names if name]
 
 
 _source_options = stack(
@@ -124,12 +105,31 @@ _source_options = stack(
 )
 
 
-def with_source(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command FILE and the options about it, gathered into the argument ``source``."""
+def with_source() -> Decorator:
+    """Give a command a ``Session``, and then FILE and the options about it as a ``Source``."""
 
-    @wraps(command)
-    def run(*args: Any, **options: Any) -> None:
-        source = Source(**{field.name: options.pop(field.name) for field in fields(Source)})
-        command(*args, source=source, **options)
+    def decorate(command: Callable[..., object]) -> Callable[..., object]:
+        @wraps(command)
+        def run(session: Session, **options: Any) -> object:
+            return command(session, gathered(Source, options), **options)
 
-    return _source_options(run)
+        return _source_options(with_session(run))
+
+    return decorate
+
+
+def offer(
+    group: click.Group, operation: Callable[..., object], summary: str, *options: Decorator
+) -> None:
+    """Declare the command that hands FILE's data and its own options to a library function.
+
+    It has the function's name, and takes ERCs if the function does.
+    """
+    first, *_ = signature(operation).parameters.values()
+    takes_ercs = ErcSet in get_args(first.annotation)
+
+    def run(session: Session, source: Source, **given: Any) -> object:
+        return session.call(operation, source.data() if takes_ercs else source.tableaux(), **given)
+
+    name = operation.__name__.removeprefix(f"{group.name}_").replace("_", "-")
+    group.command(name, help=summary)(stack(*options, with_source())(run))

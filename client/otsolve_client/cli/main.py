@@ -1,9 +1,9 @@
-"""The ``otsolve`` script: its table of commands, and how errors become exit statuses."""
+"""The ``otsolve`` script: finding a command, and how errors become exit statuses."""
 
 import io
 import os
 import sys
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any
 
 import click
@@ -12,56 +12,39 @@ from otsolve.runtime.errors import OtsolveError, suggestion
 from otsolve_client.cli.status import Status, complain
 
 _SECTIONS = {
-    "Rankings": {
-        "check": "ranking:check",
-        "rank": "ranking:rank",
-        "basis": "ranking:basis",
-        "dominations": "ranking:dominations",
-        "rankings": "ranking:rankings",
-        "count": "ranking:count",
-        "sample": "ranking:sample",
-        "compare": "ranking:compare",
-        "repair": "ranking:repair",
-        "predict": "ranking:predict",
-    },
-    "Typologies": {
-        "evaluate": "typology:evaluate",
-        "contenders": "typology:contenders",
-        "typology": "typology:typology",
-        "t-order": "typology:t_order",
-        "hg": "typology:hg",
-    },
-    "Mixtures": {
-        "mixture": "mixture:mixture",
-        "fewest": "mixture:fewest",
-        "graph": "mixture:graph",
-        "simulate": "simulate:simulate",
-        "syllables": "simulate:syllables",
-    },
-    "Weights and lexicons": {"maxent": "maxent:maxent", "ur": "ur:ur"},
-    "Files": {"convert": "convert:convert", "report": "report:report"},
+    "Rankings": ["ranking"],
+    "Typologies": ["typology"],
+    "Mixtures": ["mixture", "simulate"],
+    "Weights and lexicons": ["maxent", "ur"],
+    "Files": ["convert", "report"],
 }
-_COMMANDS = {name: where for section in _SECTIONS.values() for name, where in section.items()}
+"""The modules of ``commands``, under their headings in the help."""
+_MODULES = [module for section in _SECTIONS.values() for module in section]
+
+
+def _commands_in(*modules: str) -> dict[str, click.Command]:
+    groups = (import_module(f"otsolve_client.cli.commands.{module}").commands for module in modules)
+    return {name: command for group in groups for name, command in group.commands.items()}
 
 
 class _Commands(click.Group):
-    """Imports a command only when it is called, which keeps a small job quick to start."""
+    """Imports modules only until it finds a command, which keeps a small job quick to start."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_commands_in(*_MODULES))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in _COMMANDS:
-            ctx.fail(f'there is no command "{cmd_name}"{suggestion(cmd_name, _COMMANDS)}')
-        command: click.Command = resolve_name(f"otsolve_client.cli.commands.{_COMMANDS[cmd_name]}")
-        return command
+        for module in [cmd_name] if cmd_name in _MODULES else _MODULES:
+            if command := _commands_in(module).get(cmd_name):
+                return command
+        nearest = suggestion(cmd_name, self.list_commands(ctx))
+        raise click.UsageError(f'there is no command "{cmd_name}"{nearest}')
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
+        for title, modules in _SECTIONS.items():
+            commands = _commands_in(*modules).items()
             with formatter.section(title):
-                formatter.write_dl(
-                    [(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names]
-                )
+                formatter.write_dl([(name, each.get_short_help_str(66)) for name, each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -5,18 +5,24 @@ from collections.abc import Callable
 from functools import reduce
 from inspect import signature
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import click
 
 from otsolve.runtime.errors import InputError
 
+T = TypeVar("T")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def stack(*decorators: Decorator) -> Decorator:
     """One decorator that does what these would do if written above a function in this order."""
     return lambda function: reduce(lambda inner, outer: outer(inner), decorators[::-1], function)
+
+
+def gathered(kind: type[T], options: dict[str, Any]) -> T:
+    """A dataclass made of the options that are named like its fields, which are taken out."""
+    return kind(**{name: options.pop(name) for name in signature(kind).parameters})
 
 
 def option_of(operation: Callable[..., Any], name: str, *flags: str, **settings: Any) -> Decorator:

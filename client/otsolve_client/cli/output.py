@@ -48,7 +48,7 @@ class Output:
         if self.as_json:
             sys.stdout.write(to_json(result) + "\n")
         elif not self.destination:
-            from otsolve.render.terminal import to_text
+            from otsolve.render.backends.terminal import to_text
 
             click.echo(to_text(describe(result), everything=self.everything))
 

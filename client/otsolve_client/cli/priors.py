@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import wraps
 from itertools import product
 from typing import Any, Literal
@@ -12,7 +12,7 @@ import click
 
 from otsolve.formats.files import read_priors
 from otsolve.model.prior import Prior
-from otsolve_client.cli.options import Assignment, Decorator, stack
+from otsolve_client.cli.options import Assignment, Decorator, gathered, stack
 
 _Setting = tuple[str, float]
 """A constraint's name and its number, or no name and a number for all of them."""
@@ -120,11 +120,9 @@ def with_prior(shown: Prior) -> Decorator:
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
-        def run(*args: Any, **given: Any) -> None:
-            prior = PriorOptions(
-                **{field.name: given.pop(field.name) for field in fields(PriorOptions)}
-            )
-            command(*args, prior=prior, **given)
+        def run(**given: Any) -> None:
+            prior = gathered(PriorOptions, given)
+            command(prior=prior, **given)
 
         return options(run)
 

@@ -15,6 +15,7 @@ from otsolve.formats import text
 from otsolve.formats.atomic import reserving
 from otsolve.runtime.errors import DeadlineError, require
 from otsolve.runtime.limits import limited
+from otsolve.runtime.parallel import running_on
 from otsolve.runtime.progress import watching
 from otsolve.runtime.stream import Stream
 from otsolve_client.cli.options import TO_WRITE, Assignment, files_to_write, stack
@@ -48,13 +49,14 @@ class Session:
             operation = getattr(self._client, operation.__name__)
         return operation(*args, **kwargs)
 
-    def show_stream(self, stream: Stream[Any], limit: int | None) -> int:
-        """Show a stream, and return its length."""
+    def show_stream(self, stream: Stream[Any], limit: int | None) -> None:
+        """Show a stream."""
         items = self.until_deadline(stream, 0 if self.output.prints_as_it_goes else _WRITING)
         shown = self.output.show_items(items, stream, whole=limit is not None)
         if not stream.complete and shown != limit:
             self.output.status = Status.STOPPED
-        return shown
+        elif stream.complete and not shown:
+            self.output.status = Status.INCONSISTENT
 
     def until_deadline(self, stream: Stream[T], reserve: float = 0) -> Iterator[T]:
         """As much of a stream as arrives in time. What is cut short stays incomplete.
@@ -114,8 +116,8 @@ _shared_options = stack(
 )
 
 
-def with_session(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the shared options, and a ``Session`` as its first argument."""
+def with_session(command: Callable[..., object]) -> Callable[..., None]:
+    """Give a command the shared options and a ``Session``, and show what it returns."""
 
     @wraps(command)
     def run(
@@ -140,7 +142,14 @@ def with_session(command: Callable[..., None]) -> Callable[..., None]:
                 cleanup.enter_context(getattr(text, "reserving", reserving)(destinations))
                 if sys.stderr.isatty():
                     cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))
-                command(Session(output, server, deadline, cleanup), **options)
+                if workers := options.pop("workers", None):
+                    cleanup.enter_context(running_on(workers))
+                session = Session(output, server, deadline, cleanup)
+                result = command(session, **options)
+                if isinstance(result, Stream):
+                    session.show_stream(result, options["limit"])
+                elif result is not None:
+                    output.show(result)
 
         supervise(job, timeout)
         sys.exit(output.status)

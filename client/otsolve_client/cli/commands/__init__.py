@@ -1,1 +1,1 @@
-"""The commands: each reads its input, calls one operation and shows the result."""
+"""The commands. Each module declares those of one subject, in a group called ``commands``."""

@@ -16,17 +16,18 @@ from otsolve.ranking.consistency import check
 from otsolve.render.json import to_json
 from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.options import TO_WRITE
-from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.session import Session
 from otsolve_client.cli.status import say
+
+commands = click.Group()
 
 _STANDARD_OUTPUT = Path("-")
 
 
-@click.command()
+@commands.command()
 @click.option("--to", type=click.Choice(TARGETS), help="OUT's format.  [default: by extension]")
-@with_source
+@with_source()
 @click.argument("out", required=False, type=TO_WRITE)
-@with_session
 def convert(session: Session, source: Source, out: Path | None, to: str | None) -> None:
     """Write tableaux or ERCs in another format.
 

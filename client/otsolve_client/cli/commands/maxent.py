@@ -9,15 +9,21 @@ import click
 from otsolve.formats.grammar import read_grammar, write_grammar
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
+from otsolve.maxent.selection import (
+    DEFAULT_GRID,
+    FULL,
+    bootstrap_maxent,
+    compare_maxent,
+    cross_validate_maxent,
+    drop_one_maxent,
+    simulate_maxent,
+    without,
+)
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR
-from otsolve.model.results.maxent import Resampling, Split
+from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.parallel import running_on
-from otsolve.selection.comparison import FULL, compare_maxent, drop_one_maxent, without
-from otsolve.selection.resampling import bootstrap_maxent, simulate_maxent
-from otsolve.selection.validation import DEFAULT_GRID, cross_validate_maxent
-from otsolve_client.cli.inputs import Source, listed, with_source
+from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.options import (
     TO_WRITE,
     option_of,
@@ -26,7 +32,9 @@ from otsolve_client.cli.options import (
     workers_option,
 )
 from otsolve_client.cli.priors import PriorOptions, with_prior
-from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.session import Session
+
+commands = click.Group()
 
 _fitting = stack(
     with_prior(DEFAULT_PRIOR),
@@ -41,7 +49,7 @@ _grammar = stack(
 _BY_DATA = "[default: tokens for counts, inputs for proportions]"
 
 
-@click.group()
+@commands.group()
 def maxent() -> None:
     """Fit, use and compare MaxEnt grammars."""
 
@@ -58,40 +66,37 @@ def maxent() -> None:
 @option_of(fit_maxent, "tolerance", help="The projected gradient at which to stop.")
 @option_of(fit_maxent, "max_iterations", help="The most steps from each start.")
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for predict and simulate.")
-@with_source
-@with_session
+@with_source()
 def fit(
     session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
-) -> None:
+) -> object:
     """Find the weights that best fit the frequencies."""
     fitted = session.call(fit_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
     if save:
         write_grammar(fitted.grammar, save)
-    session.output.show(fitted)
+    return fitted
 
 
 @maxent.command()
 @_grammar
-@with_source
-@with_session
-def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> None:
+@with_source()
+def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> object:
     """Find the probabilities that a grammar gives to some tableaux."""
     tableaux = _tableaux(source)
     weights = _weights(tableaux, **grammar)
-    session.output.show(session.call(predict_maxent, tableaux, weights, temperature=temperature))
+    return session.call(predict_maxent, tableaux, weights, temperature=temperature)
 
 
 @maxent.command()
 @_grammar
 @click.option("-n", type=int, help="Draws for each input.  [default: as observed, or 100]")
 @option_of(simulate_maxent, "seed", help="The seed of the draws.")
-@with_source
-@with_session
-def simulate(session: Session, source: Source, **options: Any) -> None:
+@with_source()
+def simulate(session: Session, source: Source, **options: Any) -> object:
     """Draw data from a grammar. With -o FILE.csv, --data can read it back."""
     tableaux = _tableaux(source)
     weights = _weights(tableaux, options.pop("grammar"), options.pop("weights"))
-    session.output.show(session.call(simulate_maxent, tableaux, weights, **options))
+    return session.call(simulate_maxent, tableaux, weights, **options)
 
 
 @maxent.command()
@@ -99,11 +104,8 @@ def simulate(session: Session, source: Source, **options: Any) -> None:
 @option_of(cross_validate_maxent, "folds", "--folds", "-k", help="The number of folds.")
 @click.option("--split", type=click.Choice(get_args(Split)), help=f"What to hold out.  {_BY_DATA}")
 @workers_option
-@with_source
-@with_session
-def cross_validate(
-    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
-) -> None:
+@with_source()
+def cross_validate(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Score a grid of priors on held-out data.
 
     Give --sigma2, --mu, --l1 or --bias several numbers, as in --sigma2 1,10,100, to try every
@@ -111,9 +113,7 @@ def cross_validate(
     """
     bases = DEFAULT_GRID if not (prior.sigma2 or prior.priors) else [DEFAULT_PRIOR]
     priors = [each for base in bases for each in prior.grid(base)]
-    with running_on(workers):
-        scores = session.call(cross_validate_maxent, _tableaux(source), priors, **options)
-    session.output.show(scores)
+    return session.call(cross_validate_maxent, _tableaux(source), priors, **options)
 
 
 @maxent.command()
@@ -122,12 +122,9 @@ def cross_validate(
     "--without", "lacking", multiple=True, metavar="NAMES", help="A model that lacks these."
 )
 @workers_option
-@with_source
+@with_source()
 @click.argument("others", nargs=-1, metavar="[FILE]...")
-@with_session
-def compare(
-    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
-) -> None:
+def compare(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Compare models of the same counts, by AIC, BIC and likelihood ratio.
 
     Each FILE is a model, and each --without is the first FILE less some constraints.
@@ -140,26 +137,18 @@ def compare(
     models = [
         first,
         *(MaxentModel(file, replace(source, file=file).tableaux(), shared) for file in others),
-        *(without(first, listed([names], first.tableaux.constraints)) for names in lacking),
+        *(without(first, first.tableaux.constraints.listed(names)) for names in lacking),
     ]
-    with running_on(workers):
-        session.output.show(session.call(compare_maxent, models, **options))
+    return session.call(compare_maxent, models, **options)
 
 
 @maxent.command()
 @_fitting
 @workers_option
-@with_source
-@with_session
-def drop_one(
-    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
-) -> None:
+@with_source()
+def drop_one(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Test each constraint by refitting without it."""
-    with running_on(workers):
-        tests = session.call(
-            drop_one_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options
-        )
-    session.output.show(tests)
+    return session.call(drop_one_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
 
 
 @maxent.command()
@@ -170,17 +159,10 @@ def drop_one(
 )
 @option_of(bootstrap_maxent, "level", help="The confidence level of the intervals.")
 @workers_option
-@with_source
-@with_session
-def bootstrap(
-    session: Session, source: Source, prior: PriorOptions, workers: int | None, **options: Any
-) -> None:
+@with_source()
+def bootstrap(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Find intervals for the weights by refitting resampled data."""
-    with running_on(workers):
-        spreads = session.call(
-            bootstrap_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options
-        )
-    session.output.show(spreads)
+    return session.call(bootstrap_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
 
 
 def _tableaux(source: Source) -> Tableaux:

@@ -8,10 +8,13 @@ from otsolve.mixture.betweenness.graph import build_graph, split_clusters
 from otsolve.mixture.fewest import fewest_grammars
 from otsolve.mixture.learn import learn_mixture
 from otsolve.model.observation import Observation
+from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
-from otsolve_client.cli.inputs import Source, listed, with_source
+from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.options import option_of, stack
-from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.session import Session
+
+commands = click.Group()
 
 splitting_options = stack(
     option_of(split_clusters, "weighted", help="Betweenness: weigh edges by co-occurrences."),
@@ -20,43 +23,40 @@ splitting_options = stack(
 _features_option = click.option(
     "--features",
     metavar="NAMES",
-    callback=lambda _context, _option, names: None if names is None else listed([names]),
+    callback=lambda _context, _option, names: None if names is None else parse_names(names),
     help='The columns of --data to heed, such as speaker, or "" for none.',
 )
 
 
-@click.command()
+@commands.command()
 @option_of(learn_mixture, "method", help="The most probable mixture, or the paper's clusters.")
 @_features_option
 @option_of(learn_mixture, "noise", type=float, help="The rate of slips.  [default: estimate]")
-@option_of(learn_mixture, "max_grammars", help="Stop at this many grammars.")
+@option_of(learn_mixture, "max_grammars", type=int, help="The most grammars.  [default: 20]")
 @splitting_options
 @option_of(learn_mixture, "seed", help="For the search, or for drawing the clusters' rankings.")
-@with_source
-@with_session
-def mixture(session: Session, source: Source, **options: Any) -> None:
+@with_source()
+def mixture(session: Session, source: Source, **options: Any) -> object:
     """Learn the grammars behind a sample of several dialects."""
-    session.output.show(session.call(learn_mixture, *_sample(source), **options))
+    return session.call(learn_mixture, *_sample(source), **options)
 
 
-@click.command()
+@commands.command()
 @option_of(fewest_grammars, "effort", help="Bound the search, in deterministic seconds.")
-@with_source
-@with_session
-def fewest(session: Session, source: Source, effort: float) -> None:
+@with_source()
+def fewest(session: Session, source: Source, effort: float) -> object:
     """Find the fewest grammars that produce every observation."""
-    session.output.show(session.call(fewest_grammars, *_sample(source), effort=effort))
+    return session.call(fewest_grammars, *_sample(source), effort=effort)
 
 
-@click.command()
+@commands.command()
 @_features_option
 @splitting_options
-@with_source
-@with_session
-def graph(session: Session, source: Source, features: list[str] | None, **options: Any) -> None:
+@with_source()
+def graph(session: Session, source: Source, features: list[str] | None, **options: Any) -> object:
     """Split a sample's graph of ERCs into clusters, and draw it."""
     built = session.call(build_graph, *_sample(source), features=features)
-    session.output.show(session.call(split_clusters, built, **options))
+    return session.call(split_clusters, built, **options)
 
 
 def _sample(source: Source) -> tuple[Tableaux, tuple[Observation, ...] | None]:

@@ -12,18 +12,19 @@ from otsolve.model.results.typology import Typology
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import Limits, limited, limits
 from otsolve_client.cli.inputs import Source, with_source
-from otsolve_client.cli.session import Session, with_session
+from otsolve_client.cli.session import Session
+
+commands = click.Group()
 
 _MOST_LANGUAGES = 10_000
 _STATES = 100_000
 """Unless --max says otherwise, a typology that nobody asked for is given up sooner than usual."""
 
 
-@click.command()
+@commands.command()
 @click.option("--mixture", is_flag=True, help="Learn a mixture even if one ranking fits.")
-@with_source
-@with_session
-def report(session: Session, source: Source, mixture: bool) -> None:
+@with_source()
+def report(session: Session, source: Source, mixture: bool) -> object:
     """Run the analyses that suit a file; -o makes them one page.
 
     FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
@@ -34,7 +35,7 @@ def report(session: Session, source: Source, mixture: bool) -> None:
     else:
         _analyse(parts, source, mixture)
     title = Path(source.file).name if source.file and source.file != "-" else "Report"
-    session.output.show(Report(title, skipped=parts.skipped, **parts.found))
+    return Report(title, skipped=parts.skipped, **parts.found)
 
 
 class _Parts:

@@ -8,16 +8,19 @@ import click
 
 from otsolve.formats.trials import Checkpoint, fingerprint
 from otsolve.mixture.study.simulation import run_trials, summarize_trials
+from otsolve.model.ranking import parse_names
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Study
 from otsolve.phonology.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve.runtime.errors import InputError, ServerError
 from otsolve.runtime.parallel import running_on
 from otsolve_client.cli.commands.mixture import splitting_options
-from otsolve_client.cli.inputs import Source, listed, with_source
+from otsolve_client.cli.inputs import Source, with_source
 from otsolve_client.cli.options import Decorator, option_of, workers_option
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
+
+commands = click.Group()
 
 _LONGEST_RANGE = 10_000
 _PATIENCE = 10
@@ -53,7 +56,7 @@ def _list_option(name: str, help: str) -> Decorator:
     return option_of(Study, name, default=default, type=_whole_numbers, metavar="LIST", help=help)
 
 
-@click.command()
+@commands.command()
 @_list_option("languages", "Numbers of target languages, such as 2-5.")
 @_list_option("pairs", "Input–output pairs for each language.")
 @option_of(Study, "trials", help="Trials in each cell.")
@@ -80,13 +83,11 @@ def _list_option(name: str, help: str) -> Decorator:
 )
 @workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
-@with_source
-@with_session
+@with_source()
 def simulate(
     session: Session,
     source: Source,
     checkpoint: Path | None,
-    workers: int | None,
     scheduler: str | None,
     **settings: Any,
 ) -> None:
@@ -96,20 +97,20 @@ def simulate(
     the same command again.
     """
     study = Study(**settings)
-    if scheduler and (workers or session.server):
+    if scheduler and (click.get_current_context().params["workers"] or session.server):
         raise click.UsageError("--scheduler does not go with --workers or --server")
     if source.data_file:
         raise click.UsageError("a study draws its own samples, so --data has no use")
     if source.a_priori and not source.file:
         raise click.UsageError("--a-priori needs a FILE, such as otsolve syllables -o FILE writes")
     tableaux = source.tableaux() if source.file or source.ercs else generate_syllables()
-    place = _cluster(session, scheduler) if scheduler else workers
+    if scheduler:
+        session.cleanup.enter_context(running_on(_cluster(session, scheduler)))
     digest = fingerprint(tableaux, study)
     record = Checkpoint(checkpoint or Path(f"otsolve-study-{digest}.jsonl"), digest)
     if done := min(len(record.trials), study.size):
         say(f"resuming from {record.path}, which has {done:,} of the {study.size:,} trials")
-    with running_on(place):
-        record.extend(session.until_deadline(session.call(run_trials, tableaux, study, start=done)))
+    record.extend(session.until_deadline(session.call(run_trials, tableaux, study, start=done)))
     session.output.show(summarize_trials(study, record.trials[: study.size]))
     if not checkpoint and len(record.trials) >= study.size:
         record.path.unlink(missing_ok=True)
@@ -132,7 +133,7 @@ def _cluster(session: Session, address: str) -> Executor:
     return executor
 
 
-@click.command()
+@commands.command()
 @click.argument("inputs", nargs=-1)
 @option_of(generate_syllables, "length", help="Take every C/V string of up to this many segments.")
 @click.option(
@@ -146,7 +147,7 @@ def _cluster(session: Session, address: str) -> Executor:
 @with_session
 def syllables(
     session: Session, constraints: tuple[str, ...], add: tuple[str, ...], **options: Any
-) -> None:
+) -> object:
     """Generate the contenders of C/V strings, such as CVCC."""
-    names = list(dict.fromkeys([*(listed(constraints) or TABLE_1), *listed(add)]))
-    session.output.show(session.call(generate_syllables, constraints=names, **options))
+    names = list(dict.fromkeys(parse_names(",".join([*(constraints or TABLE_1), *add]))))
+    return session.call(generate_syllables, constraints=names, **options)

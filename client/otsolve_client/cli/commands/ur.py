@@ -18,6 +18,8 @@ from otsolve_client.cli.priors import PriorOptions, with_prior
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
 
+commands = click.Group()
+
 _project = click.argument("file", metavar="PROJECT.toml")
 _learning = stack(
     with_prior(UR_PRIOR),
@@ -32,7 +34,7 @@ _grammar = stack(
 )
 
 
-@click.group()
+@commands.group()
 def ur() -> None:
     """Learn underlying representations from segmented words."""
 
@@ -44,12 +46,12 @@ def ur() -> None:
 @option_of(learn_urs, "max_iterations", help="The most steps from each start.")
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for --grammar.")
 @with_session
-def learn(session: Session, file: str, save: Path | None, **options: Any) -> None:
+def learn(session: Session, file: str, save: Path | None, **options: Any) -> object:
     """Learn the weights and the lexicon, and test them on a rich base."""
     fit = _learn(session, read_project(file), **options)
     if save:
         write_grammar(fit.grammar, save)
-    session.output.show(fit)
+    return fit
 
 
 @ur.command()
@@ -57,14 +59,14 @@ def learn(session: Session, file: str, save: Path | None, **options: Any) -> Non
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @_grammar
 @with_session
-def predict(session: Session, file: str, words: tuple[str, ...], **options: Any) -> None:
+def predict(session: Session, file: str, words: tuple[str, ...], **options: Any) -> object:
     """Pronounce new words.
 
     Each morpheme of a WORD is a meaning from the project, or else a UR: tree-PL, bad-PL, /bad/.
     """
     project = read_project(file)
     weights = _weights(session, project, **options)
-    session.output.show(session.call(predict_words, project, weights, words))
+    return session.call(predict_words, project, weights, words)
 
 
 @ur.command()
@@ -72,19 +74,19 @@ def predict(session: Session, file: str, words: tuple[str, ...], **options: Any)
 @option_of(richness.rich_base, "size", help="The most inputs to try.")
 @_grammar
 @with_session
-def rich_base(session: Session, file: str, size: int, **options: Any) -> None:
+def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
     """Test whether the grammar keeps the language's gaps for any input."""
     project = read_project(file)
     weights, seed = _weights(session, project, **options), options["seed"]
-    session.output.show(session.call(richness.rich_base, project, weights, size=size, seed=seed))
+    return session.call(richness.rich_base, project, weights, size=size, seed=seed)
 
 
 @ur.command()
 @_project
 @with_session
-def tableaux(session: Session, file: str) -> None:
+def tableaux(session: Session, file: str) -> object:
     """Build the words' tableaux. With -o FILE.csv, every other command can read them."""
-    session.output.show(session.call(ur_tableaux, read_project(file)))
+    return session.call(ur_tableaux, read_project(file))
 
 
 def _learn(session: Session, project: Project, prior: PriorOptions, **options: Any) -> UrFit:
