@@ -17,6 +17,11 @@ from .lexicon.prediction import predict_words as predict_words
 from .lexicon.richness import rich_base as rich_base
 from .maxent.fit import fit_maxent as fit_maxent
 from .maxent.prediction import predict_maxent as predict_maxent
+from .maxent.selection import bootstrap_maxent as bootstrap_maxent
+from .maxent.selection import compare_maxent as compare_maxent
+from .maxent.selection import cross_validate_maxent as cross_validate_maxent
+from .maxent.selection import drop_one_maxent as drop_one_maxent
+from .maxent.selection import simulate_maxent as simulate_maxent
 from .mixture.betweenness.graph import build_graph as build_graph
 from .mixture.betweenness.graph import construct_hypotheses as construct_hypotheses
 from .mixture.betweenness.graph import split_clusters as split_clusters
@@ -49,8 +54,8 @@ from .model.tableaux import Tableaux as Tableaux
 from .phonology.syllables import generate_syllables as generate_syllables
 from .ranking.basis import basis as basis
 from .ranking.consistency import check as check
-from .ranking.counting.operations import count as count
-from .ranking.counting.operations import sample as sample
+from .ranking.counts import count as count
+from .ranking.counts import sample as sample
 from .ranking.entailment import compare as compare
 from .ranking.entailment import dominations as dominations
 from .ranking.enumeration import rankings as rankings
@@ -68,11 +73,6 @@ from .runtime.parallel import running_on as running_on
 from .runtime.progress import Progress as Progress
 from .runtime.progress import watching as watching
 from .runtime.stream import Stream as Stream
-from .selection.comparison import compare_maxent as compare_maxent
-from .selection.comparison import drop_one_maxent as drop_one_maxent
-from .selection.resampling import bootstrap_maxent as bootstrap_maxent
-from .selection.resampling import simulate_maxent as simulate_maxent
-from .selection.validation import cross_validate_maxent as cross_validate_maxent
 from .typologies.contenders import contenders as contenders
 from .typologies.evaluation import evaluate as evaluate
 from .typologies.factorial import typology as typology

@@ -8,6 +8,11 @@ import numpy as np
 
 from otsolve.model.arrays import Bools
 
+RowSet = int
+"""Some rows of a table, such as ERCs or candidates: bit ``i`` stands for row ``i``."""
+ColumnSet = int
+"""Some constraints: bit ``i`` stands for column ``i``."""
+
 
 def members(bits: int) -> Sequence[int]:
     """The positions of the set bits, lowest first.

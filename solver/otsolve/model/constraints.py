@@ -163,9 +163,10 @@ class Constraints:
         return short | {normalize("NFC", name): [column] for column, name in enumerate(self)}
 
     def _strata(self, ranking: str | Iterable[str | Iterable[str]], field: str) -> list[list[int]]:
-        if isinstance(ranking, str):
-            ranking = parse_strata(ranking, self._columns, field)
-        return [[self.index(name, field) for name in self.listed(s, field)] for s in ranking]
+        strata: list[Iterable[str]] = []
+        for part in [ranking] if isinstance(ranking, str) else ranking:
+            strata += parse_strata(part, self._columns, field) if isinstance(part, str) else [part]
+        return [[self.index(name, field) for name in stratum] for stratum in strata]
 
     def _check_once(self, columns: Iterable[int], field: str) -> None:
         for column, times in Counter(columns).items():

@@ -44,6 +44,8 @@ def parse_strata(text: str, known: Collection[str] = (), field: str = "") -> lis
     >>> parse_strata("Onset, *{p,t} >> {Max, Dep}")
     [['Onset', '*{p,t}'], ['Max', 'Dep']]
     """
+    if text in known:
+        return [[text]]
     steps = _split(normalize("NFC", text), OUTRANKS.pattern, known)
     strata = [parse_names(step, known) for step in steps]
     if not all(strata):
