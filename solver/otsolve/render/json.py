@@ -1,6 +1,6 @@
 """Results as JSON: a dataclass is an object whose keys are its fields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from decimal import Decimal
 from functools import cache
@@ -40,7 +40,7 @@ def _converter(kind: type[Any]) -> Callable[[Any], object]:
         return str
     if kind is Tableaux:
         return lambda tableaux: {"constraints": tableaux.constraints, "tableaux": list(tableaux)}
-    if issubclass(kind, tuple):
+    if issubclass(kind, Sequence):
         return list
     if issubclass(kind, Mapping):
         return dict
