@@ -1,8 +1,6 @@
 """Sets of small numbers as Python integers, and their passage to and from NumPy."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate
 
 import numpy as np
 
@@ -14,24 +12,19 @@ ColumnSet = int
 """Some constraints: bit ``i`` stands for column ``i``."""
 
 
-def members(bits: int) -> Sequence[int]:
+def members(bits: int) -> list[int]:
     """The positions of the set bits, lowest first.
 
-    >>> list(members(0b1010))
+    >>> members(0b1010)
     [1, 3]
     """
-    return _remembered(bits) if bits < 1 << 64 else _scan(bits)
-
-
-def _scan(bits: int) -> tuple[int, ...]:
-    if not bits:
-        return ()
-    offset = lowest(bits)
-    gaps = bin(bits >> offset)[:1:-1].split("1")[1:-1]
-    return tuple(accumulate([len(gap) + 1 for gap in gaps], initial=offset))
-
-
-_remembered = lru_cache(maxsize=1 << 15)(_scan)  # the same sets of columns come up again and again
+    digits = f"{bits:b}"[::-1]
+    positions = []
+    position = digits.find("1")
+    while position >= 0:
+        positions.append(position)
+        position = digits.find("1", position + 1)
+    return positions
 
 
 def lowest(bits: int) -> int:
@@ -45,8 +38,7 @@ def pack(matrix: Bools) -> list[int]:
     data, width = packed.tobytes(), packed.shape[1]
     if not width:
         return [0] * len(packed)
-    number = int.from_bytes
-    return [number(data[start : start + width], "little") for start in range(0, len(data), width)]
+    return [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
 
 
 def unpack(rows: Sequence[int], width: int) -> Bools:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from otsolve.model.account import counted
+from otsolve.model.bits import ColumnSet, members
 from otsolve.model.constraints import Constraints, System
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
@@ -12,7 +13,6 @@ from otsolve.runtime.limits import enforce
 _SEPARATORS = str.maketrans("", "", " \t,;<>⟨⟩")
 _W_BITS = str.maketrans("WLE", "100")
 _L_BITS = str.maketrans("WLE", "010")
-_MARKS = str.maketrans("120", "WLe")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +26,8 @@ class Erc:
     True
     """
 
-    w: int
-    l: int
+    w: ColumnSet
+    l: ColumnSet
     size: int
 
     def __post_init__(self) -> None:
@@ -50,10 +50,11 @@ class Erc:
         return not next((self.l >> c & 1 for c in columns if marked >> c & 1), False)
 
     def __str__(self) -> str:
-        # Read as hexadecimal, a binary numeral has one digit for each column, so that
-        # w=001, l=010 add up to 021 with no carries.
-        digits = int(f"{self.w:b}", 16) + 2 * int(f"{self.l:b}", 16)
-        return f"{digits:0{self.size}x}"[::-1].translate(_MARKS)
+        marks = ["e"] * self.size
+        for mark, columns in ("W", self.w), ("L", self.l):
+            for column in members(columns):
+                marks[column] = mark
+        return "".join(marks)
 
     def __repr__(self) -> str:
         return f"Erc.parse('{self}')"

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
 
 from otsolve.model.arrays import Floats, Ints
+from otsolve.model.candidate_table import CandidateTable
 from otsolve.model.observation import Observation
 from otsolve.runtime.errors import InputError, suggestion
-
-if TYPE_CHECKING:
-    from otsolve.model.tableaux import Tableaux
 
 
 class Forms:
@@ -25,7 +22,7 @@ class Forms:
         starts: Tableau ``t`` has the forms from ``starts[t]`` up to ``starts[t + 1]``.
     """
 
-    def __init__(self, tableaux: "Tableaux") -> None:
+    def __init__(self, tableaux: CandidateTable) -> None:
         self._tableaux = tableaux
         numbers = np.arange(len(tableaux.outputs))
         self.of: Ints = numbers
@@ -108,7 +105,7 @@ class Forms:
         return np.array_equal(one, other)
 
 
-def _may_have_parses(tableaux: "Tableaux") -> bool:
+def _may_have_parses(tableaux: CandidateTable) -> bool:
     """False only if no output is repeated in a tableau, which hashes show far sooner than dicts."""
     keys = np.fromiter(map(hash, tableaux.outputs), np.int64, len(tableaux.outputs))
     keys += tableaux.tableau_of
@@ -116,7 +113,7 @@ def _may_have_parses(tableaux: "Tableaux") -> bool:
     return bool(np.count_nonzero(keys[1:] == keys[:-1]))
 
 
-def _first_parses(tableaux: "Tableaux") -> Ints:
+def _first_parses(tableaux: CandidateTable) -> Ints:
     """For each candidate, the first in its tableau that has the same output."""
     firsts: list[int] = []
     for span in tableaux.spans:

@@ -1,26 +1,22 @@
-"""Violation tableaux, held in arrays so that a million candidates cost no more than their cells."""
+"""Violation tableaux: how they are built, looked into, and given observations."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, repeat
-from typing import TYPE_CHECKING, Self, TypeAlias
+from itertools import repeat
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otsolve.model.account import counted
-from otsolve.model.arrays import Floats, Ints
-from otsolve.model.constraints import Constraints, System
+from otsolve.model.arrays import Ints
+from otsolve.model.candidate_table import CandidateTable
+from otsolve.model.candidate_table import Violations as Violations
+from otsolve.model.constraints import Constraints
 from otsolve.model.forms import Forms
 from otsolve.model.observation import Observation
-from otsolve.runtime.errors import InputError, require
-from otsolve.runtime.limits import enforce
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Violations: TypeAlias = "Floats | csr_array[np.float64]"
+from otsolve.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -42,46 +38,16 @@ class Tableau:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tableaux(System):
+class Tableaux(CandidateTable):
     """Tableaux over one constraint set, with the candidates of all of them in one table.
 
-    Attributes:
-        inputs: The input of each tableau.
-        starts: Tableau ``t`` has the candidates from ``starts[t]`` up to ``starts[t + 1]``.
-        outputs: The overt form of each candidate. Those that share one in a tableau are its parses.
-        violations: Candidates by constraints, as a NumPy array or a SciPy CSR array.
-        frequencies: How often each candidate's overt form was observed. A form's frequency may
-            stand on one of its parses or on all, and counts once.
-        hidden: A label for each candidate's hidden structure, or none at all.
-        rows: The file row of each candidate, or none at all.
+    The attributes are those of ``CandidateTable``.
 
     >>> tableaux = Tableaux.from_dict(
     ...     ["Onset", "Dep"], {"a": {"a": [1, 0], "ʔa": [0, 1]}}, winners={"a": "ʔa"})
     >>> tableaux[0].candidates[1]
     Candidate(output='ʔa', violations=(0.0, 1.0), frequency=1.0, hidden='')
     """
-
-    inputs: tuple[str, ...]
-    starts: Ints
-    outputs: tuple[str, ...]
-    violations: Violations
-    frequencies: Floats
-    hidden: tuple[str, ...] = ()
-    rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-
-    def __post_init__(self) -> None:
-        enforce("candidates", len(self.outputs), "the set of tableaux")
-        vars(self).update(
-            inputs=tuple(self.inputs),
-            starts=np.asarray(self.starts, np.int64),
-            outputs=tuple(self.outputs),
-            violations=self.violations.astype(np.float64, copy=False),
-            frequencies=np.asarray(self.frequencies, np.float64),
-            hidden=tuple(self.hidden) if any(self.hidden) else (),
-            rows=np.asarray(self.rows, np.int64),
-        )
-        self._check_shapes()
-        self._check_numbers()
 
     @classmethod
     def of(cls, constraints: Constraints | Iterable[str], tableaux: Iterable[Tableau]) -> Self:
@@ -123,9 +89,6 @@ class Tableaux(System):
         )
         return built.observe(Observation(*pair) for pair in winners.items()) if winners else built
 
-    def __len__(self) -> int:
-        return len(self.inputs)
-
     def __getitem__(self, tableau: int) -> Tableau:
         tableau = range(len(self))[tableau]
         rows = slice(self.starts[tableau], self.starts[tableau + 1])
@@ -164,41 +127,9 @@ class Tableaux(System):
         return self.reading.line(sizes if self.frequencies.any() else f"{sizes}; no winners")
 
     @cached_property
-    def dense(self) -> Floats:
-        """The violations as a NumPy array."""
-        if isinstance(self.violations, np.ndarray):
-            return self.violations
-        enforce("cells", len(self.outputs) * len(self.constraints), "the table of violations")
-        return self.violations.toarray()
-
-    @cached_property
-    def spans(self) -> list[range]:
-        """The candidates of each tableau."""
-        return [range(*ends) for ends in pairwise(self.starts.tolist())]
-
-    @cached_property
-    def tableau_of(self) -> Ints:
-        """The tableau of each candidate."""
-        return np.arange(len(self)).repeat(self.starts[1:] - self.starts[:-1])
-
-    @cached_property
     def forms(self) -> Forms:
         """The candidates grouped by overt form."""
         return Forms(self)
-
-    def label(self, candidate: int) -> str:
-        """A candidate as it is printed: with its hidden structure, if that has a label."""
-        return (self.hidden and self.hidden[candidate]) or self.outputs[candidate]
-
-    def row(self, candidate: int) -> int:
-        """A candidate's file row, or 0."""
-        return int(self.rows[candidate]) if self.rows.size else 0
-
-    def place(self, candidate: int) -> str:
-        """Where a candidate stands, for a message."""
-        row = f"row {self.row(candidate)}, " if self.row(candidate) else ""
-        label = self.inputs[self.tableau_of[candidate]]
-        return f'{row}input "{label}", candidate "{self.outputs[candidate]}"'
 
     def observe(self, observations: Iterable[Observation]) -> Self:
         """The same tableaux, with their frequencies replaced by these observations."""
@@ -237,36 +168,3 @@ class Tableaux(System):
             hidden=self.hidden and tuple(self.hidden[c] for c in chosen),
             rows=self.rows[candidates] if self.rows.size else self.rows,
         )
-
-    def _check_shapes(self) -> None:
-        size = len(self.outputs)
-        require(self.inputs, "inputs", "a list of at least one input")
-        require(
-            self.starts.shape == (len(self) + 1,)
-            and (self.starts[0], self.starts[-1]) == (0, size),
-            "starts",
-            "the first candidate of each tableau, followed by the number of candidates",
-        )
-        for tableau in np.flatnonzero(np.diff(self.starts) < 1):
-            raise InputError(
-                f'input "{self.inputs[tableau]}" has no candidates (add one or remove the input)',
-                "candidates",
-            )
-        shape = size, len(self.constraints)
-        require(self.violations.shape == shape, "violations", "candidates by constraints")
-        require(self.frequencies.shape == (size,), "frequencies", "one for each candidate")
-        require(len(self.hidden) in (0, size), "hidden", "one label for each candidate")
-        require(self.rows.shape in ((0,), (size,)), "rows", "one for each candidate")
-
-    def _check_numbers(self) -> None:
-        for candidate in np.flatnonzero(~np.isfinite(self.violations.sum(axis=1))).tolist():
-            raise InputError(
-                f"{self.place(candidate)}: a violation is not a finite number", "violations"
-            )
-        impossible = ~np.isfinite(self.frequencies) | (self.frequencies < 0)
-        for candidate in np.flatnonzero(impossible).tolist():
-            raise InputError(
-                f"{self.place(candidate)}: {self.frequencies[candidate]:g} is not a frequency "
-                "(use zero or more)",
-                "frequencies",
-            )
