@@ -7,6 +7,7 @@ from otsolve import Erc, ErcSet, Tableaux
 from otsolve.model.results.typology import Typology
 from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
+from otsolve.render.views.ranking.hasse import hasse_graph
 
 AWKWARD = [
     "<C>",
@@ -75,3 +76,8 @@ def text_of(value, *, everything=False, width=0):
 def rows_of(text):
     """The cells of each line of a ruled table."""
     return [[cell.strip() for cell in line.split("│")] for line in text.splitlines() if "│" in line]
+
+
+def graph_of(data, kind="skeletal"):
+    ercs = [argument.erc for argument in otsolve.basis(data, kind=kind).ercs]
+    return hasse_graph(data.constraints.names, ercs)

@@ -126,10 +126,10 @@ class Series:
 
 @dataclass(frozen=True)
 class Picture:
-    """A plot or a diagram, drawn onto an empty figure only if a back end can show it.
+    """A plot, drawn onto an empty figure only if a back end can show it.
 
-    ``dot`` gives the same in Graphviz's language, for a picture that is a graph. Either function
-    may raise ``LimitError`` for a picture that is too large to draw.
+    ``draw`` may raise ``LimitError`` for a plot that is too large. ``dot`` gives the same in
+    Graphviz's language, for a plot of a graph.
     """
 
     caption: str
@@ -137,7 +137,37 @@ class Picture:
     dot: Callable[[], str] | None = None
 
 
-Block = Heading | Paragraph | Listing | Table | Series | Picture
+@dataclass(frozen=True)
+class Digraph:
+    """Boxes and arrows that are read from the top down.
+
+    Attributes:
+        nodes: The lines of text in each box.
+        edges: Arrows from one node to another, with no cycle among them.
+        options: Dashed arrows, which may close a cycle. Their targets are junctions, not boxes.
+        notes: Sentences to stand below the drawing, so that it can be read on its own.
+    """
+
+    nodes: Sequence[Sequence[str]]
+    edges: Sequence[tuple[int, int]]
+    options: Sequence[tuple[int, int]] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def junctions(self) -> set[int]:
+        """The nodes at which dashed arrows meet."""
+        return {junction for _, junction in self.options}
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A picture of a directed graph, which is built only if a back end can show it."""
+
+    caption: str
+    graph: Callable[[], Digraph]
+
+
+Block = Heading | Paragraph | Listing | Table | Series | Picture | Diagram
 
 
 @dataclass(frozen=True)
@@ -153,3 +183,8 @@ class Document:
         """The first table that is marked as main, or else the first of all."""
         tables = [block for block in self.blocks if isinstance(block, Table)]
         return max(tables, key=lambda table: table.main, default=None)
+
+    @property
+    def pictures(self) -> list[Picture | Diagram]:
+        """The plots and the diagrams."""
+        return [block for block in self.blocks if isinstance(block, Picture | Diagram)]

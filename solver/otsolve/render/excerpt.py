@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import assert_never
 
 from otsolve.render.cells import columns_of
 from otsolve.render.document import (
+    Diagram,
     Document,
     Heading,
     Listing,
@@ -16,7 +16,7 @@ from otsolve.render.document import (
     Table,
 )
 
-Shown = Heading | Paragraph | Listing | Table | Picture
+Shown = Heading | Paragraph | Listing | Table | Picture | Diagram
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,8 @@ def excerpt(document: Document, room: Room | None) -> Iterator[Shown]:
             case Listing(items) if room and len(items) > room.rows:
                 yield replace(block, items=items[: room.rows])
                 yield _note([f"{room.rows} of {len(items):,}"], room)
-            case Heading() | Paragraph() | Listing() | Picture():
-                yield block
             case _:
-                assert_never(block)
+                yield block
 
 
 def _series(series: Series, room: Room | None) -> Iterator[Shown]:

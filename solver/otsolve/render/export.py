@@ -10,11 +10,13 @@ from otsolve.formats.atomic import write_atomically
 from otsolve.formats.tables import grid_writer
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
+from otsolve.render.backends.graphviz import to_dot
 from otsolve.render.backends.html import to_page
+from otsolve.render.backends.images import to_image
 from otsolve.render.backends.latex import to_latex
 from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
-from otsolve.render.document import Cell, Document, Picture, Table
+from otsolve.render.document import Cell, Diagram, Document, Picture, Table
 from otsolve.render.json import to_json
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.stream import Stream
@@ -67,17 +69,16 @@ def require_known_extension(path: str | PathLike[str]) -> None:
 
 
 def _extensions_for(document: Document) -> list[str]:
-    pictures = _pictures(document)
     return [
         *_PAGES,
         *(_TABLES if document.main_table else ()),
-        *(_IMAGES if pictures else ()),
-        *([".dot"] if any(picture.dot for picture in pictures) else ()),
+        *(_IMAGES if document.pictures else ()),
+        *([".dot"] if any(map(_is_graph, document.pictures)) else ()),
     ]
 
 
-def _pictures(document: Document) -> list[Picture]:
-    return [block for block in document.blocks if isinstance(block, Picture)]
+def _is_graph(picture: Picture | Diagram) -> bool:
+    return isinstance(picture, Diagram) or picture.dot is not None
 
 
 def _csv(document: Document, delimiter: str) -> bytes:
@@ -108,9 +109,15 @@ def _exact(cell: Cell) -> Cell:
 
 
 def _image(document: Document, format: str) -> bytes:
-    from otsolve.render.backends.plots import to_image
+    return to_image(document.pictures[0], format)
 
-    return to_image(_pictures(document)[0], format)
+
+def _dot(document: Document) -> str:
+    picture = next(filter(_is_graph, document.pictures))
+    if isinstance(picture, Diagram):
+        return to_dot(picture.graph())
+    assert picture.dot
+    return picture.dot()
 
 
 _Writers = dict[str, Callable[[Document], str | bytes]]
@@ -125,10 +132,5 @@ _TABLES: _Writers = {
     ".xlsx": _workbook,
 }
 _IMAGES: _Writers = {f".{kind}": partial(_image, format=kind) for kind in ("svg", "pdf", "png")}
-_WRITERS: _Writers = {
-    **_PAGES,
-    **_TABLES,
-    **_IMAGES,
-    ".dot": lambda document: next(picture.dot() for picture in _pictures(document) if picture.dot),
-}
+_WRITERS: _Writers = {**_PAGES, **_TABLES, **_IMAGES, ".dot": _dot}
 _DATA = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".otgrammar", ".pairdistribution")

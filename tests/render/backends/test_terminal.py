@@ -101,7 +101,7 @@ from otsolve.render.backends.terminal import to_text
 import otsolve.render.export
 data = otsolve.Tableaux.from_dict("AB", {"x": {"ʔa": [0, 1], "a": [1, 0]}}, winners={"x": "a"})
 evaluated = otsolve.evaluate(data, ranking=["A", "B"])
-for value in data, otsolve.basis(data), otsolve.t_order(data), evaluated:
+for value in data, otsolve.basis(data), otsolve.check(data), evaluated:
     to_text(describe(value), everything=False)
 print(*{"matplotlib", "pandas", "networkx", "rich", "scipy"} & set(sys.modules))
 """

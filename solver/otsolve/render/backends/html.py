@@ -5,8 +5,18 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
+from otsolve.render.backends.images import to_image
 from otsolve.render.cells import columns_of, printable
-from otsolve.render.document import Document, Heading, Listing, Paragraph, Picture, Shaded, Table
+from otsolve.render.document import (
+    Diagram,
+    Document,
+    Heading,
+    Listing,
+    Paragraph,
+    Picture,
+    Shaded,
+    Table,
+)
 from otsolve.render.excerpt import Room, Shown, excerpt, on_a_page
 from otsolve.runtime.errors import LimitError
 
@@ -58,7 +68,7 @@ def _block(block: Shown, number: int) -> str:
             return _figure(caption, f"<ul>\n{lines}</ul>")
         case Table():
             return _figure(block.caption, _table(block))
-        case Picture():
+        case Picture() | Diagram():
             return _figure(block.caption, _picture(block, number))
 
 
@@ -82,15 +92,14 @@ def _cell(tag: str, text: str, align: str) -> str:
     return f"<{tag}{attribute}>{_text(text)}</{tag}>"
 
 
-def _picture(picture: Picture, number: int) -> str:
-    from otsolve.render.backends.plots import to_image
-
+def _picture(picture: Picture | Diagram, number: int) -> str:
     try:
         svg = to_image(picture, "svg", salt=str(number)).decode()
     except LimitError as error:
         return f"<p>Not drawn: {_text(str(error))}.</p>"
     # Groups have the same ids in every picture, and nothing refers to them.
-    return re.sub('<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub('<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    return re.sub("<title>.*</title>", "", svg)  # a node's number would show under the pointer
 
 
 def _text(text: str) -> str:

@@ -9,6 +9,7 @@ from unicodedata import normalize
 from otsolve.render.cells import Column, columns_of, printable
 from otsolve.render.document import (
     HAND,
+    Diagram,
     Document,
     Heading,
     Listing,
@@ -112,7 +113,7 @@ def _block(block: Shown) -> str:
             return "\n".join([_caption(caption), *lines])
         case Table():
             return "\n".join([_caption(block.caption), "\n\n".join(_tabulars(block))]).lstrip()
-        case Picture(caption):
+        case Picture(caption) | Diagram(caption):
             return f"% For the picture, save as .pdf: {_text(caption)}"
 
 

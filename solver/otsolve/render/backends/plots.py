@@ -1,4 +1,4 @@
-"""Drawing a picture in the house style, to the same bytes every time."""
+"""Plots, drawn by matplotlib in one style and with no date in them."""
 
 import io
 import warnings
@@ -37,8 +37,8 @@ _DPI = 200
 _MOST_PIXELS = 8000
 
 
-def to_image(picture: Picture, format: str, *, salt: str = "otsolve") -> bytes:
-    """A picture as ``svg``, ``pdf`` or ``png``. SVGs on one page each need their own ``salt``."""
+def draw(picture: Picture, format: str, salt: str) -> bytes:
+    """A plot as ``svg``, ``pdf`` or ``png``. The ids in an SVG are made from ``salt``."""
     svg = {"svg.fonttype": "none", "svg.hashsalt": salt}
     with style.context(["default", _STYLE | svg]), warnings.catch_warnings():
         if format == "svg":  # whoever shows it sets the text, with fonts of their own

@@ -6,7 +6,7 @@ import textwrap
 from wcwidth import wcswidth
 
 from otsolve.render.cells import Column, columns_of, printable
-from otsolve.render.document import Document, Heading, Listing, Paragraph, Picture, Table
+from otsolve.render.document import Diagram, Document, Heading, Listing, Paragraph, Picture, Table
 from otsolve.render.excerpt import Room, Shown, excerpt
 from otsolve.render.folding import panels
 
@@ -43,7 +43,7 @@ def _lines(block: Shown, width: int) -> list[str]:
             return _prose(caption, width) + [f"  {printable(item)}" for item in items]
         case Table():
             return _prose(block.caption, width) + _table(block, width or _PAGE)
-        case Picture():
+        case Picture() | Diagram():
             return []
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from otsolve.model.arrays import Floats
 from otsolve.model.results.mixture import Clustering, CooccurrenceGraph
+from otsolve.render.backends.graphviz import quoted
 from otsolve.render.describe import view
-from otsolve.render.digraph import quoted
 from otsolve.render.document import Cell, Document, Lazy, Paragraph, Picture, Table
 from otsolve.render.views.comparative import condition
 from otsolve.render.views.wording import counted, some_of
@@ -103,26 +103,26 @@ def _draw(clustering: Clustering, figure: "Figure") -> None:
     graph = clustering.graph
     if len(graph.nodes) > _MOST_NODES:
         raise LimitError(f"a graph of over {_MOST_NODES:,} nodes is too large to draw (use .dot)")
-    places, radius = _places(clustering), 0.2 / np.sqrt(len(graph.nodes) + 20)
+    positions, radius = _positions(clustering), 0.2 / np.sqrt(len(graph.nodes) + 20)
     figure.set_size_inches(8, 6.5)
     axes = figure.add_subplot(aspect=1, xlim=(-1.15, 1.15), ylim=(-1.1, 1.1))
     axes.set_axis_off()
-    ends = [places[[edge.source, edge.target]] for edge in graph.edges]
+    ends = [positions[[edge.source, edge.target]] for edge in graph.edges]
     widths = [min(0.3 * edge.count**0.5, 2.5) for edge in graph.edges]
     axes.add_collection(LineCollection(ends, colors="#bbbbbb", linewidths=widths, zorder=0))
     for n, (node, colours) in enumerate(zip(graph.nodes, _colours(clustering), strict=True)):
-        (x, y), angle = places[n], 360 / len(colours)
+        (x, y), angle = positions[n], 360 / len(colours)
         for k, colour in enumerate(colours):
             axes.add_artist(Wedge((x, y), radius, k * angle, (k + 1) * angle, facecolor=colour))
         if n in clustering.split:
             axes.add_artist(Circle((x, y), 1.5 * radius, fill=False, linewidth=1))
         if not node.erc or len(graph.nodes) <= _MOST_LABELS or n in clustering.split[:1]:
-            paper = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 1}
-            axes.text(x, y + 2 * radius, str(node), size=7, ha="center", bbox=paper)
+            backing = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 1}
+            axes.text(x, y + 2 * radius, str(node), size=7, ha="center", bbox=backing)
     _legend(clustering, axes)
 
 
-def _places(clustering: Clustering) -> Floats:
+def _positions(clustering: Clustering) -> Floats:
     """Springs along the edges, and from each node to an unseen centre of its cluster."""
     import networkx as nx
 
@@ -133,8 +133,8 @@ def _places(clustering: Clustering) -> Floats:
     for centre, cluster in enumerate(clustering.clusters, size):
         springs.add_weighted_edges_from((centre, node, 1) for node in cluster)
     found = nx.spring_layout(springs, k=4 / np.sqrt(size + 1), iterations=200, seed=0)
-    places = np.array([found[node] for node in range(size)]).reshape(-1, 2)
-    return nx.rescale_layout(places) if size > 1 else places * 0
+    positions = np.array([found[node] for node in range(size)]).reshape(-1, 2)
+    return nx.rescale_layout(positions) if size > 1 else positions * 0
 
 
 def _legend(clustering: Clustering, axes: "Axes") -> None:

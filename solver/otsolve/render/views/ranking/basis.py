@@ -1,5 +1,6 @@
 """What the data require of a ranking: a basis, or the necessary dominations."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from otsolve.model.erc import Erc
@@ -16,7 +17,6 @@ from otsolve.render.document import (
     data_table,
     flattened,
 )
-from otsolve.render.order import highest
 from otsolve.render.views.comparative import (
     comparative_table,
     condition,
@@ -26,6 +26,7 @@ from otsolve.render.views.comparative import (
 )
 from otsolve.render.views.ranking.hasse import hasse_diagram
 from otsolve.render.views.ranking.verdict import answer, chosen_parses, if_consistent
+from otsolve.render.views.reduction import transitive_reduction
 from otsolve.render.views.wording import counted
 
 _ONE_CHOICE = (
@@ -73,13 +74,15 @@ def _dominations(result: Dominations) -> Iterator[Block]:
     """The dominations that follow from no others, highest first, and their diagram."""
     names, size = result.constraints, len(result.constraints)
     column = {name: position for position, name in enumerate(names)}
-    below = [0] * size
-    for pair in result.dominations:
-        below[column[pair.higher]] |= 1 << column[pair.lower]
-    top_down = sorted(range(size), key=lambda n: -below[n].bit_count())
-    ercs = [Erc(1 << n, highest(below[n], below), size) for n in top_down if below[n]]
+    arrows = [(column[pair.higher], column[pair.lower]) for pair in result.dominations]
+    kept = transitive_reduction(arrows)
+    just_below = [0] * size
+    for higher, lower in kept:
+        just_below[higher] |= 1 << lower
+    dominated = Counter(higher for higher, _ in sorted(arrows))
+    ercs = [Erc(1 << higher, just_below[higher], size) for higher, _ in dominated.most_common()]
 
-    found, listed = len(result.dominations), sum(erc.l.bit_count() for erc in ercs)
+    found, listed = len(arrows), len(kept)
     headline = f"Every ranking that fits has {counted(found, 'domination')}"
     headline += ":" if listed == found else f", these {listed:,} and what follows from them:"
     yield Listing(

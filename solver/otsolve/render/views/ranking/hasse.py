@@ -10,15 +10,14 @@ from functools import partial
 
 from otsolve.model.bits import members
 from otsolve.model.erc import Erc
-from otsolve.render.digraph import Digraph, picture_of
-from otsolve.render.document import Picture
-from otsolve.render.order import closure, highest
+from otsolve.render.document import Diagram, Digraph
+from otsolve.render.views.reduction import transitive_reduction
 
 
-def hasse_diagram(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) -> Picture:
+def hasse_diagram(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) -> Diagram:
     """The diagram of consistent ERCs, with any ``notes`` that it needs to be read rightly."""
     caption = "Hasse diagram: each arrow runs from a constraint to one that it outranks."
-    return picture_of(partial(hasse_graph, constraints, ercs, *notes), caption)
+    return Diagram(caption, partial(hasse_graph, constraints, ercs, *notes))
 
 
 def hasse_graph(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) -> Digraph:
@@ -28,19 +27,15 @@ def hasse_graph(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) ->
     >>> graph.options, graph.edges
     ([(0, 3), (1, 3)], [(3, 2)])
     """
-    size = len(constraints)
-    losers: dict[int, int] = {}
-    for erc in ercs:
-        if erc.l:
-            losers[erc.w] = losers.get(erc.w, 0) | erc.l
-    below = [losers.pop(1 << column, 0) for column in range(size)]
-    closed = closure(below)
-    edges = [
-        (tail, head)
-        for tail, heads in enumerate([*below, *losers.values()])
-        for head in members(highest(heads, closed))
-    ]
-    options = [(w, junction) for junction, ws in enumerate(losers, size) for w in members(ws)]
+    junctions: dict[int, int] = {}  # the node of each set of several Ws
+    arrows = []
+    for erc in filter(lambda erc: erc.l, ercs):
+        tail, *others = members(erc.w)
+        if others:
+            tail = junctions.setdefault(erc.w, len(constraints) + len(junctions))
+        arrows += [(tail, head) for head in members(erc.l)]
+    edges = transitive_reduction(arrows)
+    options = [(w, junction) for ws, junction in junctions.items() for w in members(ws)]
     joined = {node for edge in edges + options for node in edge}
     if options:
         notes += (
@@ -48,6 +43,5 @@ def hasse_graph(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) ->
         )
     if free := [name for column, name in enumerate(constraints) if column not in joined]:
         notes += (f"Not ranked here: {', '.join(free)}.",)
-    return Digraph(
-        [*([name] for name in constraints), *[["or"]] * len(losers)], edges, options, notes
-    )
+    nodes = [[name] for name in constraints] + [["or"] for _ in junctions]
+    return Digraph(nodes, edges, options, notes)

@@ -7,13 +7,13 @@ everything implies it, and an implication that follows from others is left out.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from otsolve.model.bits import members
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.render.describe import view
-from otsolve.render.digraph import Digraph, picture_of
 from otsolve.render.document import (
     Block,
     Cell,
+    Diagram,
+    Digraph,
     Document,
     Lazy,
     Listing,
@@ -22,7 +22,7 @@ from otsolve.render.document import (
     data_table,
     flattened,
 )
-from otsolve.render.order import highest
+from otsolve.render.views.reduction import transitive_reduction
 from otsolve.render.views.wording import counted
 
 _MOST_LINES = 5
@@ -35,12 +35,11 @@ def _(result: TOrder) -> Document:
 
 def _blocks(result: TOrder) -> Iterator[Block]:
     mappings = result.mappings
-    groups, below = _reduced(result)
+    groups, arrows = _reduced(result)
     names = [[_name(mappings[n]) for n in group] for group in groups]
     sizes = [mappings[group[0]].languages for group in groups]
     universal = [_name(each) for each in mappings if each.languages == result.languages]
     together = [", ".join(group) for group in names if len(group) > 1]
-    arrows = [(tail, head) for tail, heads in enumerate(below) for head in members(heads)]
 
     yield Paragraph(
         f"{counted(len(arrows), 'implication')} among {counted(len(mappings), 'mapping')} in "
@@ -61,20 +60,24 @@ def _blocks(result: TOrder) -> Iterator[Block]:
     every = flattened(mappings, lambda mapping: mapping.implies, pair)
     yield data_table(header, every)
     caption = "T-order: a language with the mappings in one box has those that its arrows lead to."
-    yield picture_of(partial(_graph, names, arrows), caption)
+    yield Diagram(caption, partial(_graph, names, arrows))
 
 
-def _reduced(result: TOrder) -> tuple[list[list[int]], list[int]]:
-    """The groups of equivalent mappings, rarest first, and the groups just below each."""
+def _reduced(result: TOrder) -> tuple[list[list[int]], list[tuple[int, int]]]:
+    """The groups of equivalent mappings, rarest first, and the arrows between them."""
     mappings = result.mappings
     contingent = [n for n, each in enumerate(mappings) if 0 < each.languages < result.languages]
     equivalent: dict[frozenset[int], list[int]] = {}
     for n in sorted(contingent, key=lambda n: mappings[n].languages):
         equivalent.setdefault(frozenset([n, *mappings[n].implies]), []).append(n)
     groups = list(equivalent.values())
-    bit = {group[0]: 1 << number for number, group in enumerate(groups)}
-    closed = [sum(bit.get(n, 0) for n in implied - {g[0]}) for implied, g in equivalent.items()]
-    return groups, [highest(bits, closed) for bits in closed]
+    led_by = {group[0]: number for number, group in enumerate(groups)}
+    return groups, transitive_reduction(
+        (number, led_by[implied])
+        for first, number in led_by.items()
+        for implied in mappings[first].implies
+        if implied in led_by and implied != first
+    )
 
 
 def _graph(names: Sequence[list[str]], arrows: Sequence[tuple[int, int]]) -> Digraph:
