@@ -1,3 +1,3 @@
+from .async_stream import AsyncStream as AsyncStream
 from .asynchronous import AsyncClient as AsyncClient
-from .asynchronous import AsyncStream as AsyncStream
 from .blocking import Client as Client

@@ -1,6 +1,5 @@
 """The client for asyncio."""
 
-from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -8,42 +7,11 @@ from typing import Any, Self, TypeVar
 import grpc
 
 from otsolve.runtime.errors import OtsolveError
-from otsolve.runtime.stream import Stream
+from otsolve_client.async_stream import AsyncStream
 from otsolve_client.exchanges import Batch, Single
 from otsolve_client.methods import Methods
 
 T = TypeVar("T")
-
-
-class AsyncStream(AsyncIterator[T]):
-    """A ``Stream`` for ``async for``: ``complete`` turns true once it has given every result."""
-
-    def __init__(self, first: Any, pages: AsyncGenerator[Any, None]) -> None:
-        self.complete = False
-        self._items: deque[T] = deque(first.items)
-        self._ends_whole: bool = first.complete
-        self._pages = pages
-
-    async def __anext__(self) -> T:
-        while not self._items:
-            if (page := await anext(self._pages, None)) is None:
-                self.complete = self._ends_whole
-                raise StopAsyncIteration
-            self._items.extend(page.items)
-            self._ends_whole = page.complete
-        return self._items.popleft()
-
-    async def aclose(self) -> None:
-        """Stop the work behind the stream."""
-        self._ends_whole = self.complete
-        self._items.clear()
-        await self._pages.aclose()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
 
 
 class AsyncClient(Methods):
@@ -75,12 +43,13 @@ class AsyncClient(Methods):
         await self.close()
 
     async def _call(self, call: partial[T]) -> Any:
-        [result] = [result async for result in self._results(Single(call))]
+        single = Single(call)
+        responses = self._results(single)
+        if single.operation.method.server_streaming:
+            first = await anext(responses)
+            return AsyncStream(first, responses, single.operation.gather(first))
+        [result] = [result async for result in responses]
         return result
-
-    async def _stream(self, call: partial[Stream[T]]) -> AsyncStream[T]:
-        pages = self._results(Single(call))
-        return AsyncStream(await anext(pages), pages)
 
     async def _results(self, exchange: Single | Batch) -> AsyncGenerator[Any, None]:
         started = self._start(exchange)

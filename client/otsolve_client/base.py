@@ -4,20 +4,18 @@ from collections.abc import Callable, Coroutine
 from copy import copy
 from functools import partial, wraps
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Generic, ParamSpec, Protocol, Self, TypeVar, overload
 
 from otsolve.runtime.errors import require
 from otsolve.runtime.stream import Stream
+from otsolve_client.async_stream import AsyncStream
 from otsolve_client.connection import Connection
 from otsolve_client.exchanges import Batch, Single
 from otsolve_proto.credentials import FilePath
 
-if TYPE_CHECKING:
-    from otsolve_client.asynchronous import AsyncClient, AsyncStream
-    from otsolve_client.blocking import Client
-
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 _LONGEST_TIMEOUT = 1e8
 """Seconds. Much more would overflow gRPC's clock, and expire at once."""
@@ -66,6 +64,14 @@ class Base:
         return stub(exchange.request, timeout=self._timeout, metadata=self._connection.metadata)
 
 
+class _Blocking(Protocol):
+    def __enter__(self) -> Any: ...
+
+
+class _Awaited(Protocol):
+    async def __aenter__(self) -> Any: ...
+
+
 class Method(Generic[P, T]):
     """A library function as a method of either client, with its own parameters and result.
 
@@ -76,39 +82,18 @@ class Method(Generic[P, T]):
         self._find = find
 
     @overload
-    def __get__(self, client: None, owner: type) -> Callable[P, T]: ...
-    @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[P, T]: ...
+    def __get__(self, client: _Blocking | None, owner: type) -> Callable[P, T]: ...
     @overload
     def __get__(
-        self, client: "AsyncClient", owner: type
-    ) -> Callable[P, Coroutine[Any, Any, T]]: ...
+        self: "Method[P, Stream[Item]]", client: _Awaited, owner: type
+    ) -> Callable[P, Coroutine[Any, Any, AsyncStream[Item]]]: ...
+    @overload
+    def __get__(self, client: _Awaited, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
-        return _bound(self._find(), client and client._call)
-
-
-class StreamingMethod(Generic[P, T]):
-    """The same, for a function that returns a ``Stream``."""
-
-    def __init__(self, find: Callable[[], Callable[P, Stream[T]]]) -> None:
-        self._find = find
-
-    @overload
-    def __get__(self, client: None, owner: type) -> Callable[P, Stream[T]]: ...
-    @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[P, Stream[T]]: ...
-    @overload
-    def __get__(
-        self, client: "AsyncClient", owner: type
-    ) -> Callable[P, Coroutine[Any, Any, "AsyncStream[T]"]]: ...
-    def __get__(self, client: Any, owner: type) -> Any:
-        return _bound(self._find(), client and client._stream)
-
-
-def _bound(function: Callable[..., Any], send: Callable[[partial[Any]], Any] | None) -> Any:
-    if send is None:
-        return function
-    return wraps(function)(lambda *args, **kwargs: send(partial(function, *args, **kwargs)))
+        function: Callable[..., Any] = self._find()
+        if client is None:
+            return function
+        return wraps(function)(lambda *args, **kw: client._call(partial(function, *args, **kw)))
 
 
 def _checked(timeout: float | None) -> float | None:

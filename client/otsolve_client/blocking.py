@@ -42,11 +42,14 @@ class Client(Methods):
         self.close()
 
     def _call(self, call: partial[T]) -> Any:
-        [result] = self._results(Single(call))
+        single = Single(call)
+        responses = self._results(single)
+        if single.operation.method.server_streaming:
+            # Waiting for the first page refuses a bad request at once, as the library does.
+            first = next(responses)
+            return _RemoteStream(first, responses, gather_for(call))
+        [result] = responses
         return result
-
-    def _stream(self, call: partial[Stream[T]]) -> Stream[T]:
-        return _RemoteStream(self._results(Single(call)), gather_for(call))
 
     def _results(self, exchange: Single | Batch) -> Generator[Any, None, None]:
         try:
@@ -64,10 +67,12 @@ class Client(Methods):
 
 
 class _RemoteStream(Stream[T]):
-    """Waits for the first page, so that a bad request is refused at once, as by the library."""
+    """A stream that cancels its call when it is closed, even if it was never read."""
 
-    def __init__(self, pages: Generator[Any, None, None], gather: Gather[T] | None) -> None:
-        super().__init__(stream_of(chain([next(pages)], pages)), gather)
+    def __init__(
+        self, first: Any, pages: Generator[Any, None, None], gather: Gather[T] | None
+    ) -> None:
+        super().__init__(stream_of(chain([first], pages)), gather)
         self._pages = pages
 
     def close(self) -> None:

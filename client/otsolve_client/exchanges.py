@@ -22,8 +22,8 @@ class Single:
     """One call. It goes through ``Run`` if anyone is watching for progress."""
 
     def __init__(self, call: partial[Any]) -> None:
-        self._operation, self._watcher = _operation(call.func), watcher()
-        method = SERVICE.methods_by_name[RUN] if self._watcher else self._operation.method
+        self.operation, self._watcher = _operation(call.func), watcher()
+        method = SERVICE.methods_by_name[RUN] if self._watcher else self.operation.method
         self.path, self.is_streamed = f"/{SERVICE.full_name}/{method.name}", method.server_streaming
         run = pb.RunRequest()
         request = _write(call, run.call)
@@ -31,7 +31,7 @@ class Single:
 
     def read(self, response: bytes) -> list[Any]:
         """The result or page in a response. Progress goes to the watcher, and leaves nothing."""
-        operation = self._operation
+        operation = self.operation
         if not self._watcher:
             return [operation.result.read(operation.response_class.FromString(response))]
         event = pb.RunResponse.FromString(response)
@@ -107,4 +107,6 @@ def _answer(answer: pb.Answer) -> Any:
         return decode(Failure, answer.failure).error()
     operation = OPERATIONS[name]
     result = operation.result.read(getattr(answer, name))
-    return Stream(stream_of([result])) if operation.method.server_streaming else result
+    if operation.method.server_streaming:
+        return Stream(stream_of([result]), operation.gather(result))
+    return result

@@ -1,14 +1,14 @@
 """The operations that the clients offer: one line for each RPC."""
 
 import otsolve
-from otsolve_client.base import Base, Method, StreamingMethod
+from otsolve_client.base import Base, Method
 
 
 class Methods(Base):
     """A method for each operation, with the name and the types of the library's function."""
 
     check = Method(lambda: otsolve.check)
-    rankings = StreamingMethod(lambda: otsolve.rankings)
+    rankings = Method(lambda: otsolve.rankings)
     rank = Method(lambda: otsolve.rank)
     basis = Method(lambda: otsolve.basis)
     dominations = Method(lambda: otsolve.dominations)
@@ -21,8 +21,8 @@ class Methods(Base):
 
     evaluate = Method(lambda: otsolve.evaluate)
     contenders = Method(lambda: otsolve.contenders)
-    typology = StreamingMethod(lambda: otsolve.typology)
-    hg_typology = StreamingMethod(lambda: otsolve.hg_typology)
+    typology = Method(lambda: otsolve.typology)
+    hg_typology = Method(lambda: otsolve.hg_typology)
     t_order = Method(lambda: otsolve.t_order)
 
     learn_mixture = Method(lambda: otsolve.learn_mixture)
@@ -31,7 +31,7 @@ class Methods(Base):
     construct_hypotheses = Method(lambda: otsolve.construct_hypotheses)
     fewest_grammars = Method(lambda: otsolve.fewest_grammars)
     generate_syllables = Method(lambda: otsolve.generate_syllables)
-    run_trials = StreamingMethod(lambda: otsolve.run_trials)
+    run_trials = Method(lambda: otsolve.run_trials)
     simulate = Method(lambda: otsolve.simulate)
 
     fit_maxent = Method(lambda: otsolve.fit_maxent)

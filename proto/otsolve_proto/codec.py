@@ -7,6 +7,8 @@ a function's arguments           a message with a field for each parameter; unse
 ``X | None``                     a field that can be unset, or a repeated one that is empty
 a sequence or a 1-D array        a repeated field
 a mapping                        a map, or a repeated two-field message, which keeps the order
+                                 (a map ``x`` may also be given as such a list, ``x_list``)
+a ranking, typed or in strata    repeated strings, each of them typed
 ``tuple[A, B]``                  a message with one field for each place
 ``Literal``                      an enum
 ``Erc``, ``BigInt``              a string
@@ -39,6 +41,8 @@ from otsolve_proto.systems import SPECIAL
 
 M = TypeVar("M", bound=Message)
 
+_AS_LIST = "_list"
+_TYPED_RANKING = str | Sequence[str | Sequence[str]]
 _UNSET = object()
 _UNFIT = TypeError, ValueError, OverflowError, AttributeError
 """What protobuf and the converters raise for a value of the wrong type or size."""
@@ -85,6 +89,11 @@ def converter(kind: Any, message: Descriptor) -> Converter:
     return _guarded(name, _member(kind, part, Parameter.empty))
 
 
+def field_converter(kind: Any, message: Descriptor, name: str) -> Converter:
+    """The converter between a type and one field of a message, which leaves the rest alone."""
+    return _guarded(name, _field(kind, message.fields_by_name[name]))
+
+
 def _parts(message: Descriptor) -> dict[str, FieldDescriptor | OneofDescriptor]:
     """The fields of a message, with those of a oneof as one. ``optional`` is a hidden oneof."""
     grouped = [(field, field.containing_oneof) for field in message.fields]
@@ -97,12 +106,12 @@ def _record(kind: Any, message: Descriptor) -> Converter:
     hints, parts = get_type_hints(kind, include_extras=True), _parts(message)
     local = {f.name for f in fields(kind) if f.metadata.get("local")} if is_dataclass(kind) else ()
     parameters = {n: p for n, p in signature(kind).parameters.items() if n not in local}
-    if odd := parameters.keys() ^ parts.keys():
+    if odd := parameters.keys() ^ {name.removesuffix(_AS_LIST) for name in parts}:
         raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
     # A oneof is no step on a path: its fields are.
     steps = {n: n if isinstance(part, FieldDescriptor) else "" for n, part in parts.items()}
     members = [
-        (name, steps[name], *_member(hints[name], parts[name], parameter.default))
+        (name, steps[name], *_parameter(hints[name], parameter, parts))
         for name, parameter in parameters.items()
     ]
     is_call = isfunction(kind)
@@ -127,6 +136,33 @@ def _record(kind: Any, message: Descriptor) -> Converter:
         return found if is_call else kind(**found)
 
     return Converter(write, read)
+
+
+def _parameter(
+    kind: Any, parameter: Parameter, parts: Mapping[str, FieldDescriptor | OneofDescriptor]
+) -> Converter:
+    """The member of a message that holds one parameter."""
+    name, default = parameter.name, parameter.default
+    if kind == _TYPED_RANKING:
+        texts = _member(Sequence[str], parts[name], default)
+        return Converter(lambda message, ranking: texts.write(message, _typed(ranking)), texts.read)
+    member = _member(kind, parts[name], default)
+    if (listed := name + _AS_LIST) not in parts:
+        return member
+    as_list = _member(kind, parts[listed], default)
+
+    def read(message: Message) -> Any:
+        if getattr(message, name) and getattr(message, listed):
+            raise InputError(f"give {name} or {listed}, not both")
+        return (as_list if getattr(message, listed) else member).read(message)
+
+    return Converter(member.write, read)
+
+
+def _typed(ranking: str | Sequence[str | Sequence[str]]) -> list[str]:
+    """A ranking as pieces of text that ``Constraints.strata`` reads back."""
+    parts = [ranking] if isinstance(ranking, str) and ranking else ranking
+    return [part if isinstance(part, str) else f"{{{', '.join(part)}}}" for part in parts]
 
 
 def _unsendable(name: str, step: str, error: Exception) -> InputError:

@@ -1,9 +1,10 @@
 """The operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, make_dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
 from functools import cached_property
+from inspect import get_annotations
 from types import GenericAlias
 from typing import Any, get_args, get_type_hints
 
@@ -12,7 +13,9 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 import otsolve
-from otsolve_proto.codec import converter
+from otsolve.model.results.outcome import Result
+from otsolve.runtime.stream import Gather, Stream
+from otsolve_proto.codec import converter, field_converter
 from otsolve_proto.converter import Converter
 from otsolve_proto.v1 import service_pb2
 
@@ -44,18 +47,21 @@ class Operation:
         return GetMessageClass(self.method.input_type)
 
     @cached_property
-    def response_class(self) -> type[Message]:
+    def response_class(self) -> type[Any]:
         """The message that holds the result, or one page of a stream."""
         return GetMessageClass(self.method.output_type)
 
     @cached_property
     def result_type(self) -> Any:
-        """What a response holds. For a stream it is a page: ``items`` and ``complete``."""
-        returned = get_type_hints(self.function, include_extras=True)["return"]
+        """What a response holds. A stream's is a page: ``items``, ``complete`` and a heading."""
         if not self.method.server_streaming:
-            return returned
-        items = GenericAlias(tuple, (*get_args(returned), ...))
-        return make_dataclass("Page", [("items", items), ("complete", bool, field(default=False))])
+            return self._returned
+        heading = [
+            (f.name, f.type, field(default=() if f.default is MISSING else f.default))
+            for f in self._heading
+        ]
+        complete = "complete", bool, field(default=False)
+        return make_dataclass("Page", [("items", self._items), complete, *heading])
 
     @cached_property
     def arguments(self) -> Converter:
@@ -66,6 +72,57 @@ class Operation:
     def result(self) -> Converter:
         """Between a ``result_type`` and a response."""
         return converter(self.result_type, self.method.output_type)
+
+    def serialized(self, result: object) -> bytes:
+        """The response that holds a ``result_type``."""
+        response = self.response_class()
+        self.result.write(response, result)
+        return response.SerializeToString()
+
+    def pages(self, stream: Stream[Any]) -> Iterator[bytes]:
+        """A stream's heading, each item and its end, as responses that merge when joined."""
+        write_items = field_converter(self._items, self.method.output_type, "items").write
+        with stream:
+            empty = stream.gather and stream.gather((), False)
+            heading = {f.name: getattr(empty, f.name) for f in self._heading}
+            yield self.serialized(self.result_type((), **heading))
+            for item in stream.once():
+                write_items(response := self.response_class(), (item,))
+                yield response.SerializeToString()
+        yield self.response_class(complete=stream.complete).SerializeToString()
+
+    def gather(self, first_page: Any) -> Gather[Any] | None:
+        """What makes one result of the stream that opens with this page, as in the library."""
+        if (collected := self._collected) is None:
+            return None
+        heading = {f.name: getattr(first_page, f.name) for f in self._heading}
+        [listed] = [f.name for f in fields(collected) if f.type == self._items]
+        return lambda items, complete: collected(**heading, **{listed: items}, complete=complete)
+
+    @cached_property
+    def _returned(self) -> Any:
+        return get_type_hints(self.function, include_extras=True)["return"]
+
+    @cached_property
+    def _items(self) -> Any:
+        return GenericAlias(tuple, (*get_args(self._returned), ...))
+
+    @cached_property
+    def _collected(self) -> Any:
+        """The result that lists a stream's items and says if they are ``complete``, or None."""
+        items = self._items  # loads the function, and with it the result
+        for result in Result.__subclasses__():
+            members = get_annotations(result)
+            if "complete" in members and items in members.values():
+                return result
+        return None
+
+    @cached_property
+    def _heading(self) -> list[Field[Any]]:
+        """The other fields of that result, which are known before the first item."""
+        members = fields(self._collected) if self._collected else ()
+        sent = self.method.output_type.fields_by_name
+        return [f for f in members if f.name != "complete" and f.name in sent]
 
 
 def _snake_case(name: str) -> str:

@@ -61,7 +61,9 @@ def test_closing_a_stream_cancels_it_even_before_its_first_item(server, client):
     before = cancellations(server)
     stream = client.rankings(FREE)
     stream.close()
-    assert (list(stream), stream.complete) == ([], False)
+    with pytest.raises(InputError, match="stopped before its end"):
+        list(stream)
+    assert not stream.complete
     eventually(lambda: cancellations(server) > before)
 
 
@@ -71,7 +73,8 @@ def test_an_async_stream_or_task_is_cancelled_on_the_server_too(server):
             before, started = cancellations(server), asyncio.Event()
             async with await client.rankings(FREE) as stream:
                 assert len(await anext(stream)) == 40
-            assert ([item async for item in stream], stream.complete) == ([], False)
+            with pytest.raises(InputError, match="stopped before its end"):
+                await stream.collect()
             await asyncio.to_thread(eventually, lambda: cancellations(server) == before + 1)
 
             with watching(lambda progress: started.set()):

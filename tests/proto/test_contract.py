@@ -12,7 +12,6 @@ import pytest
 
 import otsolve
 from otsolve import Stream
-from otsolve_client.base import Method, StreamingMethod
 from otsolve_client.methods import Methods
 from otsolve_proto import generate
 from otsolve_proto.operations import OPERATIONS
@@ -52,7 +51,6 @@ def test_calls_answers_and_client_methods_are_the_operations():
         assert (calls[name], answers[name]) == ((number, rpc.input_type), (number, rpc.output_type))
         streams = get_origin(get_type_hints(operation.function)["return"]) is Stream
         assert rpc.server_streaming == streams
-        assert type(methods[name]) is (StreamingMethod if streams else Method)
         assert getattr(Methods, name) is operation.function
 
 
