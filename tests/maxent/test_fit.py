@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 
 from otsolve.formats.files import read_priors, read_tableaux
 from otsolve.maxent.fit import fit_maxent
-from otsolve.maxent.likelihood import Likelihood
+from otsolve.maxent.likelihood import TableauLikelihood
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import Prior
 from otsolve.model.results.outcome import Outcome
@@ -70,11 +70,11 @@ def test_no_nearby_weights_are_better(prior, kind):
 )
 def test_large_problems_reach_scipys_optimum(size):
     tableaux = problem(8, sparse="rate" in size, **size)
-    likelihood = Likelihood(tableaux, tableaux.forms.frequencies)
+    likelihood = TableauLikelihood(tableaux, tableaux.forms.frequencies)
 
     def objective(w):
         at = likelihood.at(w)
-        return at.loss + w @ w / 200, at.gradient + w / 100
+        return at.value + w @ w / 200, at.gradient + w / 100
 
     bounds = [(0, None)] * size["width"]
     peer = minimize(objective, np.ones(size["width"]), jac=True, bounds=bounds, tol=1e-15)
@@ -140,10 +140,9 @@ def test_a_fit_cut_short_says_so_and_bounds_its_distance_from_the_optimum():
     assert whole.certificate.gap < 1e-12
 
 
-def test_a_fit_pickles_before_its_predictions_are_built():
+def test_a_fit_pickles():
     fit = fit_maxent(problem(10, hidden=True))
     assert pickle.loads(pickle.dumps(fit)) == fit
-    assert type(fit.predictions) is tuple
 
 
 def test_priors_take_abbreviations():

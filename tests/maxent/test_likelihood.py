@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.sparse import issparse
 
-from otsolve.maxent.likelihood import Likelihood
+from otsolve.maxent.likelihood import TableauLikelihood
 from otsolve.model.tableaux import Tableaux
 from tests.maxent.maxent_problems import contest, plain_loss, problem
 
 
 def likelihood_of(tableaux):
-    return Likelihood(tableaux, tableaux.forms.frequencies)
+    return TableauLikelihood(tableaux, tableaux.forms.frequencies)
 
 
 def differences(function, at, h=1e-5):
@@ -24,9 +24,9 @@ def test_derivatives_agree_with_finite_differences(scale, hidden, sparse):
     tableaux = problem(1, hidden=hidden, sparse=sparse, real=True)
     likelihood, weights = likelihood_of(tableaux), scale * np.array([0.3, 1.2, -0.4, 0, 2])
     at = likelihood.at(weights)
-    hessian = likelihood.hessian(at)
+    hessian = at.hessian(1e-18)
     assert issparse(hessian) == sparse
-    assert at.loss == pytest.approx(plain_loss(tableaux, weights))
+    assert at.value == pytest.approx(plain_loss(tableaux, weights))
     slopes = differences(lambda w: plain_loss(tableaux, w), weights)
     assert at.gradient == pytest.approx(slopes, abs=1e-5)
     curves = differences(lambda w: likelihood.at(w).gradient, weights)
@@ -36,7 +36,7 @@ def test_derivatives_agree_with_finite_differences(scale, hidden, sparse):
 def test_a_hessian_of_many_blocks_agrees_with_finite_differences():
     likelihood, weights = likelihood_of(problem(2, inputs=1500, width=20)), np.full(20, 0.2)
     curves = differences(lambda w: likelihood.at(w).gradient, weights)
-    assert likelihood.hessian(likelihood.at(weights)) == pytest.approx(curves, abs=1e-3)
+    assert likelihood.at(weights).hessian(1e-18) == pytest.approx(curves, abs=1e-3)
 
 
 @pytest.mark.parametrize("hidden", [False, True])
@@ -46,7 +46,7 @@ def test_equal_tableaux_are_merged_with_no_change_to_the_loss(hidden):
     thrice = thrice.with_frequencies(np.random.default_rng(0).poisson(1, len(thrice.forms)))
     likelihood, weights = likelihood_of(thrice), np.arange(5.0)
     assert len(likelihood.tableaux) <= len(once)
-    assert likelihood.at(weights).loss == pytest.approx(plain_loss(thrice, weights))
+    assert likelihood.at(weights).value == pytest.approx(plain_loss(thrice, weights))
 
 
 def test_tableaux_that_only_hash_alike_are_not_merged():
@@ -60,8 +60,8 @@ def test_no_weight_overflows(weight):
     likelihood, weights = likelihood_of(tableaux), weight * np.arange(5.0)
     with np.errstate(over="raise", invalid="raise", divide="raise"):
         at = likelihood.at(weights)
-        assert np.isfinite(likelihood.hessian(at)).all()
-    assert at.loss == pytest.approx(plain_loss(tableaux, weights))
+        assert np.isfinite(at.hessian(1e-18)).all()
+    assert at.value == pytest.approx(plain_loss(tableaux, weights))
 
 
 def test_a_wide_and_nearly_empty_table_is_made_sparse():

@@ -5,8 +5,8 @@ import pytest
 
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
+from otsolve.maxent.selection import simulate_maxent
 from otsolve.runtime.errors import InputError
-from otsolve.selection.resampling import simulate_maxent
 from tests.maxent.maxent_problems import coin, contest, plain_loss, problem, weights
 
 

@@ -3,11 +3,16 @@ import math
 from otsolve.formats.files import read_tableaux
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
+from otsolve.maxent.selection import (
+    bootstrap_maxent,
+    compare_maxent,
+    cross_validate_maxent,
+    drop_one_maxent,
+    simulate_maxent,
+    without,
+)
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import Prior
-from otsolve.selection.comparison import compare_maxent, drop_one_maxent, without
-from otsolve.selection.resampling import bootstrap_maxent, simulate_maxent
-from otsolve.selection.validation import cross_validate_maxent
 from tests.parity.case import Case
 from tests.running import EXAMPLES
 

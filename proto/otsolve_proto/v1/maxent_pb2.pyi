@@ -816,6 +816,9 @@ class CrossValidateMaxentRequest(_message.Message):
     SPLIT_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
     folds: _builtins.int
     """The number of folds. The default is 5."""
     split: Global___FoldSplit.ValueType
@@ -824,6 +827,12 @@ class CrossValidateMaxentRequest(_message.Message):
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
     """For whatever is random. The default is 0."""
+    solver_start: _builtins.bool
+    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
+    tolerance: _builtins.float
+    """The projected gradient at which a fit has converged. The default is 1e-7."""
+    max_iterations: _builtins.int
+    """The most steps to try from each start. The default is 1,000."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The candidates, with the frequencies of their overt forms."""
@@ -841,23 +850,38 @@ class CrossValidateMaxentRequest(_message.Message):
         split: Global___FoldSplit.ValueType = ...,
         restarts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
+        tolerance: _builtins.float | None = ...,
+        max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_restarts", b"_restarts", "_seed", b"_seed", "folds", b"folds", "restarts", b"restarts", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_restarts", b"_restarts", "_seed", b"_seed", "folds", b"folds", "priors", b"priors", "restarts", b"restarts", "seed", b"seed", "split", b"split", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "priors", b"priors", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "split", b"split", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__folds: _TypeAlias = _typing.Literal["folds"]  # noqa: Y015
     _WhichOneofArgType__folds: _TypeAlias = _typing.Literal["_folds", b"_folds"]  # noqa: Y015
+    _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
+    _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
     _WhichOneofReturnType__restarts: _TypeAlias = _typing.Literal["restarts"]  # noqa: Y015
     _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
+    _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
+    _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__folds) -> _WhichOneofReturnType__folds | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_iterations) -> _WhichOneofReturnType__max_iterations | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerance) -> _WhichOneofReturnType__tolerance | None: ...
 
 Global___CrossValidateMaxentRequest: _TypeAlias = CrossValidateMaxentRequest  # noqa: Y015
 
@@ -916,12 +940,18 @@ class PriorScore(_message.Message):
     STANDARD_ERROR_FIELD_NUMBER: _builtins.int
     TRAINING_FIELD_NUMBER: _builtins.int
     FOLDS_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     held_out: _builtins.float
     """The mean over the folds of the log likelihood of the held-out part."""
     standard_error: _builtins.float
     """Of that mean."""
     training: _builtins.float
     """The mean log likelihood of the part that was fitted."""
+    model: _builtins.str
+    """The kind of grammar, such as "MaxEnt"."""
+    parameters: _builtins.int
+    """The number of weights that were fitted."""
     @_builtins.property
     def prior(self) -> Global___Prior:
         """The prior."""
@@ -938,10 +968,12 @@ class PriorScore(_message.Message):
         standard_error: _builtins.float = ...,
         training: _builtins.float = ...,
         folds: _abc.Iterable[_builtins.float] | None = ...,
+        model: _builtins.str = ...,
+        parameters: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["prior", b"prior"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["folds", b"folds", "held_out", b"held_out", "prior", b"prior", "standard_error", b"standard_error", "training", b"training"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["folds", b"folds", "held_out", b"held_out", "model", b"model", "parameters", b"parameters", "prior", b"prior", "standard_error", b"standard_error", "training", b"training"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -990,10 +1022,19 @@ class CompareMaxentRequest(_message.Message):
     MODELS_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
     restarts: _builtins.int
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
     """For whatever is random. The default is 0."""
+    solver_start: _builtins.bool
+    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
+    tolerance: _builtins.float
+    """The projected gradient at which a fit has converged. The default is 1e-7."""
+    max_iterations: _builtins.int
+    """The most steps to try from each start. The default is 1,000."""
     @_builtins.property
     def models(self) -> _containers.RepeatedCompositeFieldContainer[Global___MaxentModel]:
         """At least two."""
@@ -1004,19 +1045,34 @@ class CompareMaxentRequest(_message.Message):
         models: _abc.Iterable[Global___MaxentModel] | None = ...,
         restarts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
+        tolerance: _builtins.float | None = ...,
+        max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_restarts", b"_restarts", "_seed", b"_seed", "restarts", b"restarts", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_restarts", b"_restarts", "_seed", b"_seed", "models", b"models", "restarts", b"restarts", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "models", b"models", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
+    _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
     _WhichOneofReturnType__restarts: _TypeAlias = _typing.Literal["restarts"]  # noqa: Y015
     _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
+    _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
+    _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_iterations) -> _WhichOneofReturnType__max_iterations | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerance) -> _WhichOneofReturnType__tolerance | None: ...
 
 Global___CompareMaxentRequest: _TypeAlias = CompareMaxentRequest  # noqa: Y015
 
@@ -1074,10 +1130,19 @@ class DropOneMaxentRequest(_message.Message):
     PRIOR_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
     restarts: _builtins.int
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
     """For whatever is random. The default is 0."""
+    solver_start: _builtins.bool
+    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
+    tolerance: _builtins.float
+    """The projected gradient at which a fit has converged. The default is 1e-7."""
+    max_iterations: _builtins.int
+    """The most steps to try from each start. The default is 1,000."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The candidates, with the frequencies of their overt forms."""
@@ -1093,19 +1158,34 @@ class DropOneMaxentRequest(_message.Message):
         prior: Global___Prior | None = ...,
         restarts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
+        tolerance: _builtins.float | None = ...,
+        max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_restarts", b"_restarts", "_seed", b"_seed", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_restarts", b"_restarts", "_seed", b"_seed", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
+    _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
     _WhichOneofReturnType__restarts: _TypeAlias = _typing.Literal["restarts"]  # noqa: Y015
     _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
+    _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
+    _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_iterations) -> _WhichOneofReturnType__max_iterations | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerance) -> _WhichOneofReturnType__tolerance | None: ...
 
 Global___DropOneMaxentRequest: _TypeAlias = DropOneMaxentRequest  # noqa: Y015
 
@@ -1264,6 +1344,9 @@ class BootstrapMaxentRequest(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
     replicates: _builtins.int
     """The number of refits. The default is 200."""
     resample: Global___Resampling.ValueType
@@ -1274,6 +1357,12 @@ class BootstrapMaxentRequest(_message.Message):
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
     """For whatever is random. The default is 0."""
+    solver_start: _builtins.bool
+    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
+    tolerance: _builtins.float
+    """The projected gradient at which a fit has converged. The default is 1e-7."""
+    max_iterations: _builtins.int
+    """The most steps to try from each start. The default is 1,000."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The candidates, with the frequencies of their overt forms."""
@@ -1292,27 +1381,42 @@ class BootstrapMaxentRequest(_message.Message):
         level: _builtins.float | None = ...,
         restarts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
+        tolerance: _builtins.float | None = ...,
+        max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "level", b"level", "prior", b"prior", "replicates", b"replicates", "restarts", b"restarts", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "replicates", b"replicates", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "level", b"level", "prior", b"prior", "replicates", b"replicates", "resample", b"resample", "restarts", b"restarts", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "replicates", b"replicates", "resample", b"resample", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
+    _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
     _WhichOneofReturnType__replicates: _TypeAlias = _typing.Literal["replicates"]  # noqa: Y015
     _WhichOneofArgType__replicates: _TypeAlias = _typing.Literal["_replicates", b"_replicates"]  # noqa: Y015
     _WhichOneofReturnType__restarts: _TypeAlias = _typing.Literal["restarts"]  # noqa: Y015
     _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
+    _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
+    _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_iterations) -> _WhichOneofReturnType__max_iterations | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__replicates) -> _WhichOneofReturnType__replicates | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerance) -> _WhichOneofReturnType__tolerance | None: ...
 
 Global___BootstrapMaxentRequest: _TypeAlias = BootstrapMaxentRequest  # noqa: Y015
 

@@ -405,6 +405,7 @@ class LearnUrsRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
     MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
     tokens: _builtins.bool
     """Count each word as often as it was heard, and not once."""
     restarts: _builtins.int
@@ -415,6 +416,8 @@ class LearnUrsRequest(_message.Message):
     """The projected gradient at which a fit has converged. The default is 1e-7."""
     max_iterations: _builtins.int
     """The most steps to try from each start. The default is 1,000."""
+    solver_start: _builtins.bool
+    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
     @_builtins.property
     def project(self) -> Global___Project:
         """The language."""
@@ -435,10 +438,11 @@ class LearnUrsRequest(_message.Message):
         seed: _builtins.int | None = ...,
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -446,6 +450,8 @@ class LearnUrsRequest(_message.Message):
     _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
     _WhichOneofReturnType__tokens: _TypeAlias = _typing.Literal["tokens"]  # noqa: Y015
     _WhichOneofArgType__tokens: _TypeAlias = _typing.Literal["_tokens", b"_tokens"]  # noqa: Y015
     _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
@@ -456,6 +462,8 @@ class LearnUrsRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__tokens) -> _WhichOneofReturnType__tokens | None: ...
     @_typing.overload

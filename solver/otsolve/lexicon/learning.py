@@ -8,21 +8,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
+from typing import Unpack
 
 import numpy as np
 
-from otsolve.lexicon.lexicon import Contest, Lexicon
+from otsolve.lexicon.lexicon import Lexicon, WordTableaux
 from otsolve.lexicon.richness import SIZE, try_base
 from otsolve.maxent.fit import fit_maxent
-from otsolve.maxent.prediction import Distribution, shares, weights_of
-from otsolve.maxent.search import ITERATIONS, RESTARTS, TOLERANCE
+from otsolve.maxent.grammar import MaxentGrammar, weights_of
+from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.model.arrays import Floats
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project
-from otsolve.model.results.deferred import later
 from otsolve.model.results.maxent import MaxentFit
 from otsolve.model.results.ur import Morpheme, Ur, UrFit
 from otsolve.model.tableaux import Tableaux
+from otsolve.selection.distribution import Distribution
+from otsolve.selection.frequencies import shares
 
 UR_PRIOR = Prior(sigma2=100_000, bias=0.001)
 """A word is wrong with a probability of a few λ, and an unopposed weight rises to λσ² = 100."""
@@ -34,15 +36,13 @@ _TIGHT = 1e-6
 _MISSED = 0.05
 
 
+@with_search_options
 def learn_urs(
     project: Project,
     prior: Prior | None = None,
     *,
     tokens: bool = False,
-    restarts: int = RESTARTS,
-    seed: int = 0,
-    tolerance: float = TOLERANCE,
-    max_iterations: int = ITERATIONS,
+    **options: Unpack[SearchKeywords],
 ) -> UrFit:
     """The weights and the lexicon that best fit a project's words.
 
@@ -52,10 +52,7 @@ def learn_urs(
             default is ``UR_PRIOR``, with a higher μ for the constraints that no word violates if
             the rich-base test shows that they need it.
         tokens: Count each word as often as it was heard, and not once.
-        restarts: The number of random starts.
-        seed: For the random starts, and for the sample of a large rich base.
-        tolerance: The projected gradient at which a fit has converged.
-        max_iterations: The most steps to try from each start.
+        options: As for ``fit_maxent``. The seed also draws the sample of a large rich base.
 
     >>> from otsolve.formats.project.reader import read_project
     >>> bush = learn_urs(read_project("examples/turkish.toml")).lexicon[0]
@@ -65,14 +62,8 @@ def learn_urs(
     lexicon = Lexicon(project)
     observed = lexicon.observed()
     tableaux = observed.tableaux
-    search = partial(
-        fit_maxent,
-        normalize=not tokens,
-        restarts=restarts,
-        seed=seed,
-        tolerance=tolerance,
-        max_iterations=max_iterations,
-    )
+    seed = SearchOptions(**options).seed
+    search = partial(fit_maxent, normalize=not tokens, **options)
     fit = search(tableaux, prior or UR_PRIOR)
     base = try_base(lexicon, observed, fit.weights, SIZE, seed)
     leaks = [gap.constraint for gap in base.gaps if gap.probability > _TIGHT and not prior]
@@ -81,7 +72,7 @@ def learn_urs(
         fit = search(tableaux, replace(UR_PRIOR, mu_of=raised))
         base = try_base(lexicon, observed, fit.weights, SIZE, seed)
     weights = weights_of(tableaux, fit.weights)
-    distribution = Distribution(tableaux, weights)
+    distribution = MaxentGrammar(fit.weights).probabilities(tableaux)
     return UrFit(
         converged=fit.converged,
         notes=(*_notes(fit, lexicon, leaks), *_misfits(tableaux, distribution)),
@@ -94,7 +85,7 @@ def learn_urs(
         candidates=len(tableaux.outputs),
         lexicon=tuple(_morphemes(lexicon, observed, weights, distribution)),
         rich_base=base,
-        predictions=later(distribution.predictions),
+        predictions=distribution.predictions(),
     )
 
 
@@ -113,7 +104,7 @@ def ur_tableaux(project: Project) -> Tableaux:
 
 
 def _morphemes(
-    lexicon: Lexicon, observed: Contest, weights: Floats, distribution: Distribution
+    lexicon: Lexicon, observed: WordTableaux, weights: Floats, distribution: Distribution
 ) -> Iterator[Morpheme]:
     """Each UR's probability in a word is the total of the inputs that have it."""
     of_inputs = np.bincount(

@@ -30,7 +30,7 @@ _RESTRICT = "set at_most under [changes], narrow the classes there, or list fewe
 
 
 @dataclass(frozen=True)
-class Entry:
+class LexicalEntry:
     """The URs of a morpheme, and the column of each one's constraint. A new morpheme has none."""
 
     urs: tuple[Form, ...]
@@ -38,7 +38,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Contest:
+class WordTableaux:
     """Tableaux for some words, and the choice of URs behind each candidate.
 
     Attributes:
@@ -76,9 +76,9 @@ class Lexicon:
         ]
         self.words = {"-".join(meanings): meanings for _, meanings, _ in self._heard}
         own = self.gen.constraints
-        names, self.entries = list(own.names), dict[str, Entry]()
+        names, self.entries = list(own.names), dict[str, LexicalEntry]()
         for meaning, urs in self._urs(project).items():
-            self.entries[meaning] = Entry(urs, range(len(names), len(names) + len(urs)))
+            self.entries[meaning] = LexicalEntry(urs, range(len(names), len(names) + len(urs)))
             names += (f"{meaning} → /{self.gen.spell(form)}/" for form in urs)
         faithfulness = tuple(compress(own, own.faithful("learning URs")))
         self.constraints = replace(
@@ -93,7 +93,7 @@ class Lexicon:
         """An input as it is printed, such as ``/mad+a/``."""
         return f"/{'+'.join(map(self.gen.spell, urs))}/"
 
-    def observed(self) -> Contest:
+    def observed(self) -> WordTableaux:
         """The tableaux of the project's words, with their frequencies."""
         contest = self.contest(
             {label: [self.entries[m] for m in meanings] for label, meanings in self.words.items()}
@@ -111,7 +111,9 @@ class Lexicon:
                     raise self._unreachable(word, overt, label) from None
         return replace(contest, tableaux=replace(tableaux, frequencies=frequencies))
 
-    def contest(self, words: Mapping[str, Sequence[Entry]], partial: bool = False) -> Contest:
+    def contest(
+        self, words: Mapping[str, Sequence[LexicalEntry]], partial: bool = False
+    ) -> WordTableaux:
         """A tableau for each of these words. If ``partial``, any with no candidate is left out."""
         from scipy.sparse import csr_array, hstack
 
@@ -136,7 +138,7 @@ class Lexicon:
             violations=hstack([csr_array(found.violations), lexical], format="csr"),
             frequencies=np.zeros(len(found.owners)),
         )
-        return Contest(tableaux, inputs, word_of, found.owners, found.parses)
+        return WordTableaux(tableaux, inputs, word_of, found.owners, found.parses)
 
     def _read(self, word: Word) -> Input:
         with at(word, "words"):
@@ -167,7 +169,7 @@ class Lexicon:
                     )
         return {meaning: tuple(urs) for meaning, urs in found.items()}
 
-    def _enforce_limits(self, words: Mapping[str, Sequence[Entry]]) -> None:
+    def _enforce_limits(self, words: Mapping[str, Sequence[LexicalEntry]]) -> None:
         counts = {
             label: self.gen.count([entry.urs for entry in word]) for label, word in words.items()
         }
@@ -176,7 +178,7 @@ class Lexicon:
         enforce("candidates", total, what, _RESTRICT)
         enforce("cells", total * len(self.gen.constraints), what, _RESTRICT)
 
-    def _passed_over(self, words: Iterable[Sequence[Entry]]) -> "csr_array[np.float64]":
+    def _passed_over(self, words: Iterable[Sequence[LexicalEntry]]) -> "csr_array[np.float64]":
         """For each combination of URs, the violations of the UR constraints."""
         from scipy.sparse import csr_array
 

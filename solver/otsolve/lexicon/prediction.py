@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from otsolve.lexicon.lexicon import Contest, Entry, Lexicon
-from otsolve.maxent.prediction import Distribution, weights_of
+from otsolve.lexicon.lexicon import LexicalEntry, Lexicon, WordTableaux
+from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.model.arrays import Ints
 from otsolve.model.project import Project, split_meanings, split_morphemes
 from otsolve.model.results.ur import Pronunciation, WordPredictions
 from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.selection.distribution import Distribution
 
 
 def predict_words(
@@ -29,13 +30,13 @@ def predict_words(
     require(words and not isinstance(words, str), "words", "a list of at least one word")
     lexicon = Lexicon(project)
     contest = lexicon.contest({word: _entries(word, lexicon) for word in words})
-    distribution = Distribution(contest.tableaux, weights_of(contest.tableaux, weights))
+    distribution = MaxentGrammar(weights).probabilities(contest.tableaux)
     order = np.lexsort((-distribution.of_forms, contest.tableaux.forms.tableau))
     return WordPredictions(pronunciations(lexicon, contest, distribution, order))
 
 
 def pronunciations(
-    lexicon: Lexicon, contest: Contest, distribution: Distribution, chosen: Ints
+    lexicon: Lexicon, contest: WordTableaux, distribution: Distribution, chosen: Ints
 ) -> tuple[Pronunciation, ...]:
     """Some of the overt forms, each with the input of its likeliest parse."""
     tableaux, forms = contest.tableaux, contest.tableaux.forms
@@ -54,7 +55,7 @@ def pronunciations(
     )
 
 
-def _entries(word: str, lexicon: Lexicon) -> list[Entry]:
+def _entries(word: str, lexicon: Lexicon) -> list[LexicalEntry]:
     require(word.strip(), "words", "a list with no blank word")
     entries, slashes = [], 0
     for typed, morpheme in zip(split_meanings(word), split_morphemes(word), strict=True):
@@ -63,7 +64,7 @@ def _entries(word: str, lexicon: Lexicon) -> list[Entry]:
             entries.append(lexicon.entries[typed])
             continue
         try:
-            entries.append(Entry(lexicon.gen.read([morpheme])))
+            entries.append(LexicalEntry(lexicon.gen.read([morpheme])))
         except InputError as error:
             unknown = f'there is no morpheme "{typed}"{suggestion(typed, lexicon.entries)}'
             raise InputError(f'word "{word}": {error if spelled else unknown}', "words") from None

@@ -10,10 +10,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from otsolve.lexicon.base import rich_inputs
-from otsolve.lexicon.lexicon import Contest, Entry, Lexicon
+from otsolve.lexicon.lexicon import LexicalEntry, Lexicon, WordTableaux
 from otsolve.lexicon.listed import Listed
 from otsolve.lexicon.prediction import pronunciations
-from otsolve.maxent.prediction import Distribution, weights_of
+from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.model.arrays import Floats
 from otsolve.model.project import Project
 from otsolve.model.results.ur import Gap, RichBase
@@ -21,6 +21,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.places import Input
 from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
+from otsolve.selection.distribution import Distribution
 
 SIZE = 2000
 THRESHOLD = 0.01
@@ -53,16 +54,16 @@ def rich_base(
 
 
 def try_base(
-    lexicon: Lexicon, observed: Contest, weights: Mapping[str, float], size: int, seed: int
+    lexicon: Lexicon, observed: WordTableaux, weights: Mapping[str, float], size: int, seed: int
 ) -> RichBase:
     """The test, for a lexicon whose tableaux are already built."""
     inputs, complete = _inputs(lexicon, observed, size, seed)
-    words = {lexicon.label(urs): [Entry((form,)) for form in urs] for urs in inputs}
+    words = {lexicon.label(urs): [LexicalEntry((form,)) for form in urs] for urs in inputs}
     contest = lexicon.contest(words, partial=True)
     tableaux, forms = contest.tableaux, contest.tableaux.forms
-    vector = weights_of(tableaux, weights)
-    distribution = Distribution(tableaux, vector)
-    columns = _unviolated(observed.tableaux, vector, len(lexicon.gen.constraints))
+    grammar = MaxentGrammar(weights)
+    distribution = grammar.probabilities(tableaux)
+    columns = _unviolated(grammar.probabilities(observed.tableaux), len(lexicon.gen.constraints))
     violates = _columns(tableaux, columns) > 0
     avoidable = np.logical_or.reduceat(~violates.any(axis=1), tableaux.starts[:-1])
     at_fault = violates & avoidable[tableaux.tableau_of, None]
@@ -82,16 +83,18 @@ def try_base(
     )
 
 
-def _inputs(lexicon: Lexicon, observed: Contest, size: int, seed: int) -> tuple[list[Input], bool]:
+def _inputs(
+    lexicon: Lexicon, observed: WordTableaux, size: int, seed: int
+) -> tuple[list[Input], bool]:
     if isinstance(lexicon.gen, Listed):
         return lexicon.gen.inputs, True
     return rich_inputs(lexicon.gen, observed.inputs, size, seed)
 
 
-def _unviolated(tableaux: Tableaux, weights: Floats, own: int) -> list[int]:
+def _unviolated(distribution: Distribution, own: int) -> list[int]:
     """The project's markedness constraints that no likely parse of an observed form violates."""
+    tableaux = distribution.tableaux
     constraints, forms = tableaux.constraints, tableaux.forms
-    distribution = Distribution(tableaux, weights)
     likely = distribution.of_candidates - distribution.of_forms[forms.of] > np.log(THRESHOLD)
     violated = abs(tableaux.violations[likely & (forms.frequencies[forms.of] > 0)]).sum(axis=0)
     names = constraints.names[:own]

@@ -9,47 +9,47 @@ differs from the first term by a constant.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 from itertools import compress
+from typing import Unpack
 
 import numpy as np
 
-from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.optimize.newton import Descent
-from otsolve.maxent.penalty import Mask, Penalty, by_name
-from otsolve.maxent.prediction import Distribution, shares, totals
-from otsolve.maxent.search import ITERATIONS, RESTARTS, TOLERANCE, Found, Search
-from otsolve.maxent.uncertainty import (
+from otsolve.maxent.grammar import MaxentGrammar
+from otsolve.maxent.likelihood import TableauLikelihood
+from otsolve.maxent.optimize.newton import Minimum, certificate
+from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
+from otsolve.maxent.optimize.penalty import Penalty, by_name
+from otsolve.maxent.optimize.search import Basin, search
+from otsolve.maxent.optimize.uncertainty import (
     MOST_CONSTRAINTS,
     Uncertainty,
-    are_counts,
-    criteria,
     estimates,
+    unbounded,
     uncertainty,
 )
+from otsolve.maxent.starts import starts
+from otsolve.model.arrays import Bools, Floats
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
-from otsolve.model.results.deferred import later
-from otsolve.model.results.maxent import Certificate, MaxentFit, Optimum
+from otsolve.model.results.maxent import MaxentFit, Optimum
 from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
+from otsolve.selection.criteria import criteria
+from otsolve.selection.frequencies import are_counts, shares, totals
+from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
 
-_FELT = 0.1
-"""A pull on a weight that is worth a note."""
-_UNFADED = 1e-3
-"""A Newton step, in units of harmony, that is too long to be left over at a finite optimum."""
+_NOTABLE_PULL = 0.1
+"""How far the prior must move a weight to be worth a note."""
 
 
+@with_search_options
 def fit_maxent(
     tableaux: Tableaux,
     prior: Prior = DEFAULT_PRIOR,
     *,
     normalize: bool = False,
-    restarts: int = RESTARTS,
-    solver_start: bool = True,
-    seed: int = 0,
-    tolerance: float = TOLERANCE,
-    max_iterations: int = ITERATIONS,
+    **options: Unpack[SearchKeywords],
 ) -> MaxentFit:
     """The weights that best fit the frequencies in some tableaux.
 
@@ -57,105 +57,128 @@ def fit_maxent(
         tableaux: Candidates of one input that share an output are parses of one overt form.
         prior: The penalties and bounds on the weights.
         normalize: Turn each input's frequencies into proportions, so that each counts once.
-        restarts: With hidden structure, the number of random starts.
-        solver_start: With hidden structure, also start from a grammar that the solver finds.
-        seed: For the random starts.
-        tolerance: The projected gradient at which a fit has converged.
-        max_iterations: The most steps to try from each start.
+        options: ``restarts``, ``solver_start``, ``seed``, ``tolerance`` and ``max_iterations``.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
     >>> fit = fit_maxent(tableaux.with_frequencies(np.array([10, 30])))
     >>> round(fit.weights["NoCoda"], 3), round(fit.predictions[1].predicted, 3), fit.converged
     (1.099, 0.75, True)
     """
-    search = Search(restarts, seed, solver_start, tolerance, max_iterations)
-    constraints = tableaux.constraints
-    penalty = Penalty.of(prior, constraints)
-    frequencies = shares(tableaux) if normalize else tableaux.forms.frequencies
-    likelihood = Likelihood(tableaux, frequencies)
-    optima = search.optima(tableaux, likelihood, penalty)
-    best = optima[0].descent
-    weights, log_likelihood = best.point.weights, 0.0 - best.point.evaluation.loss
-
-    curvature = uncertainty(likelihood, penalty, best.point)
-    runaway = _runaway(likelihood, penalty, curvature)
-    counted = are_counts(frequencies) and np.array_equal(frequencies, tableaux.forms.frequencies)
-    converged = best.converged and not runaway.any()
-    parameters = int(penalty.fitted.sum())
-    scores = criteria(log_likelihood, parameters, likelihood.observations)
-    aic, aicc, bic = scores if counted else (None, None, None)
-    distribution = Distribution(tableaux, weights)
-    return MaxentFit(
-        weights=by_name(constraints, weights),
-        log_likelihood=log_likelihood,
-        objective=best.point.objective,
-        converged=converged,
-        prior=prior,
-        certificate=_certificate(best, likelihood, penalty),
-        estimates=estimates(constraints.names, weights, penalty, curvature, counted and converged),
-        confounds=tuple(
-            Confound(tuple(constraints.ranking(columns)), freedom)
-            for columns, freedom in curvature.confounds
-        ),
-        observations=likelihood.observations,
-        parameters=parameters,
-        effective_parameters=curvature.effective_parameters,
-        aic=aic,
-        aicc=aicc,
-        bic=bic,
-        optima=() if likelihood.convex else tuple(_optimum(found, constraints) for found in optima),
-        predictions=later(distribution.predictions),
-        parses=later(partial(distribution.parses, observed_only=True)),
-        notes=tuple(_notes(tableaux, best, curvature, runaway, counted)),
-    )
+    return MaxentLearner(tableaux, prior, SearchOptions(**options)).report(normalize)
 
 
-def _runaway(likelihood: Likelihood, penalty: Penalty, curvature: Uncertainty) -> Mask:
-    """The weights that nothing holds back: the slope has faded, but Newton's step has not."""
-    limit = np.where(curvature.pull > 0, penalty.upper, penalty.lower)
-    unheld = (penalty.precision == 0) & (penalty.tilt == 0) & (penalty.l1 == 0) & np.isinf(limit)
-    return np.asarray(unheld & (np.abs(curvature.pull) * likelihood.scales > _UNFADED))
+class MaxentLearner(Learner):
+    """MaxEnt under one prior, set to fit some tableaux."""
+
+    model = "MaxEnt"
+
+    def __init__(self, tableaux: Tableaux, prior: Prior, options: SearchOptions) -> None:
+        self.tableaux, self.prior, self._options = tableaux, prior, options
+        self._penalty = penalty = Penalty.of(prior, tableaux.constraints)
+        bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
+        self.ranges = dict(zip(tableaux.constraints, bounds, strict=True))
+
+    def refit(self, frequencies: Floats, near: ProbabilisticGrammar | None = None) -> Fitted:
+        """The best optimum, with no look at the curvature there."""
+        start = None if near is None else np.array(list(near.weights.values()))
+        likelihood, basins = self._search(frequencies, start)
+        best, constraints = basins[0].minimum, self.tableaux.constraints
+        return Fitted(
+            MaxentGrammar(by_name(constraints, best.point.weights)),
+            -best.point.loss.value,
+            best.converged,
+            frozenset(compress(constraints, self._penalty.on_bound(best.point.weights))),
+            local=not likelihood.convex,
+        )
+
+    def fit(self) -> Fitted:
+        """The best optimum, checked for confounds and for weights that grow without limit."""
+        fit = self._examine(self.tableaux.forms.frequencies)
+        return Fitted(
+            MaxentGrammar(fit.weights),
+            fit.log_likelihood,
+            fit.converged,
+            local=not fit.certificate.convex,
+            confounds=fit.confounds,
+            notes=fit.notes,
+        )
+
+    def report(self, normalize: bool) -> MaxentFit:
+        """The fit in full, with its predictions."""
+        tableaux = self.tableaux
+        fit = self._examine(shares(tableaux) if normalize else tableaux.forms.frequencies)
+        distribution = MaxentGrammar(fit.weights).probabilities(tableaux)
+        parses = distribution.parses(observed_only=True)
+        return replace(fit, predictions=distribution.predictions(), parses=parses)
+
+    def _search(
+        self, frequencies: Floats, near: Floats | None = None
+    ) -> tuple[TableauLikelihood, list[Basin]]:
+        likelihood = TableauLikelihood(self.tableaux, frequencies)
+        first = starts(self.tableaux, likelihood, self._penalty, self._options, near)
+        return likelihood, search(likelihood, self._penalty, self._options, first)
+
+    def _examine(self, frequencies: Floats) -> MaxentFit:
+        tableaux, constraints, penalty = self.tableaux, self.tableaux.constraints, self._penalty
+        likelihood, basins = self._search(frequencies)
+        best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
+        curvature = uncertainty(likelihood, penalty, best.point)
+        growing = unbounded(likelihood, penalty, curvature)
+        converged = best.converged and not growing.any()
+        observed = tableaux.forms.frequencies
+        counted = are_counts(frequencies) and np.array_equal(frequencies, observed)
+        parameters = int(penalty.fitted.sum())
+        scores = criteria(optima[0].log_likelihood, parameters, likelihood.observations)
+        aic, aicc, bic = scores if counted else (None, None, None)
+        return MaxentFit(
+            weights=dict(optima[0].weights),
+            log_likelihood=optima[0].log_likelihood,
+            objective=best.point.objective,
+            converged=converged,
+            prior=self.prior,
+            certificate=certificate(best, likelihood, penalty),
+            estimates=estimates(
+                constraints.names, best.point.weights, penalty, curvature, counted and converged
+            ),
+            confounds=tuple(
+                Confound(tuple(constraints.ranking(columns)), freedom)
+                for columns, freedom in curvature.confounds
+            ),
+            observations=likelihood.observations,
+            parameters=parameters,
+            effective_parameters=curvature.effective_parameters,
+            aic=aic,
+            aicc=aicc,
+            bic=bic,
+            optima=() if likelihood.convex else optima,
+            notes=tuple(_notes(tableaux, best, curvature, growing, counted)),
+        )
 
 
-def _certificate(descent: Descent, likelihood: Likelihood, penalty: Penalty) -> Certificate:
-    """A convex loss plus a Gaussian prior is within Σ σ² g² / 2 of its minimum at slope g."""
-    point, fitted = descent.point, penalty.fitted
-    gap = None
-    if likelihood.convex and penalty.precision[fitted].all():
-        gap = float((point.projected[fitted] ** 2 / penalty.precision[fitted]).sum() / 2)
-    tolerance = max(descent.tolerance, float(point.gradient_error.max()))
-    return Certificate(point.slope, tolerance, likelihood.convex, gap, descent.iterations)
-
-
-def _optimum(found: Found, constraints: Constraints) -> Optimum:
-    point = found.descent.point
-    return Optimum(
-        by_name(constraints, point.weights),
-        point.objective,
-        0.0 - point.evaluation.loss,
-        found.descent.converged,
-        tuple(found.starts),
-    )
+def _optimum(basin: Basin, constraints: Constraints) -> Optimum:
+    point = basin.minimum.point
+    weights, log_likelihood = by_name(constraints, point.weights), 0.0 - point.loss.value
+    return Optimum(weights, point.objective, log_likelihood, basin.minimum.converged, basin.starts)
 
 
 def _notes(
-    tableaux: Tableaux, descent: Descent, curvature: Uncertainty, runaway: Mask, counted: bool
+    tableaux: Tableaux, minimum: Minimum, curvature: Uncertainty, growing: Bools, counted: bool
 ) -> Iterator[str]:
     names = tableaux.constraints.names
-    if not descent.converged:
+    if not minimum.converged:
         yield (
-            f"The fit had not converged after {descent.iterations} steps, so these weights are not "
+            f"The fit had not converged after {minimum.iterations} steps, so these weights are not "
             "an optimum. Allow more iterations, or use a stronger prior."
         )
-    elif runaway.any():
+    elif growing.any():
         yield (
-            f"There is no finite optimum: the weights of {_listed(names, runaway)} would grow for "
+            f"There is no finite optimum: the weights of {_listed(names, growing)} would grow for "
             "ever. Give them a prior or a bound."
         )
-    elif (felt := np.abs(curvature.pull) > _FELT).any():
+    elif (pulled := np.abs(curvature.pull) > _NOTABLE_PULL).any():
         yield (
-            f"The prior, not the data alone, sets the weights of {_listed(names, felt)}. Standard "
-            "errors then include the prior, and AIC and BIC are only rough."
+            f"The prior, not the data alone, sets the weights of {_listed(names, pulled)}. "
+            "Standard errors then include the prior, and AIC and BIC are only rough."
         )
     if not counted:
         yield (
@@ -176,6 +199,6 @@ def _notes(
         yield "A priori rankings do not apply to weights. Use bounds or fixed weights instead."
 
 
-def _listed(names: Sequence[str], chosen: Mask) -> str:
+def _listed(names: Sequence[str], chosen: Bools) -> str:
     listed = list(compress(names, chosen))
     return ", ".join(listed[:5]) + (f" and {len(listed) - 5:,} more" if listed[5:] else "")

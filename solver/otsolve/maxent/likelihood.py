@@ -12,33 +12,28 @@ so L is convex unless an observed form has several parses.
 """
 
 from copy import copy
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from random import Random
 from typing import Self, cast
 
 import numpy as np
 
+from otsolve.maxent.optimize.protocol import Likelihood, Loss
 from otsolve.maxent.softmax import Groups, covariance
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.tableaux import Tableaux, Violations
 from otsolve.runtime.errors import InputError
+from otsolve.selection.frequencies import require_observations
 
 _WIDE = 200
+_BLOCK = 20_000
+_COSTLY = 50_000
+"""Cells of violations past which arithmetic, not the overhead of calls, is the cost of a step."""
 _LARGEST = 1e50
 """Past this, the products of violations and frequencies in the Hessian could overflow."""
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """The loss at some weights. ``posteriors`` are the probabilities of parses given their form."""
-
-    loss: float
-    gradient: Floats
-    probabilities: Floats
-    posteriors: Floats
-
-
-class Likelihood:
+class TableauLikelihood(Likelihood):
     """The loss for some tableaux, with a frequency for each of their forms.
 
     Tableaux with no observations are left out, and those with equal violations are merged.
@@ -48,12 +43,9 @@ class Likelihood:
         violations: Of the candidates that remain.
         tableaux: Their grouping into tableaux.
         totals: N_t for each.
-        observations: The total frequency.
-        scales: The root mean square of each constraint's violations.
-        convex: Whether every observed form has one parse.
 
     >>> tableaux = Tableaux.from_dict(["Max"], {"at": {"at": [0], "a": [1]}})
-    >>> Likelihood(tableaux, np.array([3.0, 1.0])).at(np.zeros(1)).gradient.tolist()
+    >>> TableauLikelihood(tableaux, np.array([3.0, 1.0])).at(np.zeros(1)).gradient.tolist()
     [-1.0]
     """
 
@@ -61,8 +53,8 @@ class Likelihood:
         forms, given = tableaux.forms, Groups(np.diff(tableaux.starts))
         require_observations(frequencies)
         self.frequencies = frequencies
-        twins = _twins(tableaux.violations, given)
-        totals = np.bincount(twins[forms.tableau], frequencies, len(given))
+        originals = _first_copies(tableaux.violations, given)
+        totals = np.bincount(originals[forms.tableau], frequencies, len(given))
         kept = np.flatnonzero(totals)
         self.tableaux, self.totals = Groups(given.sizes[kept]), totals[kept].astype(np.float64)
         self.observations = float(self.totals.sum())
@@ -73,7 +65,7 @@ class Likelihood:
 
         observed = np.flatnonzero(frequencies[forms.of])
         form, tableau = forms.of[observed], tableaux.tableau_of[observed]
-        home = kept.searchsorted(twins[tableau])
+        home = kept.searchsorted(originals[tableau])
         rows = observed - given.starts[tableau] + self.tableaux.starts[home]
         parses = np.bincount(form, minlength=len(forms))
         plain = parses[form] == 1
@@ -82,14 +74,15 @@ class Likelihood:
         self._forms, self._form_counts = Groups(parses[parses > 1]), frequencies[parses > 1]
         self.convex = not len(self._forms)
         self.scales = _root_mean_squares(self.violations)
+        self.hessian_cost = self._hessian_cost()
         if max(self.scales.max(), self.observations) > _LARGEST:
             raise InputError(
                 f"violations or frequencies above {_LARGEST:g} cannot be fitted (rescale them)",
                 "violations",
             )
 
-    def at(self, weights: Floats) -> Evaluation:
-        """The loss and its gradient."""
+    def at(self, weights: Floats) -> Loss:
+        """The loss and its derivatives."""
         scores = np.asarray(self.violations @ -weights)
         probabilities, log_totals = self.tableaux.softmax(scores)
         scores -= self.tableaux.spread(log_totals)
@@ -102,15 +95,21 @@ class Likelihood:
             shares = posteriors * self._forms.spread(self._form_counts)
             surplus += np.bincount(self._parses, shares, len(surplus))
         gradient = np.asarray(surplus @ self.violations)
-        return Evaluation(max(0.0, float(loss)), gradient, probabilities, posteriors)
+        hessian = partial(self._hessian, probabilities, posteriors)
+        return Loss(max(0.0, float(loss)), gradient, hessian, posteriors)
 
-    def hessian(self, at: Evaluation, floor: float = 1e-18) -> Violations:
-        """The observed information, perhaps without candidates less probable than ``floor``."""
-        total = covariance(self.violations, self.tableaux, at.probabilities, self.totals, floor)
-        if self.convex:
-            return total
-        parses = self._parse_violations, self._forms, at.posteriors, self._form_counts
-        return cast(Violations, total - covariance(*parses, floor))
+    def gram(self, information: Floats) -> Floats:
+        """DᵀD, where D is each candidate's violations less those of the first in its tableau.
+
+        Unlike the information, it does not fade where a grammar is nearly categorical.
+        """
+        violations, firsts = self.violations, self.tableaux.starts.repeat(self.tableaux.sizes)
+        gram = np.zeros(information.shape)
+        for start in range(0, len(firsts), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            differences = violations[rows] - violations[firsts[rows]]
+            gram = np.asarray(gram + differences.T @ differences)
+        return gram
 
     def thinned(self, stride: int) -> Self:
         """An estimate of a convex loss from one tableau in every ``stride``."""
@@ -118,38 +117,40 @@ class Likelihood:
         rows = self.tableaux.rows(kept)
         thin.tableaux, thin.violations = Groups(self.tableaux.sizes[kept]), self.violations[rows]
         thin.totals, thin._counts = stride * self.totals[kept], stride * self._counts[rows]
+        thin.hessian_cost = thin._hessian_cost()
         return thin
+
+    def _hessian(self, probabilities: Floats, posteriors: Floats, floor: float) -> Violations:
+        total = covariance(self.violations, self.tableaux, probabilities, self.totals, floor)
+        if self.convex:
+            return total
+        parses = self._parse_violations, self._forms, posteriors, self._form_counts
+        return cast(Violations, total - covariance(*parses, floor))
+
+    def _hessian_cost(self) -> int:
+        costly = isinstance(self.violations, np.ndarray) and self.violations.size > _COSTLY
+        return 2 + min(len(self.scales) // 12, 10) if costly and self.convex else 0
 
     @cached_property
     def _parse_violations(self) -> Violations:
         return cast(Violations, self.violations[self._parses])
 
 
-def require_observations(frequencies: Floats) -> None:
-    """Refuse data in which nothing was observed."""
-    if not frequencies.any():
-        raise InputError(
-            "no output is observed, so there is nothing to fit "
-            "(give frequencies in the tableaux, or observations with --data FILE)",
-            "frequencies",
-        )
-
-
-def _twins(violations: Violations, tableaux: Groups) -> Ints:
+def _first_copies(violations: Violations, tableaux: Groups) -> Ints:
     """For each tableau, the first with the same violations: found by a hash, then confirmed."""
     height, width = violations.shape
     alone = np.arange(len(tableaux))
     position = np.arange(1, height + 1) - tableaux.starts.repeat(tableaux.sizes)
     # Whole multipliers keep the sums of whole violations exact, in whatever order they are added.
-    multipliers = np.floor(np.sin(np.arange(1, width + 1) ** 2.0) * 2**30)
+    multipliers = np.frombuffer(Random(0).randbytes(4 * width), np.int32).astype(np.float64)
     hashes = tableaux.sum((violations @ multipliers + 1) * np.sqrt(position + 0.5))
     _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
-    twins: Ints = first[inverse]
-    copies = np.flatnonzero(twins != alone)
-    if 10 * len(copies) < len(tableaux) or (tableaux.sizes != tableaux.sizes[twins]).any():
+    originals: Ints = first[inverse]
+    copies = np.flatnonzero(originals != alone)
+    if 10 * len(copies) < len(tableaux) or (tableaux.sizes != tableaux.sizes[originals]).any():
         return alone
-    differing = violations[tableaux.rows(copies)] != violations[tableaux.rows(twins[copies])]
-    return alone if np.sum(differing) else twins
+    differing = violations[tableaux.rows(copies)] != violations[tableaux.rows(originals[copies])]
+    return alone if np.sum(differing) else originals
 
 
 def _root_mean_squares(violations: Violations) -> Floats:

@@ -58,11 +58,6 @@ class Groups:
         odds *= self.spread(1 / totals)
         return odds, best + np.log(totals)
 
-    def log_softmax(self, scores: Floats) -> Floats:
-        """The logarithm of each row's probability, however small that is."""
-        scores = scores - self.spread(np.maximum.reduceat(scores, self.starts))
-        return scores - self.spread(self.softmax(scores)[1])
-
 
 def covariance(
     violations: Violations, groups: Groups, probabilities: Floats, counts: Floats, floor: float

@@ -5,123 +5,82 @@ difference in their log likelihoods is then referred to χ² (Wilks 1938).
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
-from itertools import compress, permutations
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
+from operator import methodcaller
 
 import numpy as np
 
-from otsolve.maxent.fit import fit_maxent
-from otsolve.maxent.penalty import Penalty
-from otsolve.maxent.search import RESTARTS
-from otsolve.maxent.uncertainty import are_counts, criteria
-from otsolve.model.grammar import MaxentModel
-from otsolve.model.prior import DEFAULT_PRIOR, Prior
-from otsolve.model.results.maxent import MaxentFit
 from otsolve.model.results.selection import ModelComparison, ModelScore, RatioTest
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError, require
-from otsolve.runtime.limits import enforce
+from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import run_all
+from otsolve.selection.criteria import criteria
+from otsolve.selection.frequencies import are_counts
+from otsolve.selection.protocol import Fitted, Learner, Ranges, parameters
 
-FULL = "full"
 _ABSENT = (0.0, 0.0)
+"""The range of a weight that a model lacks."""
 
 
-def compare_maxent(
-    models: Sequence[MaxentModel], *, restarts: int = RESTARTS, seed: int = 0
+def compare_models(
+    learners: Mapping[str, Learner], pairs: Iterable[tuple[str, str]] | None = None
 ) -> ModelComparison:
-    """Fit and score several models of the same counts, and test every nested pair.
+    """Fit and score named learners of the same counts, and test the pairs that are nested.
 
-    >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
-    >>> heard = tableaux.with_frequencies(np.array([10, 30]))
-    >>> null = MaxentModel("null", heard, Prior(fixed={"NoCoda": 0}))
-    >>> [test] = compare_maxent([MaxentModel("coda", heard), null]).tests
-    >>> test.smaller, round(test.statistic, 2), round(test.p_value, 4)
-    ('null', 10.46, 0.0012)
+    ``pairs`` restricts the tests to some pairs of names, each with the smaller model first.
     """
-    require(len(models) > 1, "models", "a list of at least two models")
-    for name, times in Counter(model.name for model in models).items():
-        require(times == 1, "models", f'a list with only one model called "{name}"')
-    first = _observed(models[0].tableaux)
-    for model in models[1:]:
-        if (other := _observed(model.tableaux)) != first:
-            label, output = min((first - other) + (other - first))
-            raise InputError(
-                f'"{models[0].name}" and "{model.name}" differ in how often "{label}" → "{output}" '
-                "was observed (compare models of the same data)",
-                "models",
-            )
-    return _compare(models, permutations(range(len(models)), 2), restarts, seed)
-
-
-def drop_one_maxent(
-    tableaux: Tableaux, prior: Prior = DEFAULT_PRIOR, *, restarts: int = RESTARTS, seed: int = 0
-) -> ModelComparison:
-    """Test each fitted constraint, by refitting the rest without it.
-
-    >>> tableaux = Tableaux.from_dict(["NoCoda", "Dep"], {"at": {"at": [1, 0], "a": [0, 0]}})
-    >>> tests = drop_one_maxent(tableaux.with_frequencies(np.array([10, 30]))).tests
-    >>> [(test.smaller, round(test.p_value, 3)) for test in tests]
-    [('without NoCoda', 0.001), ('without Dep', 1.0)]
-    """
-    fitted = list(compress(tableaux.constraints, Penalty.of(prior, tableaux.constraints).fitted))
-    enforce("results", len(fitted) * len(tableaux.constraints), "the table of refitted weights")
-    full = MaxentModel(FULL, tableaux, prior)
-    models = [full, *(without(full, [name]) for name in fitted)]
-    return _compare(models, [(small, 0) for small in range(1, len(models))], restarts, seed)
-
-
-def without(model: MaxentModel, names: Sequence[str]) -> MaxentModel:
-    """The same model with some constraints left out, and named for that."""
-    constraints = model.tableaux.constraints
-    dropped = constraints.columns(names, "without")
-    fixed = {constraints.index(name, "fixed"): w for name, w in model.prior.fixed.items()}
-    fixed |= dict.fromkeys(dropped, 0)
-    prior = replace(model.prior, fixed={constraints.names[c]: w for c, w in fixed.items()})
-    return MaxentModel(f"without {', '.join(constraints.ranking(dropped))}", model.tableaux, prior)
-
-
-def _compare(
-    models: Sequence[MaxentModel], pairs: Iterable[tuple[int, int]], restarts: int, seed: int
-) -> ModelComparison:
-    if not all(are_counts(model.tableaux.forms.frequencies) for model in models):
-        raise InputError(
-            "comparing models needs the size of the sample, but the frequencies are not whole "
-            "numbers (give counts, or cross-validate instead)",
-            "frequencies",
-        )
-    ranges = list(map(_ranges, models))
-    fits = list(run_all(partial(_fit, restarts, seed), models, "fits"))
-    scores = [criteria(fit.log_likelihood, fit.parameters, fit.observations) for fit in fits]
-    aics = np.array([aic for aic, _, _ in scores])
-    support = np.exp((aics.min() - aics) / 2)
-    scored = [
-        ModelScore(model.name, fit.weights, fit.parameters, fit.log_likelihood, *score, share)
-        for model, fit, score, share in zip(
-            models, fits, scores, (support / support.sum()).tolist(), strict=True
-        )
-    ]
+    observations = _shared_count(learners)
+    fitted = run_all(methodcaller("fit"), list(learners.values()), "fits")
+    fits = dict(zip(learners, fitted, strict=True))
+    scores = {score.name: score for score in _scores(learners, fits, observations)}
     tests = tuple(
-        _test(scored[small], scored[large], ranges[small], ranges[large])
-        for small, large in pairs
-        if fits[small].parameters < fits[large].parameters
-        and _within(ranges[small], ranges[large])
-        and _same_violations(models[small].tableaux, models[large].tableaux)
+        _test(scores[small], scores[large], learners[small].ranges, learners[large].ranges)
+        for small, large in (permutations(learners, 2) if pairs is None else pairs)
+        if _nested(learners[small], learners[large])
     )
     return ModelComparison(
-        converged=all(fit.converged for fit in fits),
-        notes=_notes(models, fits),
-        observations=fits[0].observations,
-        models=tuple(scored),
+        converged=all(fit.converged for fit in fits.values()),
+        notes=tuple(_notes(learners, fits)),
+        observations=observations,
+        models=tuple(scores.values()),
         tests=tests,
     )
 
 
-def _fit(restarts: int, seed: int, model: MaxentModel) -> MaxentFit:
-    fit = fit_maxent(model.tableaux, model.prior, restarts=restarts, seed=seed)
-    return replace(fit, predictions=(), parses=())
+def _shared_count(learners: Mapping[str, Learner]) -> float:
+    """The number of observations, which must be counts, and the same for every learner."""
+    first_name, first = next(iter(learners.items()))
+    for name, learner in learners.items():
+        if not are_counts(learner.tableaux.forms.frequencies):
+            raise InputError(
+                "comparing models needs the size of the sample, but the frequencies are not whole "
+                "numbers (give counts, or cross-validate instead)",
+                "frequencies",
+            )
+        if learner.tableaux is not first.tableaux:
+            ours, theirs = _observed(first.tableaux), _observed(learner.tableaux)
+            for label, output in sorted((ours - theirs) + (theirs - ours)):
+                raise InputError(
+                    f'"{first_name}" and "{name}" differ in how often "{label}" → "{output}" '
+                    "was observed (compare models of the same data)",
+                    "models",
+                )
+    return float(first.tableaux.forms.frequencies.sum())
+
+
+def _scores(
+    learners: Mapping[str, Learner], fits: Mapping[str, Fitted], observations: float
+) -> Iterator[ModelScore]:
+    sizes = {name: parameters(learner) for name, learner in learners.items()}
+    scores = [criteria(fits[name].log_likelihood, k, observations) for name, k in sizes.items()]
+    aics = np.array([aic for aic, _, _ in scores])
+    support = np.exp((aics.min() - aics) / 2)
+    for (name, fit), score, share in zip(
+        fits.items(), scores, support / support.sum(), strict=True
+    ):
+        weights = fit.grammar.weights
+        yield ModelScore(name, weights, sizes[name], fit.log_likelihood, *score, float(share))
 
 
 def _observed(tableaux: Tableaux) -> Counter[tuple[str, str]]:
@@ -131,20 +90,14 @@ def _observed(tableaux: Tableaux) -> Counter[tuple[str, str]]:
     return counts
 
 
-_Ranges = dict[str, tuple[float, float]]
-
-
-def _ranges(model: MaxentModel) -> _Ranges:
-    """The bounds of each weight. To leave a constraint out is to hold it at 0."""
-    constraints = model.tableaux.constraints
-    penalty = Penalty.of(model.prior, constraints)
-    bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
-    return dict(zip(constraints, bounds, strict=True))
-
-
-def _within(small: _Ranges, large: _Ranges) -> bool:
-    pairs = ((small.get(name, _ABSENT), large.get(name, _ABSENT)) for name in small | large)
-    return all(outer[0] <= inner[0] and inner[1] <= outer[1] for inner, outer in pairs)
+def _nested(small: Learner, large: Learner) -> bool:
+    if small.model != large.model or parameters(small) >= parameters(large):
+        return False
+    for name in {*small.ranges, *large.ranges}:
+        inner, outer = small.ranges.get(name, _ABSENT), large.ranges.get(name, _ABSENT)
+        if inner[0] < outer[0] or inner[1] > outer[1]:
+            return False
+    return _same_violations(small.tableaux, large.tableaux)
 
 
 def _same_violations(one: Tableaux, other: Tableaux) -> bool:
@@ -157,7 +110,7 @@ def _same_violations(one: Tableaux, other: Tableaux) -> bool:
     return same_rows and not np.sum(first != second)
 
 
-def _test(small: ModelScore, large: ModelScore, inner: _Ranges, outer: _Ranges) -> RatioTest:
+def _test(small: ModelScore, large: ModelScore, inner: Ranges, outer: Ranges) -> RatioTest:
     from scipy.special import chdtrc
 
     gain = large.log_likelihood - small.log_likelihood
@@ -171,14 +124,12 @@ def _test(small: ModelScore, large: ModelScore, inner: _Ranges, outer: _Ranges) 
     return RatioTest(small.name, large.name, statistic, freedom, p_value, boundary)
 
 
-def _notes(models: Sequence[MaxentModel], fits: Sequence[MaxentFit]) -> tuple[str, ...]:
-    """The notes of the first model, and of any that has other tableaux or did not converge."""
-    noted = [
-        f"{model.name}: {note}"
-        for model, fit in zip(models, fits, strict=True)
-        for note in fit.notes
-        if fit is fits[0] or not fit.converged or model.tableaux != models[0].tableaux
-    ]
-    if not all(fit.certificate.convex for fit in fits):
-        noted.append("With hidden structure an optimum may be local, so the tests are only rough.")
-    return tuple(noted)
+def _notes(learners: Mapping[str, Learner], fits: Mapping[str, Fitted]) -> Iterator[str]:
+    """The notes of the first model, and of any that is of another kind or data, or unconverged."""
+    first = next(iter(learners.values()))
+    for name, learner in learners.items():
+        alike = learner.model == first.model and learner.tableaux == first.tableaux
+        if learner is first or not alike or not fits[name].converged:
+            yield from (f"{name}: {note}" for note in fits[name].notes)
+    if any(fit.local for fit in fits.values()):
+        yield "With hidden structure an optimum may be local, so the tests are only rough."

@@ -1,72 +1,54 @@
-"""Choosing a prior by k-fold cross-validation: fit all folds but one, and score the one left."""
+"""K-fold cross-validation: fit all folds but one, and score the one that is left."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 
 import numpy as np
 
-from otsolve.maxent.penalty import Penalty
-from otsolve.maxent.prediction import Distribution
-from otsolve.maxent.search import RESTARTS, Search
 from otsolve.model.arrays import Floats
-from otsolve.model.prior import Prior
-from otsolve.model.results.selection import CrossValidation, PriorScore, Split
+from otsolve.model.results.selection import CrossValidation, PriorScore, Split, best_of
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
-from otsolve.selection.resampling import unconverged, unit_of
+from otsolve.selection.bootstrap import unconverged
+from otsolve.selection.frequencies import unit_of
+from otsolve.selection.protocol import Learner, parameters
 
-DEFAULT_GRID = tuple(Prior(sigma2=10.0**power) for power in range(-1, 6))
 _MOST_TOKENS = 10**9
 """What NumPy can deal into folds."""
 
 
-def cross_validate_maxent(
-    tableaux: Tableaux,
-    priors: Sequence[Prior] = DEFAULT_GRID,
-    *,
-    folds: int = 5,
-    split: Split | None = None,
-    restarts: int = RESTARTS,
-    seed: int = 0,
+def cross_validate(
+    learners: Sequence[Learner], folds: int, split: Split | None, seed: int
 ) -> CrossValidation:
-    """Score each prior by the log likelihood of held-out data. All see the same folds.
-
-    ``split`` deals either single observations or whole inputs into the folds. By default that is
-    ``tokens`` for counts and ``inputs`` for proportions.
-
-    >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
-    >>> heard = tableaux.with_frequencies(np.array([20, 80]))
-    >>> cross_validate_maxent(heard, [Prior(sigma2=0.001), Prior(sigma2=10)]).best.sigma2
-    10.0
-    """
-    search = Search(restarts, seed)
-    require(priors, "priors", "a list of at least one prior")
+    """Score learners of the same data by the log likelihood of held-out data, on the same folds."""
+    tableaux = learners[0].tableaux
+    same = all(_same_forms(tableaux, learner.tableaux) for learner in learners)
+    require(same, "models", "of the same overt forms, in the same order and with the same counts")
     require(folds > 1, "folds", "two or more")
-    penalties = [Penalty.of(prior, tableaux.constraints) for prior in priors]
     if split is not None:
         require_choice(split, Split, "split")
     split = unit_of(tableaux, split, "split")
     parts = _deal(tableaux, folds, split, np.random.default_rng(seed))
-    enforce("results", len(priors) * folds, "the number of fits")
-    jobs = list(product(penalties, parts))
-    answers = np.array(list(run_all(partial(_score, tableaux, search), jobs, "fits")))
-    held_out, training, converged = answers.T.reshape(3, len(priors), folds)
-    scores = tuple(
-        PriorScore(
-            prior,
-            float(tests.mean()),
-            float(tests.std(ddof=1) / np.sqrt(folds)),
-            float(fits.mean()),
-            tuple(tests.tolist()),
-        )
-        for prior, tests, fits in zip(priors, held_out, training, strict=True)
+    enforce("results", len(learners) * folds, "the number of fits")
+    answers = np.array(list(run_all(_hold_out, list(product(learners, parts)), "fits")))
+    held_out, training, converged = answers.T.reshape(3, len(learners), folds)
+    scores = tuple(map(_score, learners, held_out, training))
+    failures = unconverged(converged.ravel().tolist())
+    notes = dict.fromkeys(note for learner in learners for note in learner.notes)
+    return CrossValidation(
+        converged=not failures,
+        notes=(*failures, *notes),
+        split=split,
+        scores=scores,
+        best=best_of(scores).prior,
     )
-    best = max(scores, key=lambda score: round(score.held_out, 6)).prior
-    notes = unconverged(converged)
-    return CrossValidation(converged=not notes, notes=notes, split=split, scores=scores, best=best)
+
+
+def _same_forms(one: Tableaux, other: Tableaux) -> bool:
+    same_labels = (one.inputs, one.outputs) == (other.inputs, other.outputs)
+    return same_labels and np.array_equal(one.forms.frequencies, other.forms.frequencies)
 
 
 def _deal(
@@ -90,10 +72,23 @@ def _deal(
     return parts
 
 
-def _score(
-    tableaux: Tableaux, search: Search, job: tuple[Penalty, Floats]
-) -> tuple[float, float, bool]:
-    penalty, held_out = job
-    descent = search.refit(tableaux, tableaux.forms.frequencies - held_out, penalty)
-    tested = Distribution(tableaux, descent.point.weights).log_likelihood(held_out)
-    return tested, -descent.point.evaluation.loss, descent.converged
+def _hold_out(job: tuple[Learner, Floats]) -> tuple[float, float, bool]:
+    """The log likelihoods of a fold and of the rest, and whether the fit to the rest converged."""
+    learner, fold = job
+    fitted = learner.refit(learner.tableaux.forms.frequencies - fold)
+    tested = fitted.grammar.probabilities(learner.tableaux).log_likelihood(fold)
+    return tested, fitted.log_likelihood, fitted.converged
+
+
+def _score(learner: Learner, held_out: Floats, training: Floats) -> PriorScore:
+    with np.errstate(invalid="ignore"):  # a held-out form may be impossible
+        error = held_out.std(ddof=1) / np.sqrt(len(held_out))
+    return PriorScore(
+        learner.prior,
+        float(held_out.mean()),
+        float(error),
+        float(training.mean()),
+        tuple(held_out.tolist()),
+        learner.model,
+        parameters(learner),
+    )

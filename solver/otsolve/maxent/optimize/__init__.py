@@ -1,1 +1,1 @@
-"""Minimising a smooth objective within bounds."""
+"""Fitting weights to any ``Likelihood``: the prior, the optimiser, restarts and standard errors."""

@@ -15,23 +15,21 @@ from functools import partial
 
 import numpy as np
 
-from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.objective import Point, evaluate
+from otsolve.maxent.optimize.objective import Point, point_at
+from otsolve.maxent.optimize.penalty import Penalty
+from otsolve.maxent.optimize.protocol import Hessian, Likelihood
 from otsolve.maxent.optimize.step import FACTORISED, box_step
-from otsolve.maxent.penalty import Penalty
 from otsolve.model.arrays import Floats
-from otsolve.model.tableaux import Violations
+from otsolve.model.results.maxent import Certificate
 
 _FIRST_RADIUS = 4.0
-_LEEWAY = 1e15
+_RADIUS_RANGE = 1e15
 """How far the radius may grow or shrink."""
-_GUESSES = 12
-_COSTLY = 50_000
-"""Cells of violations past which arithmetic, not the overhead of calls, is the cost of a step."""
+_LINE_SEARCH_STEPS = 12
 
 
 @dataclass(frozen=True)
-class Descent:
+class Minimum:
     """Where a search ended, the slope that it aimed for, and the steps that it tried."""
 
     point: Point
@@ -41,39 +39,49 @@ class Descent:
     @property
     def converged(self) -> bool:
         """Whether the search reached its aim."""
-        return self.point.is_level(self.tolerance)
+        return self.point.is_stationary(self.tolerance)
+
+
+def certificate(minimum: Minimum, likelihood: Likelihood, penalty: Penalty) -> Certificate:
+    """A convex loss plus a Gaussian prior is within Σ σ² g² / 2 of its minimum at slope g."""
+    point, fitted = minimum.point, penalty.fitted
+    gap = None
+    if likelihood.convex and penalty.precision[fitted].all():
+        gap = float((point.projected[fitted] ** 2 / penalty.precision[fitted]).sum() / 2)
+    tolerance = max(minimum.tolerance, float(point.gradient_error.max()))
+    return Certificate(point.slope, tolerance, likelihood.convex, gap, minimum.iterations)
 
 
 def minimise(
     likelihood: Likelihood, penalty: Penalty, start: Floats, tolerance: float, iterations: int
-) -> Descent:
+) -> Minimum:
     """Descend from ``start`` until no slope is above ``tolerance``, or above rounding error."""
     tolerance *= min(1, likelihood.observations)
-    at = partial(evaluate, likelihood, penalty)
+    at = partial(point_at, likelihood, penalty)
     point, curvature = at(penalty.confine(start)), _Curvature(likelihood)
     # A constraint with hundreds of violations takes steps that are so much the smaller.
     units = np.maximum(1, likelihood.scales / 5)
     radius, tried = _FIRST_RADIUS, 0
-    while not point.is_level(tolerance) and tried < iterations and radius > 1 / _LEEWAY:
+    while not point.is_stationary(tolerance) and tried < iterations and radius > 1 / _RADIUS_RANGE:
         tried += 1
-        weights, promised = _propose(point, curvature.at(point), penalty, radius, units)
-        trial, kept = point, 0.0
-        if promised > 0:
+        weights, predicted = _propose(point, curvature.at(point), penalty, radius, units)
+        trial, ratio = point, 0.0
+        if predicted > 0:
             trial = at(weights)
-            kept = point.fall_to(trial) / promised
-            if kept < 0.1:
+            ratio = point.fall_to(trial) / predicted  # of the actual fall to the model's
+            if ratio < 0.1:
                 trial = _line_search(at, point, trial)
         curvature.follow(point, trial)
         point = trial
-        if kept > 0.7:
-            radius = min(3 * radius, _LEEWAY)
-        elif kept < 0.2:
+        if ratio > 0.7:
+            radius = min(3 * radius, _RADIUS_RANGE)
+        elif ratio < 0.2:
             radius /= 3
-    return Descent(point, tolerance, tried)
+    return Minimum(point, tolerance, tried)
 
 
 def _propose(
-    point: Point, hessian: Violations, penalty: Penalty, radius: float, units: Floats
+    point: Point, hessian: Hessian, penalty: Penalty, radius: float, units: Floats
 ) -> tuple[Floats, float]:
     """The next weights to try, and how far the quadratic model says the objective will fall."""
     low, high = point.lower - point.weights, point.upper - point.weights
@@ -81,9 +89,9 @@ def _propose(
     slopes = np.abs(point.projected) / units
     damping = (slopes + 0.01 * slopes.max()) * units**2 / radius
     step = box_step(hessian, penalty.precision + damping, point.gradient, low, high, free)
-    promised = -step @ (point.gradient + (hessian @ step + penalty.precision * step) / 2)
+    predicted = -step @ (point.gradient + (hessian @ step + penalty.precision * step) / 2)
     inside = np.where(step >= high, point.upper, point.weights + step)
-    return np.where(step <= low, point.lower, inside), float(promised)
+    return np.where(step <= low, point.lower, inside), float(predicted)
 
 
 def _line_search(at: Callable[[Floats], Point], point: Point, far: Point) -> Point:
@@ -99,7 +107,7 @@ def _line_search(at: Callable[[Floats], Point], point: Point, far: Point) -> Poi
         return float(step @ (point.gradient + there.smooth - point.smooth))
 
     near, low, high = point, 0.0, 1.0
-    for _ in range(_GUESSES):
+    for _ in range(_LINE_SEARCH_STEPS):
         share = 0.5
         if slope(far) > 0 > slope(near):
             chord = -near.fall_to(far) / (high - low)
@@ -127,17 +135,14 @@ class _Curvature:
 
     def __init__(self, likelihood: Likelihood) -> None:
         self._likelihood = likelihood
-        self._matrix: Violations | None = None
+        self._matrix: Hessian | None = None
         self._age = 0
-        violations = likelihood.violations
-        costly = isinstance(violations, np.ndarray) and violations.size > _COSTLY
-        self._life = 2 + min(violations.shape[1] // 12, 10) if costly and likelihood.convex else 0
 
-    def at(self, point: Point) -> Violations:
+    def at(self, point: Point) -> Hessian:
         if self._matrix is None:
             negligible = min(1e-8, 1e-3 * point.slope / self._likelihood.observations)
-            matrix = self._likelihood.hessian(point.evaluation, negligible)
-            if not isinstance(matrix, np.ndarray) and matrix.shape[0] <= FACTORISED:
+            matrix = point.loss.hessian(negligible)
+            if not isinstance(matrix, np.ndarray) and len(point.weights) <= FACTORISED:
                 matrix = matrix.toarray()
             self._matrix, self._age = matrix, 0
         return self._matrix
@@ -146,10 +151,11 @@ class _Curvature:
         """Update the Hessian for a step, or else discard it."""
         self._age += 1
         matrix, self._matrix = self._matrix, None
-        wanted = self._life and (self._age < self._life or to.slope < point.slope / 4)
+        cost = self._likelihood.hessian_cost
+        wanted = cost and (self._age < cost or to.slope < point.slope / 4)
         if wanted and isinstance(matrix, np.ndarray):
             step = to.weights - point.weights
-            seen, expected = to.evaluation.gradient - point.evaluation.gradient, matrix @ step
+            seen, expected = to.loss.gradient - point.loss.gradient, matrix @ step
             if step @ seen > 0 and step @ expected > 0:
                 matrix = matrix - np.outer(expected, expected / (step @ expected))
                 self._matrix = matrix + np.outer(seen, seen / (step @ seen))

@@ -1,24 +1,23 @@
 """One Newton step within a box: roughly minimise g·d + d·(H + D)d / 2 for low ≤ d ≤ high.
 
-Solve for the weights that are free to move, go that way while the model falls, pin those that reach
-a wall, and solve again for the rest. Small systems are factorised. Large ones go to preconditioned
-conjugate gradients (Hestenes and Stiefel 1952), so a sparse Hessian stays sparse.
+Solve for the weights that are free to move, go that way while the model falls, hold those that
+reach a bound, and solve again for the rest. Small systems are factorised. Large ones go to
+preconditioned conjugate gradients (Hestenes and Stiefel 1952), which need only Hessian products.
 """
 
 import numpy as np
 
-from otsolve.maxent.penalty import Mask
-from otsolve.model.arrays import Floats
-from otsolve.model.tableaux import Violations
+from otsolve.maxent.optimize.protocol import Hessian
+from otsolve.model.arrays import Bools, Floats
 
 FACTORISED = 300
 """The most constraints for which a dense factorisation is quicker than conjugate gradients."""
-_PINNINGS = 30
+_MOST_ROUNDS = 30
 _RESIDUAL = 1e-3
 
 
 def box_step(
-    hessian: Violations, diagonal: Floats, gradient: Floats, low: Floats, high: Floats, free: Mask
+    hessian: Hessian, diagonal: Floats, gradient: Floats, low: Floats, high: Floats, free: Bools
 ) -> Floats:
     """The step, which leaves alone the weights that are not ``free``.
 
@@ -27,21 +26,21 @@ def box_step(
     [-1.0, 0.5]
     """
     step, free, slope = np.zeros(len(gradient)), free.copy(), gradient
-    for _ in range(_PINNINGS):
+    for _ in range(_MOST_ROUNDS):
         if isinstance(hessian, np.ndarray) and len(step) <= FACTORISED:
             change = np.zeros(len(step))
             change[free] = _factorise(hessian[free][:, free], diagonal[free], -slope[free])
         else:
             change = _conjugate_gradients(hessian, diagonal, -slope * free, free)
-        wall = np.where(change > 0, high, low)
-        outside = np.abs(change) > np.abs(wall - step)
+        bound = np.where(change > 0, high, low)
+        outside = np.abs(change) > np.abs(bound - step)
         if not outside.any():
             return step + change
         reach = np.full(len(step), np.inf)
-        reach[outside] = (wall - step)[outside] / change[outside]
-        # Going as far as the first wall is sure to be downhill. Further is tried first.
+        reach[outside] = (bound - step)[outside] / change[outside]
+        # Going as far as the first bound is sure to be downhill. Further is tried first.
         for share in np.maximum([1, 1 / 4, 1 / 16, 1 / 256, 0], reach.min()):
-            moved = np.where(reach <= share, wall, step + share * change)
+            moved = np.where(reach <= share, bound, step + share * change)
             there = gradient + hessian @ moved + diagonal * moved
             if (moved - step) @ (slope + there) < 0:
                 break
@@ -63,9 +62,7 @@ def _factorise(hessian: Floats, diagonal: Floats, target: Floats) -> Floats:
         return np.asarray(axes @ (target @ axes / np.maximum(np.abs(curvatures), diagonal.min())))
 
 
-def _conjugate_gradients(
-    hessian: Violations, diagonal: Floats, target: Floats, free: Mask
-) -> Floats:
+def _conjugate_gradients(hessian: Hessian, diagonal: Floats, target: Floats, free: Bools) -> Floats:
     """Solve the system approximately, stopping at any direction that curves downwards."""
     scale = free / (np.abs(hessian.diagonal()) + diagonal)
     solution, residual = np.zeros(len(target)), target.copy()

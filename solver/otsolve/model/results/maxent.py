@@ -1,15 +1,12 @@
 """Fitted MaxEnt grammars."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
-from otsolve.model.results.deferred import Deferred
 from otsolve.model.results.selection import Confound, Posterior, Prediction, Searched
-from otsolve.model.results.selection import Resampling as Resampling
-from otsolve.model.results.selection import Split as Split
 
 Standing = Literal["free", "at-bound", "fixed", "confounded"]
 
@@ -96,8 +93,8 @@ class MaxentFit(Searched):
     aicc: float | None = None
     bic: float | None = None
     optima: tuple[Optimum, ...] = ()
-    predictions: tuple[Prediction, ...] = Deferred()
-    parses: tuple[Posterior, ...] = Deferred()
+    predictions: Sequence[Prediction] = ()
+    parses: Sequence[Posterior] = ()
 
     @property
     def grammar(self) -> Grammar:

@@ -1,12 +1,11 @@
 """What any probabilistic grammar predicts, and how models of the same data compare."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from otsolve.model.observation import Observation
 from otsolve.model.prior import Prior
-from otsolve.model.results.deferred import Deferred
 from otsolve.model.results.outcome import Outcome, Result
 
 Split = Literal["tokens", "inputs"]
@@ -65,16 +64,16 @@ class Searched(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class PredictedForms(Result):
-    """What given weights predict, and the log likelihood of any frequencies in the tableaux.
+    """What a grammar predicts, and the log likelihood of any frequencies in the tableaux.
 
     ``parses`` covers every overt form that has several.
     """
 
     weights: Mapping[str, float]
-    temperature: float
+    temperature: float = 1.0
     log_likelihood: float | None
-    predictions: tuple[Prediction, ...] = Deferred()
-    parses: tuple[Posterior, ...] = Deferred()
+    predictions: Sequence[Prediction] = ()
+    parses: Sequence[Posterior] = ()
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class SimulatedData(Result):
 
 @dataclass(frozen=True)
 class PriorScore:
-    """How well fits under one prior predict the data that they were not shown.
+    """How well a model's fits under one prior predict the data that they were not shown.
 
     Attributes:
         prior: The prior.
@@ -94,6 +93,8 @@ class PriorScore:
         standard_error: Of that mean.
         training: The mean log likelihood of the part that was fitted.
         folds: The held-out log likelihood of each fold.
+        model: The kind of grammar, such as ``MaxEnt``.
+        parameters: The number of weights that were fitted.
     """
 
     prior: Prior
@@ -101,11 +102,18 @@ class PriorScore:
     standard_error: float
     training: float
     folds: tuple[float, ...]
+    model: str
+    parameters: int
+
+
+def best_of(scores: Sequence[PriorScore]) -> PriorScore:
+    """The first with the highest held-out log likelihood, rounding error aside."""
+    return max(scores, key=lambda score: round(score.held_out, 6))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CrossValidation(Searched):
-    """A score for each prior of a grid, and the prior that scored best."""
+    """A score for each model and prior that was tried, and the prior that scored best."""
 
     split: Split
     scores: tuple[PriorScore, ...]

@@ -1,11 +1,10 @@
 """Learned lexicons, and what their grammars make of inputs that were never seen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
-from otsolve.model.results.deferred import Deferred
 from otsolve.model.results.maxent import Certificate
 from otsolve.model.results.outcome import Result
 from otsolve.model.results.selection import Prediction, Searched
@@ -108,7 +107,7 @@ class UrFit(Searched):
     candidates: int
     lexicon: tuple[Morpheme, ...]
     rich_base: RichBase
-    predictions: tuple[Prediction, ...] = Deferred()
+    predictions: Sequence[Prediction] = ()
 
     @property
     def grammar(self) -> Grammar:

@@ -13,6 +13,7 @@ from otsolve.model.results.selection import (
     PredictedForms,
     Prediction,
     SimulatedData,
+    best_of,
 )
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table, data_table
@@ -37,7 +38,7 @@ def _(prediction: PredictedForms) -> Document:
             predictions_table(forms, main=True),
             observed_against_predicted(forms),
         ]
-    return Document("MaxEnt predictions", [*blocks, *parses_table(prediction.parses)])
+    return Document("Predictions", [*blocks, *parses_table(prediction.parses)])
 
 
 @view
@@ -48,23 +49,27 @@ def _(sample: SimulatedData) -> Document:
 
 @view
 def _(result: CrossValidation) -> Document:
-    priors = [score.prior for score in result.scores]
-    varied = [name for name in _GRID if len({getattr(prior, name) for prior in priors}) > 1]
-    settings = varied or ["sigma2"]
+    scores, best = result.scores, best_of(result.scores)
+    labels = {
+        label: [f"{getattr(s.prior, name):g}" for s in scores] for name, label in _GRID.items()
+    }
+    labels = {"model": [score.model for score in scores], **labels}
+    varied = [label for label, column in labels.items() if len(set(column)) > 1] or ["σ²"]
     rows: list[list[Cell]] = [
         [
-            *(f"{getattr(score.prior, name):g}" for name in settings),
+            *(labels[label][row] for label in varied),
             score.held_out,
             score.standard_error,
             score.training,
         ]
-        for score in result.scores
+        for row, score in enumerate(scores)
     ]
-    header = [*map(_GRID.__getitem__, settings), "held out", "SE", "training"]
+    header = [*varied, "held out", "SE", "training"]
+    model = f"Best model: {best.model}. " if "model" in varied else ""
     caption = f"Mean log likelihood over {len(result.scores[0].folds)} folds of {result.split}"
     blocks: list[Block] = [
-        Paragraph(f"Best prior: {described(result.best)}."),
-        Table(header, rows, caption, labels=len(settings)),
+        Paragraph(f"{model}Best prior: {described(result.best)}."),
+        Table(header, rows, caption, labels=len(varied)),
     ]
     return Document("Cross-validation", [*blocks, *map(Paragraph, result.notes)])
 

@@ -8,14 +8,18 @@ import pytest
 from scipy.stats import chi2, power_divergence
 
 from otsolve.maxent.fit import fit_maxent
+from otsolve.maxent.selection import (
+    bootstrap_maxent,
+    compare_maxent,
+    cross_validate_maxent,
+    drop_one_maxent,
+    without,
+)
 from otsolve.model.constraints import Constraints
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import Prior
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import running_on
-from otsolve.selection.comparison import compare_maxent, drop_one_maxent, without
-from otsolve.selection.resampling import bootstrap_maxent
-from otsolve.selection.validation import cross_validate_maxent
 from tests.maxent.maxent_problems import coin, contest, problem
 
 

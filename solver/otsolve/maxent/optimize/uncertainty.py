@@ -1,8 +1,8 @@
-"""Standard errors and information criteria, and when they are not to be had.
+"""Standard errors, and when they are not to be had.
 
 The covariance of the free weights is the inverse of the observed information plus the prior's
-precision, with the weights that sit on a bound held there. Both that and the criteria need to know
-the size of the sample, so frequencies that are not counts get neither.
+precision, with the weights that sit on a bound held there. That needs the size of the sample, so
+frequencies that are not counts get none.
 """
 
 import math
@@ -11,15 +11,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from otsolve.maxent.identifiability import confounded
-from otsolve.maxent.likelihood import Likelihood
-from otsolve.maxent.objective import Point
-from otsolve.maxent.penalty import Mask, Penalty
-from otsolve.model.arrays import Floats, Ints
+from otsolve.maxent.optimize.identifiability import confounded
+from otsolve.maxent.optimize.objective import Point
+from otsolve.maxent.optimize.penalty import Penalty
+from otsolve.maxent.optimize.protocol import Likelihood
+from otsolve.model.arrays import Bools, Floats, Ints
 from otsolve.model.results.maxent import Estimate, Standing
 
 MOST_CONSTRAINTS = 1000
 """The work here is cubic in the number of constraints, and is skipped past this."""
+_LONG_STEP = 1e-3
+"""A Newton step, in units of harmony, that is too long to be left over at a finite optimum."""
 _Z95 = 1.959963984540054
 
 
@@ -46,7 +48,7 @@ def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncer
     errors, pull = np.full(width, np.nan), np.zeros(width)
     if width > MOST_CONSTRAINTS:
         return Uncertainty(errors, pull)
-    hessian = likelihood.hessian(point.evaluation)
+    hessian = point.loss.hessian(1e-18)
     information = hessian if isinstance(hessian, np.ndarray) else hessian.toarray()
     confounds = confounded(likelihood, np.flatnonzero(penalty.fitted), information)
     free = ~penalty.on_bound(point.weights)
@@ -55,8 +57,15 @@ def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncer
     information = information[free][:, free]
     covariance, flat = _invert(information + np.diag(penalty.precision[free]))
     errors[free] = np.where(flat, np.nan, np.sqrt(covariance.diagonal()))
-    pull[free] = -covariance @ point.evaluation.gradient[free]
+    pull[free] = -covariance @ point.loss.gradient[free]
     return Uncertainty(errors, pull, float((information * covariance).sum()), confounds)
+
+
+def unbounded(likelihood: Likelihood, penalty: Penalty, found: Uncertainty) -> Bools:
+    """The weights that grow without limit: the gradient has vanished, but Newton's step has not."""
+    limit = np.where(found.pull > 0, penalty.upper, penalty.lower)
+    unheld = (penalty.precision == 0) & (penalty.bias == 0) & (penalty.l1 == 0) & np.isinf(limit)
+    return np.asarray(unheld & (np.abs(found.pull) * likelihood.scales > _LONG_STEP))
 
 
 def estimates(
@@ -83,23 +92,7 @@ def estimates(
     )
 
 
-def are_counts(frequencies: Floats) -> bool:
-    """Whether frequencies are whole numbers, and so can be taken for a sample's size."""
-    return bool((frequencies == np.rint(frequencies)).all())
-
-
-def criteria(log_likelihood: float, k: int, n: float) -> tuple[float, float | None, float]:
-    """AIC, AICc and BIC for ``k`` parameters and ``n`` observations. AICc needs n > k + 1.
-
-    >>> criteria(-10, 2, 15)
-    (24, 25.0, 25.41...)
-    """
-    aic = 2 * k - 2 * log_likelihood
-    aicc = aic + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else None
-    return aic, aicc, k * math.log(n) - 2 * log_likelihood
-
-
-def _invert(curvature: Floats) -> tuple[Floats, Mask]:
+def _invert(curvature: Floats) -> tuple[Floats, Bools]:
     """The inverse where the objective curves upwards, and the weights that can move elsewhere."""
     lengths = np.sqrt(np.abs(curvature.diagonal()))
     lengths[lengths == 0] = 1

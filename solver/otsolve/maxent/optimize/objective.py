@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from otsolve.maxent.likelihood import Evaluation, Likelihood
-from otsolve.maxent.penalty import Penalty
+from otsolve.maxent.optimize.penalty import Penalty
+from otsolve.maxent.optimize.protocol import Likelihood, Loss
 from otsolve.model.arrays import Floats
 
 _ROUNDING = 1e-15
@@ -28,7 +28,7 @@ class Point:
     """
 
     weights: Floats
-    evaluation: Evaluation
+    loss: Loss
     objective: float
     smooth: Floats
     gradient: Floats
@@ -39,7 +39,7 @@ class Point:
     objective_error: float
     gradient_error: Floats
 
-    def is_level(self, tolerance: float) -> bool:
+    def is_stationary(self, tolerance: float) -> bool:
         """Whether every weight's slope is within ``tolerance``, or is lost in rounding."""
         return bool((np.abs(self.projected) <= np.maximum(tolerance, self.gradient_error)).all())
 
@@ -52,11 +52,11 @@ class Point:
         return float((self.weights - other.weights) @ midway)
 
 
-def evaluate(likelihood: Likelihood, penalty: Penalty, weights: Floats) -> Point:
+def point_at(likelihood: Likelihood, penalty: Penalty, weights: Floats) -> Point:
     """The objective at some weights, which are within the bounds."""
-    evaluation = likelihood.at(weights)
-    objective = evaluation.loss + penalty.at(weights)
-    gradient = smooth = evaluation.gradient + penalty.gradient(weights)
+    loss = likelihood.at(weights)
+    objective = loss.value + penalty.at(weights)
+    gradient = smooth = loss.gradient + penalty.gradient(weights)
     lower, upper = penalty.lower, penalty.upper
     if penalty.l1:
         above = np.where(weights == penalty.mu, smooth < 0, weights > penalty.mu)
@@ -69,7 +69,7 @@ def evaluate(likelihood: Likelihood, penalty: Penalty, weights: Floats) -> Point
     error = _ROUNDING * likelihood.observations * (100 + float(likelihood.scales @ sizes))
     return Point(
         weights,
-        evaluation,
+        loss,
         objective,
         smooth,
         gradient,

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from otsolve.model.arrays import Floats
+from otsolve.model.arrays import Bools, Floats
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import Prior
 from otsolve.runtime.errors import InputError
-
-Mask = NDArray[np.bool_]
 
 _PLACES = {"weights": "the grammar", "fixed": "the fixed weights"}
 
 
 @dataclass(frozen=True)
 class Penalty:
-    """Σ precision (w − μ)² / 2 + l1 Σ |w − μ| + tilt · w, for lower ≤ w ≤ upper.
+    """Σ precision (w − μ)² / 2 + l1 Σ |w − μ| + bias · w, for lower ≤ w ≤ upper.
 
     A fixed weight is one whose bounds meet.
 
@@ -30,7 +27,7 @@ class Penalty:
     precision: Floats
     mu: Floats
     l1: float
-    tilt: Floats
+    bias: Floats
     lower: Floats
     upper: Floats
 
@@ -48,10 +45,10 @@ class Penalty:
                 "upper_of",
             )
         precision = 1 / by_column(constraints, prior.sigma2_of, prior.sigma2, "sigma2_of")
-        tilt = np.zeros(len(constraints))
+        bias = np.zeros(len(constraints))
         if prior.bias:
-            tilt = np.where(constraints.faithful("the bias"), prior.bias, -prior.bias)
-        endless = np.isinf(np.where(tilt < 0, upper, lower)) & (np.abs(tilt) > prior.l1)
+            bias = np.where(constraints.faithful("the bias"), prior.bias, -prior.bias)
+        endless = np.isinf(np.where(bias < 0, upper, lower)) & (np.abs(bias) > prior.l1)
         for column in np.flatnonzero(endless & (precision == 0)):
             raise InputError(
                 f'nothing stops the bias from driving "{constraints.names[column]}" to infinity '
@@ -59,28 +56,28 @@ class Penalty:
                 "bias",
             )
         mu = by_column(constraints, prior.mu_of, prior.mu, "mu_of")
-        return cls(precision, mu, prior.l1, tilt, lower, upper)
+        return cls(precision, mu, prior.l1, bias, lower, upper)
 
     @property
-    def fitted(self) -> Mask:
+    def fitted(self) -> Bools:
         """The weights that are not fixed."""
         return self.lower < self.upper
 
     def at(self, weights: Floats) -> float:
         """The penalty for some weights."""
         away = weights - self.mu
-        smooth = self.precision @ away**2 / 2 + self.tilt @ weights
+        smooth = self.precision @ away**2 / 2 + self.bias @ weights
         return float(smooth + self.l1 * np.abs(away).sum())
 
     def gradient(self, weights: Floats) -> Floats:
         """The gradient of all but the L1 term."""
-        return self.precision * (weights - self.mu) + self.tilt
+        return self.precision * (weights - self.mu) + self.bias
 
     def confine(self, weights: Floats) -> Floats:
         """The nearest weights within the bounds."""
         return np.minimum(np.maximum(weights, self.lower), self.upper)
 
-    def on_bound(self, weights: Floats) -> Mask:
+    def on_bound(self, weights: Floats) -> Bools:
         """The weights that sit on a bound, or on the corner of the L1 term."""
         cornered = (weights == self.mu) & (self.l1 > 0)
         return np.asarray((weights <= self.lower) | (weights >= self.upper) | cornered)

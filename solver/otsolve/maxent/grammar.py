@@ -1,0 +1,48 @@
+"""A MaxEnt grammar: at temperature T, a candidate has probability ∝ exp(−w·v / T)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf, isfinite
+
+import numpy as np
+
+from otsolve.maxent.optimize.penalty import by_column
+from otsolve.maxent.softmax import Groups
+from otsolve.model.arrays import Floats
+from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, require
+from otsolve.selection.distribution import Distribution
+
+
+@dataclass(frozen=True)
+class MaxentGrammar:
+    """A weight for every constraint. A higher temperature flattens the probabilities."""
+
+    weights: Mapping[str, float]
+    temperature: float = 1.0
+
+    def probabilities(self, tableaux: Tableaux) -> Distribution:
+        """The probability of each candidate."""
+        require(0 < self.temperature < inf, "temperature", "a positive number")
+        weights, groups = weights_of(tableaux, self.weights), Groups(np.diff(tableaux.starts))
+        # Weights are scaled down first, so that harmonies are finite until they are differences.
+        scale = max(1.0, float(np.abs(weights).max()))
+        scores = np.asarray(tableaux.violations @ (weights / -scale))
+        scores -= groups.spread(np.maximum.reduceat(scores, groups.starts))
+        with np.errstate(over="ignore"):
+            scores = np.maximum(scores * scale / self.temperature, -1e200)
+        return Distribution(tableaux, scores - groups.spread(np.log(groups.sum(np.exp(scores)))))
+
+
+def weights_of(tableaux: Tableaux, weights: Mapping[str, float]) -> Floats:
+    """Weights by column. Every constraint needs one."""
+    for name, weight in weights.items():
+        require(isfinite(weight), "weights", f'finite, but that of "{name}" is {weight}')
+    columns = by_column(tableaux.constraints, weights, np.nan, "weights")
+    for column in np.flatnonzero(np.isnan(columns)):
+        name = tableaux.constraints.names[column]
+        raise InputError(
+            f'the grammar has no weight for "{name}" (give it one, such as --weight "{name}=0")',
+            "weights",
+        )
+    return columns

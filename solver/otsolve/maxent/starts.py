@@ -1,0 +1,79 @@
+"""Good weights to start from, which listed candidates make it possible to find."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from otsolve.maxent.likelihood import TableauLikelihood
+from otsolve.maxent.optimize.newton import minimise
+from otsolve.maxent.optimize.options import SearchOptions
+from otsolve.maxent.optimize.penalty import Penalty
+from otsolve.model.arrays import Floats
+from otsolve.model.constraints import Constraints
+from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import LimitError
+from otsolve.runtime.limits import limited, limits
+
+_MOST_CONSTRAINTS = 100
+_MOST_PARSES = 20_000
+_MOST_CELLS = 50_000_000
+_MOST_STATES = 2000
+_MARGIN = 4
+"""By how much each winner beats its losers at the start: enough to keep the chosen parses."""
+
+
+def starts(
+    tableaux: Tableaux,
+    likelihood: TableauLikelihood,
+    penalty: Penalty,
+    options: SearchOptions,
+    near: Floats | None = None,
+) -> dict[str, Floats]:
+    """The starts to try first, by name. ``near`` is a grammar that was fitted to similar data."""
+    found = {"near": near}
+    if likelihood.convex and near is None:
+        found["sample"] = _fit_to_sample(likelihood, penalty)
+    elif not likelihood.convex and options.solver_start:
+        found["solver"] = _solver_start(tableaux, likelihood.frequencies)
+    return {name: weights for name, weights in found.items() if weights is not None}
+
+
+def _fit_to_sample(likelihood: TableauLikelihood, penalty: Penalty) -> Floats | None:
+    """For many tableaux, a fit to a few of them, taken no further than their sampling error."""
+    width = len(penalty.mu)
+    stride = len(likelihood.tableaux) // max(4 * width, 150)
+    if stride < 4:
+        return None
+    # A firmer prior restrains the constraints that so few tableaux hardly test.
+    firmer = replace(penalty, precision=penalty.precision + stride / 10)
+    error = likelihood.observations**0.5
+    return minimise(likelihood.thinned(stride), firmer, np.zeros(width), error, 30).point.weights
+
+
+def _solver_start(tableaux: Tableaux, frequencies: Floats) -> Floats | None:
+    """Weights under which the commonest forms win, unless there are none or they cost too much.
+
+    The SAT solver picks a parse of each form that one ranking makes optimal, and a linear program
+    finds weights for those parses (Potts, Pater, Jesney, Bhatt and Becker 2010). If no ranking will
+    do, a short search among other parses follows.
+    """
+    from otsolve.harmonic.weights import hg_weights
+
+    forms = tableaux.forms
+    commonest = np.lexsort((-frequencies, forms.tableau))[forms.starts[:-1]]
+    winners = np.zeros(len(forms))
+    winners[commonest] = frequencies[commonest] > 0
+    parses = np.flatnonzero(winners[forms.of])
+    pairs = np.diff(tableaux.starts)[tableaux.tableau_of[parses]].sum()
+    width = len(tableaux.constraints)
+    if width > _MOST_CONSTRAINTS or len(parses) > _MOST_PARSES or pairs * width > _MOST_CELLS:
+        return None
+    unranked = Constraints(tableaux.constraints.names)
+    try:
+        with limited(states=min(_MOST_STATES, limits().states)):
+            found = hg_weights(
+                replace(tableaux, constraints=unranked, frequencies=winners[forms.of])
+            )
+    except LimitError:
+        return None
+    return None if found.weights is None else _MARGIN * np.array(list(found.weights.values()))
