@@ -1,8 +1,9 @@
-"""Results in Jupyter, and as pandas frames."""
+"""Results in Python: printed, in Jupyter, and as pandas frames."""
 
 from typing import TYPE_CHECKING
 
 from otsolve.render.backends.html import to_fragment
+from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
 from otsolve.render.excerpt import Room
 from otsolve.runtime.errors import InputError
@@ -11,6 +12,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROOM = Room("for the rest use .to_pandas() or otsolve.save")
+
+
+def to_plain(value: object) -> str:
+    """A result or data as text, with long tables cut short.
+
+    >>> from otsolve import ErcSet
+    >>> print(to_plain(ErcSet.parse("WL")))
+    1 ERC over 2 constraints.
+    ...
+    """
+    return to_text(describe(value), everything=False, room=_ROOM)
 
 
 def to_html(value: object) -> str:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from itertools import combinations, pairwise
+from xml.etree import ElementTree
 
 import pytest
 from matplotlib.transforms import Bbox
@@ -63,8 +64,8 @@ def test_a_diagram_too_large_to_read_is_refused_but_can_be_dot():
 
 def test_graphviz_reads_every_label_as_text():
     labels = [*AWKWARD, r"\N", "ends\\", "<b>x</b>", "x" * 20_000]
-    nodes = laid_out(chain(labels))["objects"]
-    assert [op["text"] for node in nodes for op in node["_ldraw_"] if "text" in op] == labels
+    root = ElementTree.fromstring(draw(chain(labels), "svg"))
+    assert [text.text for text in root.findall(".//{*}text")] == labels
 
 
 def test_a_pdf_has_no_time_in_it():

@@ -15,8 +15,10 @@ _PAGE = 120
 """The width at which tables fold where there is no terminal to measure."""
 
 
-def to_text(document: Document, *, everything: bool, width: int | None = None) -> str:
-    """A document as text, with long tables cut short unless ``everything`` is wanted.
+def to_text(
+    document: Document, *, everything: bool, width: int | None = None, room: Room = _ROOM
+) -> str:
+    """A document as text, with long tables cut to ``room`` unless ``everything`` is wanted.
 
     ``width`` is the terminal's unless given. At 0, as in a pipe, sentences stay on one line.
 
@@ -29,7 +31,7 @@ def to_text(document: Document, *, everything: bool, width: int | None = None) -
     """
     if width is None:
         width = shutil.get_terminal_size((0, 0)).columns
-    blocks = excerpt(document, None if everything else _ROOM)
+    blocks = excerpt(document, None if everything else room)
     return "\n\n".join(filter(None, ("\n".join(_lines(block, width)) for block in blocks)))
 
 
