@@ -6,8 +6,8 @@ import pytest
 from otsolve import Observation, Tableaux
 from otsolve.mixture.fewest import fewest_grammars
 from otsolve.model.results.outcome import Outcome
+from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
-from otsolve.render.terminal import to_text
 from tests.mixture.dialects import learned, pairs, random_system
 
 

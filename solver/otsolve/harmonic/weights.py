@@ -13,7 +13,8 @@ from otsolve.model.erc import Erc
 from otsolve.model.results.ranking import Pair, Weighting
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
-from otsolve.ranking.ercs.evidence import a_priori_pair, against_all, pair_of, parse_of
+from otsolve.ranking.ercs.evidence import a_priori_pair, pair_of, parse_of
+from otsolve.ranking.ercs.pairs import winner_loser_pairs
 from otsolve.runtime.limits import enforce
 
 _STATES_A_PROGRAM = 100
@@ -72,7 +73,8 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
 
 def _differences(tableaux: Tableaux, winners: Sequence[int]) -> tuple[Floats, Ints, Ints]:
     """The rows of the linear program, a priori rankings last, and the pairs behind the others."""
-    won, lost = against_all(tableaux, np.array(winners, np.int64))
+    size = len(tableaux.constraints)
+    won, lost = winner_loser_pairs(tableaux.starts, np.array(winners, np.int64), size)
     rows = tableaux.dense[lost] - tableaux.dense[won]
     untied = rows.any(axis=1)
     a_priori = a_priori_differences(tableaux.constraints)

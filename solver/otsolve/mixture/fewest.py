@@ -8,15 +8,16 @@ small. Every refusal raises the lower bound, and the first answer that misses no
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
-from otsolve.mixture.attribution import Explanation, attributions, basis_of
-from otsolve.mixture.likelihood.search import Search
-from otsolve.mixture.proportions import fit_proportions
-from otsolve.mixture.sample import Sample
-from otsolve.mixture.space import Language, Space
+from otsolve.mixture.attribution import Explanation, attributions
+from otsolve.mixture.fitting.constants import FINAL_EM_TOLERANCE
+from otsolve.mixture.fitting.counts import SampleCounts
+from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
+from otsolve.mixture.fitting.proportions import fit_proportions
+from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.arrays import Ints
 from otsolve.model.observation import Observation
 from otsolve.model.results.mixture import Cover
@@ -27,10 +28,10 @@ from otsolve.runtime.progress import report
 
 _AT_A_TIME = 8
 """Missed forms added to the model in one round."""
-_SEEDS = 3
+_STARTING_INPUTS = 3
 """The most varied inputs from which a set of exclusive forms is grown."""
 _FIRST_GUESS = 8
-"""The most grammars that the likelihood method is asked for."""
+"""The most grammars that the likelihood method is needed for."""
 
 
 def fewest_grammars(
@@ -47,68 +48,68 @@ def fewest_grammars(
     (2, True)
     """
     require(effort >= 0, "effort", "zero or more")
-    whole = Sample.of(tableaux, observations)
-    sample, space = whole.keeping(()), whole.space
-    forms = sample.forms[space.possible[sample.forms]]
+    whole = SampleCounts.of(tableaux, observations)
+    sample, table = whole.keeping(()), whole.table
+    forms = sample.forms[table.possible[sample.forms]]
     if not forms.size:
         return Cover(
             tableaux.constraints.names, (), 0, True, attributions(whole, [()] * len(whole.forms))
         )
-    guess = Search(sample, 0.0, _FIRST_GUESS, 0).run().languages
-    languages, exclusive = _completed(space, forms, list(guess)), _exclusive(space, forms)
-    lower, asked = max(1, len(exclusive)), list(exclusive)
-    while lower < len(languages) and effort > 0:
-        report("grammars shown to be needed", lower, len(languages))
-        found, effort = _solve(space, forms, asked, len(exclusive), lower, effort)
+    guess = MixtureSearch(sample, 0.0, _FIRST_GUESS, 0).run().grammars
+    grammars, exclusive = _completed(table, forms, list(guess)), _exclusive(table, forms)
+    lower, needed = max(1, len(exclusive)), list(exclusive)
+    while lower < len(grammars) and effort > 0:
+        report("grammars shown to be needed", lower, len(grammars))
+        found, effort = _solve(table, forms, needed, len(exclusive), lower, effort)
         if found:
-            languages = found
+            grammars = found
         elif found is not None:
             lower += 1
-    chances = np.array([space.chances(language)[sample.forms] for language in languages])
-    produced = (sample.forms[own > 0] for own in chances)
-    ercs = [basis_of(space, *pair) for pair in zip(languages, produced, strict=True)]
-    explanation = Explanation(fit_proportions(sample, chances.T, 0.0, 1e-6), languages, ercs)
+    fit = fit_proportions(sample, sample.chances(grammars), 0.0, FINAL_EM_TOLERANCE)
+    produced = (sample.forms[chances > 0] for chances in fit.chances.T)
+    ercs = list(map(table.basis, map(table.parses_under, grammars, produced)))
+    explanation = Explanation(fit, grammars, ercs)
     return Cover(
         tableaux.constraints.names,
         explanation.grammars(),
         lower,
-        lower == len(languages),
+        lower == len(grammars),
         explanation.observations(whole),
     )
 
 
-def _missed(space: Space, forms: Ints, languages: Sequence[Language]) -> Ints:
-    for language in languages:
-        forms = forms[space.chances(language)[forms] == 0]
+def _missed(table: ParseTable, forms: Ints, grammars: Sequence[OtGrammar]) -> Ints:
+    for grammar in grammars:
+        forms = forms[table.chances(grammar)[forms] == 0]
     return forms
 
 
-def _completed(space: Space, forms: Ints, languages: list[Language]) -> list[Language]:
+def _completed(table: ParseTable, forms: Ints, grammars: list[OtGrammar]) -> list[OtGrammar]:
     """With more grammars for what these miss, each taking in turn every form that it can."""
-    while (forms := _missed(space, forms, languages)).size:
-        profiles = np.unique(space.parse_profile[np.isin(space.parse_form, forms)])
-        table, heights = space.table(profiles), np.diff(space.starts)[space.tableau[profiles]]
-        live, row = (1 << table.height) - (1 << int(heights.sum())), 0
-        for height in heights.tolist():
-            if not demote(table, more := live | (1 << height) - 1 << row)[1]:
+    while (forms := _missed(table, forms, grammars)).size:
+        profiles = np.unique(table.parse_profile[np.isin(table.parse_form, forms)])
+        ercs, heights = table.ercs(profiles), np.diff(table.starts)[table.tableau_of[profiles]]
+        ends = heights.cumsum().tolist()
+        live = (1 << ercs.height) - (1 << ends[-1])  # the a priori rankings
+        for start, end in pairwise([0, *ends]):
+            if not demote(ercs, more := live | (1 << end) - (1 << start))[1]:
                 live = more
-            row += height
-        languages.append(space.language(order_for(table, live) or ()))
-    return languages
+        grammars.append(table.grammar(order_for(ercs, live) or ()))
+    return grammars
 
 
-def _exclusive(space: Space, forms: Ints) -> list[int]:
+def _exclusive(table: ParseTable, forms: Ints) -> list[int]:
     """Many forms of which no ranking produces two."""
-    parses = cache(space.parses)
+    parses = cache(table.parses)
 
     def compatible(one: int, other: int) -> bool:
-        tables = map(space.table, map(np.array, product(parses(one), parses(other))))
-        return any(not demote(table, table.demanding)[1] for table in tables)
+        ways = (table.ercs(np.array(pair)) for pair in product(parses(one), parses(other)))
+        return any(not demote(ercs, ercs.demanding)[1] for ercs in ways)
 
-    inputs, best = space.tableaux.forms.tableau[forms], list[int]()
-    for seed in np.argsort(-np.bincount(inputs), kind="stable")[:_SEEDS]:
+    inputs, best = table.forms.tableau[forms], list[int]()
+    for first in np.argsort(-np.bincount(inputs), kind="stable")[:_STARTING_INPUTS]:
         chosen: list[int] = []
-        for form in forms[np.argsort(inputs != seed, kind="stable")].tolist():
+        for form in forms[np.argsort(inputs != first, kind="stable")].tolist():
             if not any(compatible(form, other) for other in chosen):
                 chosen.append(form)
         best = max(best, chosen, key=len)
@@ -116,11 +117,11 @@ def _exclusive(space: Space, forms: Ints) -> list[int]:
 
 
 def _solve(
-    space: Space, forms: Ints, asked: list[int], pinned: int, size: int, effort: float
-) -> tuple[list[Language] | None, float]:
+    table: ParseTable, forms: Ints, needed: list[int], pinned: int, size: int, effort: float
+) -> tuple[list[OtGrammar] | None, float]:
     """``size`` grammars for all the forms, none if there are none, or None if effort runs out.
 
-    ``asked`` gains the forms that had to be modelled, and its first ``pinned`` exclude each other.
+    ``needed`` gains the forms that had to be modelled, and its first ``pinned`` exclude each other.
     The effort that is left comes second.
     """
     from ortools.sat.python import cp_model
@@ -128,22 +129,22 @@ def _solve(
     from otsolve.ranking.engines.cp import CpRanking, cp_solver
 
     model = cp_model.CpModel()
-    rankings, modelled = [CpRanking(model, space.size) for _ in range(size)], 0
+    rankings, modelled = [CpRanking(model, table.size) for _ in range(size)], 0
     for ranking in rankings:
-        ranking.require(space.a_priori)
+        ranking.require(table.a_priori)
     while effort > 0:
-        for number, form in enumerate(asked[modelled:], modelled):
+        for number, form in enumerate(needed[modelled:], modelled):
             # Grammars are interchangeable, so the nth form can be left to the first n of them.
             able = rankings[number : number + 1] if number < pinned else rankings[: number + 1]
             ways = []
-            for profile in space.parses(form):
-                table = space.table(np.array([profile]))
-                ercs = table.ercs(table.demanding)
+            for profile in table.parses(form):
+                pairs = table.ercs(np.array([profile]))
+                ercs = pairs.ercs(pairs.demanding)
                 for ranking in able:
                     ways.append(model.new_bool_var(""))
                     ranking.require(ercs, ways[-1])
             model.add_bool_or(ways)
-        modelled, solver = len(asked), cp_solver(effort)
+        modelled, solver = len(needed), cp_solver(effort)
         solver.parameters.linearization_level = solver.parameters.cp_model_probing_level = 0
         status = solver.solve(model)
         effort -= solver.deterministic_time
@@ -151,8 +152,8 @@ def _solve(
             return [], effort
         if status != cp_model.OPTIMAL:
             break
-        languages = [space.language(ranking.order(solver)) for ranking in rankings]
-        if not (missed := _missed(space, forms, languages)).size:
-            return languages, effort
-        asked += missed[:: 1 + len(missed) // _AT_A_TIME].tolist()
+        grammars = [table.grammar(ranking.order(solver)) for ranking in rankings]
+        if not (missed := _missed(table, forms, grammars)).size:
+            return grammars, effort
+        needed += missed[:: 1 + len(missed) // _AT_A_TIME].tolist()
     return None, 0.0

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from otsolve.mixture.attribution import Explanation, basis_of
+from otsolve.mixture.attribution import Explanation
 from otsolve.mixture.betweenness.graph import construct_hypotheses, graph_of, split_clusters
-from otsolve.mixture.likelihood.search import Search
-from otsolve.mixture.proportions import fit_proportions
-from otsolve.mixture.sample import Sample
-from otsolve.mixture.space import Language
+from otsolve.mixture.fitting.constants import FINAL_EM_TOLERANCE, MIN_SIZE_PROBABILITY
+from otsolve.mixture.fitting.counts import SampleCounts
+from otsolve.mixture.fitting.parse_table import OtGrammar
+from otsolve.mixture.fitting.proportions import fit_proportions
+from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
 from otsolve.model.results.mixture import Method, Mixture, Size
@@ -19,7 +19,6 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice
 
 MAX_GRAMMARS = 20
-_WORTH_REPORTING = 1e-3
 
 
 def learn_mixture(
@@ -63,16 +62,16 @@ def learn_mixture(
     }
     for name, given in foreign[method].items():
         require(not given, name, f"left out, since the {method} method has no use for it")
-    whole = Sample.of(tableaux, observations)
+    whole = SampleCounts.of(tableaux, observations)
     if method == "likelihood":
         found = by_likelihood(whole, seed, features, noise, max_grammars)
     else:
         found = by_betweenness(whole, seed, features, weighted, min_cluster)
-    sample, space = found.sample, whole.space
-    chances = np.array([space.chances(language)[sample.forms] for language in found.languages]).T
-    fit = fit_proportions(sample, chances, noise, tolerance=1e-6)
-    ercs = found.ercs or list(map(partial(basis_of, space), found.languages, fit.claims))
-    explanation = Explanation(fit, found.languages, ercs)
+    chances = found.sample.chances(found.grammars)
+    fit = fit_proportions(found.sample, chances, noise, FINAL_EM_TOLERANCE)
+    parses = map(whole.table.parses_under, found.grammars, fit.forms_explained)
+    ercs = found.ercs or list(map(whole.table.basis, parses))
+    explanation = Explanation(fit, found.grammars, ercs)
     return Mixture(
         method,
         tableaux.constraints.names,
@@ -90,15 +89,15 @@ def learn_mixture(
 class Finding:
     """What a method found, in the sample with the features that it heeded."""
 
-    sample: Sample
-    languages: Sequence[Language]
+    sample: SampleCounts
+    grammars: Sequence[OtGrammar]
     ercs: Sequence[tuple[Erc, ...]] = ()
     sizes: tuple[Size, ...] = ()
     converged: bool = True
 
 
 def by_likelihood(
-    sample: Sample,
+    sample: SampleCounts,
     seed: int,
     features: Sequence[str] | None = None,
     noise: float | None = None,
@@ -106,24 +105,24 @@ def by_likelihood(
 ) -> Finding:
     """The most probable mixture. Unless they are named, features are tried singly and together."""
     choices = [features or ()]
-    if features is None and (telling := list(filter(sample.telling, sample.names))):
-        choices = list(dict.fromkeys([*((name,) for name in telling), tuple(telling)]))
-    searches = (Search(sample.keeping(names), noise, most, seed) for names in choices)
+    if features is None and (useful := list(filter(sample.varies_between_groups, sample.names))):
+        choices = list(dict.fromkeys([*((name,) for name in useful), tuple(useful)]))
+    searches = (MixtureSearch(sample.keeping(names), noise, most, seed) for names in choices)
     search, best = max(((search, search.run()) for search in searches), key=lambda x: x[1].score)
-    settled = search.settle(best)
+    best = search.generalize(best)
     scores = {size: h.score for size, h in sorted(search.scorer.best_of_size.items())}
     posterior = np.exp([*scores.values()] - np.logaddexp.reduce([*scores.values()])).tolist()
     sizes = tuple(
         Size(size, probability)
         for size, probability in zip(scores, posterior, strict=True)
-        if probability > _WORTH_REPORTING or size == len(settled.languages)
+        if probability > MIN_SIZE_PROBABILITY or size == len(best.grammars)
     )
     converged = max(scores, key=scores.__getitem__) <= most
-    return Finding(search.sample, settled.languages, sizes=sizes, converged=converged)
+    return Finding(search.sample, best.grammars, sizes=sizes, converged=converged)
 
 
 def by_betweenness(
-    sample: Sample,
+    sample: SampleCounts,
     seed: int,
     features: Sequence[str] | None = None,
     weighted: bool = False,
@@ -132,9 +131,6 @@ def by_betweenness(
     """The paper's three steps in a row."""
     sample = sample.keeping(sample.names if features is None else features)
     clustering = split_clusters(graph_of(sample), weighted=weighted, min_cluster=min_cluster)
-    grammars, constraints = (
-        construct_hypotheses(clustering, seed=seed).grammars,
-        clustering.graph.constraints,
-    )
-    languages = [sample.space.language(constraints.columns(g.ranking, "ranking")) for g in grammars]
-    return Finding(sample, languages, [grammar.ercs for grammar in grammars])
+    components = construct_hypotheses(clustering, seed=seed).grammars
+    orders = (clustering.graph.constraints.columns(c.ranking, "ranking") for c in components)
+    return Finding(sample, list(map(sample.table.grammar, orders)), [c.ercs for c in components])

@@ -1,87 +1,93 @@
-"""The contenders of many tableaux in one integer, so that a constraint judges them all at once.
+"""The contenders of a set of tableaux, which is all that a question about rankings needs of them.
 
-Each tableau has a field of ``width`` bits, one for each profile of violations, under a guard bit.
-Adding all ones to a field carries into its guard exactly when the field is not empty:
-
-    survivors  0|0100 0|0000
-    + fill     0|1111 0|1111   =   1|0011 0|1111
+Contenders with equal violations win together, and are one *profile*. A language is one profile
+from each tableau.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from otsolve.model.arrays import Ints
-from otsolve.model.bits import pack, unpack
+from otsolve.model.erc import Erc
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.limits import enforce
+from otsolve.ranking.ercs.fusion import reduce_to_basis
+from otsolve.ranking.ercs.pairs import a_priori_ercs, winner_loser_pairs
+from otsolve.ranking.ercs.table import ErcTable
 from otsolve.typologies.contenders import contender_profiles
+from otsolve.typologies.evaluator import optimal
+
+_BATCH = 1 << 18
+"""Profiles times rankings evaluated at a time, which keeps them in the cache."""
 
 
 class ContenderTable:
-    """The contending profiles of some tableaux, numbered through all of them.
+    """The profiles that can win under the a priori rankings, numbered through all the tableaux.
 
     Attributes:
-        candidates: The tied candidates that share each profile.
-        offsets: The number of each tableau's first profile.
-        everyone: The survivors before any constraint has judged.
+        size: The number of constraints.
+        starts: Tableau ``t`` has the profiles from ``starts[t]`` up to ``starts[t + 1]``.
+        tableau_of, violations: Those of each profile.
+        contenders, profile_of: The candidates that can win, and the profile of each of those.
+
+    >>> tableaux = Tableaux.from_dict("AB", {"x": {"a": [0, 2], "b": [1, 1], "c": [2, 0]}})
+    >>> table = ContenderTable(tableaux)
+    >>> table.candidates, table.winners(np.array([[0, 1], [1, 0]])).tolist()
+    ([[0], [2]], [[0], [1]])
     """
 
-    def __init__(self, tableaux: Tableaux, chosen: Sequence[int]) -> None:
-        self._tableaux = tableaux
-        self.candidates: list[list[int]] = []
-        offsets = []
-        for span in map(tableaux.spans.__getitem__, chosen):
-            profiles = contender_profiles(tableaux.dense[span.start : span.stop])
-            tied: dict[int, list[int]] = {}
-            for candidate in np.flatnonzero(profiles >= 0).tolist():
-                tied.setdefault(profiles[candidate], []).append(span[candidate])
-            offsets.append(len(self.candidates))
-            self.candidates += tied.values()
-        self.offsets: Ints = np.array(offsets)
-        sizes = np.diff(self.offsets, append=len(self.candidates))
-        self._width = int(sizes.max())
-        self.bits = len(sizes) * (self._width + 1)
-        enforce("cells", self.bits * len(tableaux.constraints), "the table of contenders")
-        self._slots = np.arange(self._width + 1) < sizes[:, None]
-        [self.everyone] = pack(self._slots.reshape(1, -1))
-        self._guards = ((1 << self.bits) - 1) // ((2 << self._width) - 1) << self._width
-        self._fill = self._guards - (self._guards >> self._width)
+    def __init__(self, tableaux: Tableaux) -> None:
+        self.tableaux, self.size = tableaux, len(tableaux.constraints)
+        self.a_priori = a_priori_ercs(tableaux.constraints)
+        dense = tableaux.dense
+        local = [contender_profiles(dense[s.start : s.stop], self.a_priori) for s in tableaux.spans]
+        self.starts: Ints = np.cumsum([0, *(numbers.max() + 1 for numbers in local)])
+        self.tableau_of: Ints = np.arange(len(tableaux)).repeat(np.diff(self.starts))
+        numbers = np.concatenate(local)
+        self.contenders: Ints = np.flatnonzero(numbers >= 0)
+        self.profile_of: Ints = (numbers + self.starts[tableaux.tableau_of])[self.contenders]
+        self.violations = dense[self.contenders[np.unique(self.profile_of, return_index=True)[1]]]
 
-    def judge(self, survivors: int, column: int) -> int:
-        """In every tableau, those of the survivors that a constraint likes best."""
-        guards, fill, width = self._guards, self._fill, self._width
-        best = 0
-        for level in self._levels[column]:
-            if found := survivors & level:
-                best |= found
-                if found == survivors:
-                    break
-                settled = (found + fill) & guards
-                survivors ^= survivors & (settled - (settled >> width))
-                if not survivors:
-                    break
-        return best
-
-    def profiles(self, languages: Sequence[int]) -> Ints:
-        """Languages × tableaux: the one profile that survives in each."""
-        step = 1 + (1 << 24) // self.bits
-        batches = (languages[start : start + step] for start in range(0, len(languages), step))
-        shape = -1, *self._slots.shape
-        slots = [unpack(batch, self.bits).reshape(shape).argmax(axis=2) for batch in batches]
-        profiles: Ints = np.concatenate(slots) + self.offsets
-        return profiles
+    def __len__(self) -> int:
+        return len(self.tableau_of)
 
     @cached_property
-    def _levels(self) -> list[list[int]]:
-        """For each constraint, the profiles that are best in their tableau, second best, and on."""
-        marks = np.full((len(self._tableaux.constraints), *self._slots.shape), np.inf)
-        marks[:, self._slots] = self._tableaux.dense[[tied[0] for tied in self.candidates]].T
-        levels: list[list[int]] = [[] for _ in marks]
-        while (left := marks < np.inf).any():
-            best = left & (marks == marks.min(axis=2, keepdims=True))
-            marks[best] = np.inf
-            for column, level in enumerate(pack(best.reshape(len(marks), -1))):
-                levels[column] += [level] if level else []
+    def candidates(self) -> list[list[int]]:
+        """The tied candidates of each profile."""
+        tied: list[list[int]] = [[] for _ in range(len(self))]
+        for candidate, profile in np.column_stack([self.contenders, self.profile_of]).tolist():
+            tied[profile].append(candidate)
+        return tied
+
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """Profiles by constraints: 0 for the fewest violations in a tableau, 1 for the next."""
+        columns = self.violations.T
+        order = np.lexsort(np.broadcast_arrays(columns, self.tableau_of))
+        ascending = np.take_along_axis(columns, order, axis=1)
+        steps = (np.diff(ascending, prepend=0) != 0).cumsum(axis=1)
+        steps -= steps[:, self.starts[self.tableau_of]]
+        levels = np.empty(self.violations.shape, np.min_scalar_type(steps.max()))
+        np.put_along_axis(levels.T, order, steps, axis=1)
         return levels
+
+    def winners(self, orders: Ints) -> Ints:
+        """Rankings by tableaux: the winning profile. A ranking is its columns, highest first."""
+        step = max(1, _BATCH // len(self))
+        batches = (orders[start : start + step] for start in range(0, len(orders), step))
+        won = [np.flatnonzero(optimal(self.levels, self.starts, batch)) for batch in batches]
+        return np.concatenate(won).reshape(len(orders), -1) % len(self)
+
+    def pairs(self, profiles: Ints) -> tuple[np.ndarray, np.ndarray]:
+        """The levels of winners and losers: each of these profiles against all of its tableau."""
+        winners, losers = winner_loser_pairs(self.starts, profiles, self.size)
+        return self.levels[winners], self.levels[losers]
+
+    def ercs(self, profiles: Ints) -> ErcTable:
+        """The ERCs of those pairs, and then the a priori rankings."""
+        return ErcTable.comparing(*self.pairs(profiles)).plus(self.a_priori)
+
+    def basis(self, profiles: Ints) -> tuple[Erc, ...]:
+        """The skeletal basis of the rankings under which all these profiles win."""
+        ercs = self.ercs(profiles)
+        return tuple(erc for erc, _ in reduce_to_basis(ercs, ercs.demanding, "skeletal"))

@@ -10,14 +10,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.bits import unpack
 from otsolve.model.erc import Erc
 from otsolve.model.results.typology import Bound, Contenders, Contest
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.ercs.conditions import a_priori_ercs
 from otsolve.ranking.ercs.demotion import minimal_conflict
+from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import require
 from otsolve.runtime.progress import report
+from otsolve.typologies.evaluator import narrowed
 
 _WORD = 64
 """Rivals in a machine word, and so in one round of thinning."""
@@ -43,19 +45,22 @@ def contender_mask(violations: Floats) -> Bools:
     return contender_profiles(violations) >= 0
 
 
-def contender_profiles(violations: Floats) -> Ints:
-    """A number for each contender of one tableau, from 0 and shared by ties; -1 if bounded."""
-    marks = _narrowed(violations)
+def contender_profiles(violations: Floats, given: Sequence[Erc] = ()) -> Ints:
+    """A number for each candidate of one tableau that wins under some ranking allowed by ``given``.
+
+    The numbers run from 0, and ties share one. The other candidates have -1.
+    """
+    marks = narrowed(violations)
     standing = np.arange(len(marks))
     random = np.random.default_rng(0) if len(marks) > 2 * _WORD else None
     while random and len(standing) > 2 * _WORD:
         field, before = marks[standing], len(standing)
-        standing = standing[_can_win(field, _strong(field, random))]
+        standing = standing[_can_win(field, _strong(field, random), given)]
         if len(standing) > 0.8 * before:
             break
     first, same = distinct_rows(marks[standing])
     field = marks[standing[first]]
-    wins = _can_win(field, field)
+    wins = _can_win(field, field, given)
     profiles = np.full(len(marks), -1)
     profiles[standing] = np.where(wins, np.cumsum(wins) - 1, -1)[same]
     return profiles
@@ -70,12 +75,6 @@ def distinct_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
     return first[order], np.argsort(order)[same]
 
 
-def _narrowed(violations: Floats) -> np.ndarray:
-    """The same numbers in single bytes if they fit, which compare many times faster."""
-    narrow = violations.clip(-128, 127).astype(np.int8)
-    return narrow if np.array_equal(narrow, violations) else violations
-
-
 def _strong(field: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Likely contenders: the best of a sample under weights of widely different sizes."""
     some = field[random.integers(len(field), size=50_000)] if len(field) > 50_000 else field
@@ -84,18 +83,16 @@ def _strong(field: np.ndarray, random: np.random.Generator) -> np.ndarray:
     return best
 
 
-def _can_win(candidates: np.ndarray, rivals: np.ndarray) -> Bools:
-    """Whether each candidate beats or ties all of ``rivals`` under some ranking."""
-    columns = np.resize(rivals, (-(-len(rivals) // _WORD) * _WORD, rivals.shape[1])).T.copy()
-    step = max(1, _BATCH // columns.size)
+def _can_win(candidates: np.ndarray, rivals: np.ndarray, given: Sequence[Erc]) -> Bools:
+    """Whether each candidate beats or ties all the rivals under a ranking allowed by ``given``."""
+    size = rivals.shape[1]
+    columns = np.resize(rivals, (_whole_words(len(rivals)), size)).T.copy()[:, None]
+    step = max(1, _BATCH // (columns.size + size * len(given)))
     wins = np.empty(len(candidates), np.bool_)
     for start in range(0, len(candidates), step):
         mine = candidates[start : start + step].T[:, :, None]
-        # Constraints × candidates × words, where the bits of the words are the rivals.
-        w, l = (
-            np.packbits(marks).view(np.uint64).reshape(*marks.shape[:2], -1)
-            for marks in (mine < columns[:, None], mine > columns[:, None])
-        )
+        w = _packed(mine < columns, [erc.w for erc in given])
+        l = _packed(mine > columns, [erc.l for erc in given])
         live = np.bitwise_or.reduce(l)
         while True:
             placeable = ~(l & live).any(axis=2, keepdims=True)
@@ -109,6 +106,18 @@ def _can_win(candidates: np.ndarray, rivals: np.ndarray) -> Bools:
     return wins
 
 
+def _packed(marks: Bools, further: list[int]) -> np.ndarray:
+    """Constraints by candidates by words, with a bit for each rival and each further ERC."""
+    if further:
+        rows = np.resize(unpack(further, len(marks)), (_whole_words(len(further)), len(marks)))
+        marks = np.concatenate([marks, rows.T[:, None].repeat(marks.shape[1], axis=1)], axis=2)
+    return np.packbits(marks).view(np.uint64).reshape(*marks.shape[:2], -1)
+
+
+def _whole_words(bits: int) -> int:
+    return -(-bits // _WORD) * _WORD
+
+
 def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain: int) -> Contest:
     span = tableaux.spans[tableau]
     violations = tableaux.dense[span.start : span.stop]
@@ -116,9 +125,7 @@ def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain:
     numbers, firsts = np.unique(profiles, return_index=True)
     rivals = firsts[numbers >= 0]
     if a_priori:
-        for rival in rivals.tolist():
-            if _conflict(violations, rival, rivals, a_priori):
-                profiles[profiles == profiles[rival]] = -1
+        profiles = contender_profiles(violations, a_priori)
     winners = np.flatnonzero(profiles >= 0)
     bounded, totals = [], violations.sum(axis=1)
     for loser in np.flatnonzero(profiles < 0)[:explain].tolist():
@@ -139,7 +146,7 @@ def _contest(tableaux: Tableaux, tableau: int, a_priori: Sequence[Erc], explain:
 
 
 def _bounders(violations: Floats, totals: Floats, loser: int, rivals: Ints) -> list[int]:
-    """One candidate that is nowhere worse than the loser or, failing that, a minimal gang."""
+    """One rival that is nowhere worse than the loser, or else a minimal set that beats it."""
 
     def simple(among: Ints) -> list[int]:
         no_worse = among[(violations[among] <= violations[loser]).all(axis=1)]

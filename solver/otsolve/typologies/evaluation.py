@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.arrays import Bools, Ints
 from otsolve.model.results.typology import Evaluation
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.ercs.conditions import a_priori_ercs
+from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.runtime.errors import InputError, require
+from otsolve.typologies.evaluator import least_in_tableau, narrowed, optimal
 
 _ROUNDING = 1e-12
 """Penalties that differ by less than this share of their size are a tie, as 0.1 + 0.2 and 0.3."""
@@ -38,7 +39,7 @@ def evaluate(
             require(in_line, "weights", f"in line with the a priori ranking {d}")
         order = sorted(range(len(constraints)), key=lambda column: -by_column[column])
         penalties = tableaux.violations @ np.array(list(weights.values()))
-        least = _least(tableaux, penalties)
+        least = least_in_tableau(penalties, tableaux.starts)
         won = penalties <= least + _ROUNDING * np.abs(least)
     else:
         order = _all_columns(tableaux, ranking, "ranking")
@@ -63,7 +64,8 @@ def evaluate(
 
 def winners(tableaux: Tableaux, order: Iterable[int]) -> Bools:
     """Whether each candidate wins under the ranking with these columns, highest first."""
-    return _fatal_columns(tableaux, order) < 0
+    won: Bools = optimal(narrowed(tableaux.dense), tableaux.starts, np.array([[*order]]))[0]
+    return won
 
 
 def joined(labels: Iterable[str]) -> str:
@@ -71,18 +73,14 @@ def joined(labels: Iterable[str]) -> str:
     return " ~ ".join(dict.fromkeys(labels))
 
 
-def _fatal_columns(tableaux: Tableaux, order: Iterable[int]) -> Ints:
-    fatal = np.full(len(tableaux.outputs), -1)
-    for column in order:
-        standing = fatal < 0
-        marks = np.where(standing, tableaux.dense[:, column], np.inf)
-        fatal[standing & (marks > _least(tableaux, marks))] = column
-    return fatal
-
-
-def _least(tableaux: Tableaux, values: Floats) -> Floats:
-    """For each candidate, the least value in its tableau."""
-    return np.minimum.reduceat(values, tableaux.starts[:-1])[tableaux.tableau_of]
+def _fatal_columns(tableaux: Tableaux, order: list[int]) -> Ints:
+    """The highest column in which each candidate differs from its tableau's winner, or -1."""
+    marks = narrowed(tableaux.dense)
+    [won] = optimal(marks, tableaux.starts, np.array([order]))
+    candidates = np.flatnonzero(won)
+    best = candidates[candidates.searchsorted(tableaux.starts[:-1])]
+    differs = marks != marks[best][tableaux.tableau_of]
+    return np.where(won, -1, np.take(order, differs.take(order, axis=1).argmax(axis=1)))
 
 
 def _all_columns(tableaux: Tableaux, names: Iterable[str], field: str) -> list[int]:

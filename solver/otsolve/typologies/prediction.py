@@ -12,7 +12,8 @@ from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.typologies.contender_table import ContenderTable
-from otsolve.typologies.survivor_graph import count_languages
+from otsolve.typologies.language_counts import count_languages
+from otsolve.typologies.survivor_graph import SurvivorGraph
 
 
 def predict(tableaux: Tableaux) -> Forecasts:
@@ -38,22 +39,25 @@ def predict(tableaux: Tableaux) -> Forecasts:
     given = Placement(conditions)
     counter = RankingCounter(given)
     heard = np.add.reduceat(tableaux.frequencies, tableaux.starts[:-1])
-    unobserved = np.flatnonzero(heard == 0).tolist()
-    forecasts = tuple(_forecast(tableaux, t, given, counter) for t in unobserved)
+    unobserved = np.flatnonzero(heard[tableaux.tableau_of] == 0)
+    if not unobserved.size:
+        return Forecasts(**found.verdict)
+    table = ContenderTable(tableaux.take(unobserved))
+    forecasts = tuple(_forecast(table, t, given, counter) for t in range(len(table.tableaux)))
     best = max(forecasts, key=lambda forecast: forecast.entropy, default=None)
     elicit = best.input if best and best.entropy else None
     return Forecasts(**found.verdict, forecasts=forecasts, elicit=elicit)
 
 
 def _forecast(
-    tableaux: Tableaux, tableau: int, given: Placement, counter: RankingCounter
+    table: ContenderTable, tableau: int, given: Placement, counter: RankingCounter
 ) -> Forecast:
-    arena = ContenderTable(tableaux, [tableau])
-    profiles, counts = count_languages(arena, given, counter)
+    tableaux, graph = table.tableaux, SurvivorGraph(table, range(tableau, tableau + 1))
+    profiles, counts = count_languages(graph, given, counter)
     answers: dict[frozenset[str], int] = {}
     outputs: dict[str, int] = {}
     for [profile], count in sorted(zip(profiles.tolist(), counts, strict=True)):
-        tied = dict.fromkeys(tableaux.outputs[c] for c in arena.candidates[profile])
+        tied = dict.fromkeys(tableaux.outputs[c] for c in table.candidates[profile])
         answers[frozenset(tied)] = answers.get(frozenset(tied), 0) + count
         outputs |= {output: outputs.get(output, 0) + count for output in tied}
     total = sum(counts)

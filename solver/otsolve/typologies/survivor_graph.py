@@ -1,65 +1,78 @@
-"""Every language of some tableaux, with its exact number of rankings.
+"""The survivor graph: which constraint goes on top, and which contenders are left.
 
-The search asks which constraint goes on top, and remembers only which candidates survive. A
-constraint that removes nobody never will, wherever it goes. The others are equally likely to be
-the highest of them, so a state's rankings are shared equally among them. The work follows the
-number of sets of survivors, not k!.
+A node is a set of profiles, and a constraint leads from it to those that it likes best in each
+tableau. A node that no constraint leaves has one profile in each tableau, and is a language.
+
+A node is one integer, so that a constraint filters all the tableaux at once. Each tableau has a
+field with a bit for each profile, under a guard bit. Adding all ones to a field carries into its
+guard exactly when the field is not empty:
+
+    survivors  0|0100 0|0000
+    + ones     0|1111 0|1111   =   1|0011 0|1111
 """
 
-from collections.abc import Sequence
-from heapq import heappop, heappush
-from math import factorial
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
 
 from otsolve.model.arrays import Ints
-from otsolve.ranking.counting.counter import ORDINARY_SIZE, RankingCounter
-from otsolve.ranking.counting.placement import Placement
+from otsolve.model.bits import pack, unpack
 from otsolve.runtime.limits import enforce
-from otsolve.runtime.progress import report
 from otsolve.typologies.contender_table import ContenderTable
 
-_ORDINARY_BITS = 1 << 14
-"""A state counts against the limit once for each time that it has this many bits."""
+Survivors: TypeAlias = int
+"""A set of profiles, as pictured above. An edge always leads to a smaller integer."""
 
 
-def count_languages(
-    arena: ContenderTable, given: Placement, counter: RankingCounter
-) -> tuple[Ints, list[int]]:
-    """Each language's winning profiles, and how many of the rankings ``given`` produce it."""
-    size, shift = given.table.size, arena.bits
-    cost = 1 + arena.bits // _ORDINARY_BITS + size // ORDINARY_SIZE
-    total, judge, marks = factorial(size), arena.judge, given.marks
-    # A state is the survivors, under the rows of ``given`` that are undecided. Both only shrink,
-    # so taking the largest state first means that all of its share has arrived.
-    start = given.start << shift | arena.everyone
-    shares = {start: total}
-    queue: list[tuple[int, Sequence[int]]] = [(-start, range(size))]
-    languages: dict[int, int] = {}
-    visited = 0
-    while queue:
-        negated, columns = heappop(queue)
-        share = shares.pop(-negated)
-        live, survivors = -negated >> shift, -negated & arena.everyone
-        moves = {c: best for c in columns if (best := judge(survivors, c)) != survivors}
-        if not moves:
-            fitting = share * counter.count(live) // total if live else share
-            languages[survivors] = languages.get(survivors, 0) + fitting
-            continue
-        following = moves
-        if live:
-            moves |= {c: survivors for c in columns if c not in moves and marks[c] & live}
-            following = {c: left << shift | moves[c] for c, left in given.tops(live, moves).items()}
-        share //= len(moves)
-        for column, state in following.items():
-            if state in shares:
-                shares[state] += share
-            else:
-                shares[state] = share
-                heappush(queue, (-state, [c for c in moves if c != column]))
-        visited += 1
-        if not visited % 256:
-            report("languages found", len(languages))
-            enforce("states", cost * (visited + len(queue)), "the typology", "use fewer inputs")
-    enforce("states", cost * visited, "the typology", "use fewer inputs")
-    found = {survivors: count for survivors, count in languages.items() if count}
-    enforce("cells", len(found) * len(arena.offsets), "the table of languages")
-    return arena.profiles(list(found)), list(found.values())
+class SurvivorGraph:
+    """The graph of some consecutive tableaux, from its ``root``, in which every profile survives.
+
+    >>> from otsolve import Tableaux
+    >>> tableaux = Tableaux.from_dict("ABC", {"x": {"a": [0, 1, 1], "b": [1, 0, 1]}})
+    >>> graph = SurvivorGraph(ContenderTable(tableaux), range(1))
+    >>> graph.root, graph.edges(graph.root, range(3))
+    (3, {0: 1, 1: 2})
+    """
+
+    def __init__(self, table: ContenderTable, tableaux: range) -> None:
+        self._starts = table.starts[tableaux.start : tableaux.stop + 1]
+        sizes = np.diff(self._starts)
+        self._width = width = int(sizes.max())
+        self.tableaux, self.bits = tableaux, len(sizes) * (width + 1)
+        enforce("cells", self.bits * table.size, "the table of contenders")
+        in_use = (np.arange(width + 1) < sizes[:, None]).ravel()
+        is_guard = np.arange(self.bits) % (width + 1) == width
+        self.root, self._guards = pack(np.array([in_use, is_guard]))
+        self._ones = self._guards - (self._guards >> width)
+        levels = np.full((table.size, self.bits), -1)
+        levels[:, in_use] = table.levels[self._starts[0] : self._starts[-1]].T
+        # For each constraint, the profiles that are best in their tableau, second best, and so on.
+        by_level = [pack(levels == level) for level in range(levels.max() + 1)]
+        self._preferences = [list(filter(None, sets)) for sets in zip(*by_level, strict=True)]
+
+    def edges(self, survivors: Survivors, columns: Iterable[int]) -> dict[int, Survivors]:
+        """Those of the columns that remove some of the survivors, and whom each leaves."""
+        return {c: left for c in columns if (left := self._filter(survivors, c)) != survivors}
+
+    def winners(self, languages: Sequence[Survivors]) -> Ints:
+        """Languages by tableaux: the one profile that survives."""
+        step = 1 + (1 << 24) // self.bits
+        batches = (languages[start : start + step] for start in range(0, len(languages), step))
+        shape = -1, len(self.tableaux), self._width + 1
+        places = [unpack(batch, self.bits).reshape(shape).argmax(axis=2) for batch in batches]
+        profiles: Ints = np.concatenate(places) + self._starts[:-1]
+        return profiles
+
+    def _filter(self, waiting: Survivors, column: int) -> Survivors:
+        kept = 0
+        for level in self._preferences[column]:
+            if found := waiting & level:
+                kept |= found
+                if found == waiting:
+                    break
+                settled = (found + self._ones) & self._guards
+                waiting ^= waiting & (settled - (settled >> self._width))
+                if not waiting:
+                    break
+        return kept

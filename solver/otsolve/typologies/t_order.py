@@ -21,13 +21,12 @@ def t_order(tableaux: Tableaux, *, overt: bool = False) -> TOrder:
     >>> [(m.output, order[i].output) for m in order for i in m.implies]
     [('a', 'a'), ('ast', 'at')]
     """
-    arena, profiles, counts = factorial_typology(tableaux)
+    table, profiles, counts = factorial_typology(tableaux)
     key = tableaux.forms.first[tableaux.forms.of] if overt else np.arange(len(tableaux.outputs))
-    mappings_of = [sorted(set(key[tied].tolist())) for tied in arena.candidates]
-    ends = [*arena.offsets.tolist(), len(mappings_of)]
-    languages_of: dict[int, int] = {}
+    mappings_of = [sorted(set(key[tied].tolist())) for tied in table.candidates]
+    languages_of: dict[int, int] = {}  # for each mapping, a bit for each language that has it
     for tableau, winners in enumerate(profiles.T):
-        own = np.arange(ends[tableau], ends[tableau + 1])
+        own = np.arange(table.starts[tableau], table.starts[tableau + 1])
         for profile, languages in zip(own.tolist(), pack(winners == own[:, None]), strict=True):
             for mapping in mappings_of[profile] if languages else ():
                 languages_of[mapping] = languages_of.get(mapping, 0) | languages

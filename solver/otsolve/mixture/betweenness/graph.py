@@ -11,7 +11,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from otsolve.mixture.betweenness.splitting import split_graph
-from otsolve.mixture.sample import Sample
+from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.observation import Observation
 from otsolve.model.results.mixture import (
@@ -23,9 +23,9 @@ from otsolve.model.results.mixture import (
     Statement,
 )
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.counting import operations as counting
-from otsolve.ranking.ercs.conditions import a_priori_ercs
+from otsolve.ranking.counts import sample as draw_rankings
 from otsolve.ranking.ercs.demotion import demote
+from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
@@ -48,21 +48,21 @@ def build_graph(
     >>> list(map(str, graph.nodes)), graph.edges
     (['WL', 'speaker=A'], (Link(source=0, target=1, count=1.0),))
     """
-    sample = Sample.of(tableaux, observations)
+    sample = SampleCounts.of(tableaux, observations)
     return graph_of(sample.keeping(sample.names if features is None else features))
 
 
-def graph_of(sample: Sample) -> CooccurrenceGraph:
+def graph_of(sample: SampleCounts) -> CooccurrenceGraph:
     """The co-occurrence graph of a sample that is already counted."""
     numbers: dict[Erc | tuple[str, str], int] = {}
     heard, together = defaultdict[int, float](float), defaultdict[tuple[int, int], float](float)
-    space, impossible = sample.space, []
+    table, impossible = sample.table, []
     cells = zip(sample.forms.tolist(), sample.groups.tolist(), sample.counts.tolist(), strict=True)
     for cell, (form, group, count) in enumerate(cells):
-        if not space.possible[form]:
+        if not table.possible[form]:
             impossible.append(sample.observation(cell))
             continue
-        implied = *space.implied(form), *sample.features[group]
+        implied = *table.implied(form), *sample.features[group]
         nodes = sorted(numbers.setdefault(statement, len(numbers)) for statement in implied)
         edges = len(together) + len(nodes) ** 2 // 2
         enforce("candidates", edges, "the graph's edge count", "use the likelihood method")
@@ -77,7 +77,7 @@ def graph_of(sample: Sample) -> CooccurrenceGraph:
         for said, n in numbers.items()
     )
     links = (Link(*pair, count) for pair, count in together.items())
-    constraints = space.tableaux.constraints
+    constraints = table.tableaux.constraints
     return CooccurrenceGraph(constraints, tuple(statements), tuple(links), tuple(impossible))
 
 
@@ -93,7 +93,7 @@ def split_clusters(
 
     >>> from otsolve import Constraints
     >>> nodes = tuple(Statement(Erc.parse(erc)) for erc in ["WLe", "WWL", "LWe"])
-    >>> graph = CooccurrenceGraph(Constraints("ABC"), nodes, (Link(0, 1), Link(1, 2)))
+    >>> graph = CooccurrenceGraph(Constraints(("A", "B", "C")), nodes, (Link(0, 1), Link(1, 2)))
     >>> split_clusters(graph).clusters
     ((0, 1), (1, 2))
     """
@@ -117,7 +117,7 @@ def construct_hypotheses(clustering: Clustering, *, seed: int = 0) -> Hypotheses
     A sample that implies nothing has no cluster, and gets one ranking drawn from all.
 
     >>> from otsolve import Constraints
-    >>> graph = CooccurrenceGraph(Constraints("AB"), (Statement(Erc.parse("LW")),), ())
+    >>> graph = CooccurrenceGraph(Constraints(("A", "B")), (Statement(Erc.parse("LW")),), ())
     >>> construct_hypotheses(Clustering(graph, ((0,),))).grammars
     (Component(ranking=('B', 'A'), weight=1.0, ercs=(Erc.parse('LW'),)),)
     """
@@ -127,7 +127,7 @@ def construct_hypotheses(clustering: Clustering, *, seed: int = 0) -> Hypotheses
     total, grammars = sum(heard), []
     for number, nodes in enumerate(clusters):
         ercs = tuple(node.erc for node in nodes if node.erc)
-        drawn = counting.sample(ErcSet(graph.constraints, ercs), n=1, seed=random.getrandbits(64))
+        drawn = draw_rankings(ErcSet(graph.constraints, ercs), n=1, seed=random.getrandbits(64))
         if not drawn.rankings:
             raise InputError(f"cluster {number + 1} is inconsistent (split it first)", "clustering")
         grammars.append(Component(drawn.rankings[0], heard[number] / total, ercs))

@@ -10,59 +10,53 @@ from random import Random
 
 import numpy as np
 
-from otsolve.mixture.space import Language, Space
+from otsolve.mixture.fitting.constants import SHARE_WALKS, TYPICALITY_WALKS
+from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.model.arrays import Ints
 from otsolve.ranking.ercs.table import ErcTable
 
-_WALKS = 8
-_SURVEY = 48
-"""Walks among which the most typical is chosen."""
 
-
-def log_share(space: Space, language: Language, forms: Ints) -> float:
-    """The log of the share of rankings that produce these forms, as ``language`` does."""
-    pool, tableaux = space.pool, space.tableaux.forms.tableau[forms]
-    wanted, fits = np.zeros(len(space.possible), np.bool_), np.zeros(len(space.tableau), np.bool_)
-    wanted[forms] = True
-    fits[space.parse_profile[wanted[space.parse_form]]] = True
-    if share := pool.shares[fits[pool.winners[tableaux]].all(axis=0)].sum():
+def log_share(table: ParseTable, grammar: OtGrammar, forms: Ints) -> float:
+    """The log of the share of rankings that produce these forms, as ``grammar`` does."""
+    pool, has_form = table.pool, np.zeros(len(table), np.bool_)
+    has_form[table.parse_profile[np.isin(table.parse_form, forms, kind="table")]] = True
+    if share := pool.shares[has_form[pool.winners[table.forms.tableau[forms]]].all(axis=0)].sum():
         return math.log(share)
     producing, allowed = (
-        np.logaddexp.reduce(_walks(space.table(profiles), _WALKS)[1])
-        for profiles in (language.winners[tableaux], forms[:0])
+        np.logaddexp.reduce(_walks(table.ercs(table.parses_under(grammar, some)), SHARE_WALKS)[1])
+        for some in (forms, forms[:0])
     )
     return min(float(producing - allowed), -math.log(pool.draws))
 
 
-def most_typical(space: Space, language: Language, forms: Ints) -> Language:
-    """Of the rankings that produce these forms as ``language`` does, the most like the others."""
-    profiles = language.winners[space.tableaux.forms.tableau[forms]]
-    orders, logs = _walks(space.table(profiles), _SURVEY)
-    winners = space.winners(orders)
+def most_typical(table: ParseTable, grammar: OtGrammar, forms: Ints) -> OtGrammar:
+    """Of the rankings that produce these forms as ``grammar`` does, the most like the others."""
+    orders, logs = _walks(table.ercs(table.parses_under(grammar, forms)), TYPICALITY_WALKS)
+    winners = table.winners(orders)
     votes = np.bincount(winners.ravel(), np.exp(logs - logs.max()).repeat(winners.shape[1]))
     best = votes[winners].sum(axis=1).argmax()
-    return Language(orders[best].tolist(), winners[best])
+    return OtGrammar(orders[best].tolist(), winners[best])
 
 
-def _walks(table: ErcTable, n: int) -> tuple[Ints, np.ndarray]:
+def _walks(ercs: ErcTable, n: int) -> tuple[Ints, np.ndarray]:
     random = Random(0)
-    orders, logs = zip(*(_walk(table, random) for _ in range(n)), strict=True)
+    orders, logs = zip(*(_walk(ercs, random) for _ in range(n)), strict=True)
     return np.array(orders), np.array(logs)
 
 
-def _walk(table: ErcTable, random: Random) -> tuple[list[int], float]:
+def _walk(ercs: ErcTable, random: Random) -> tuple[list[int], float]:
     """A ranking that satisfies consistent ERCs, and the log of its importance weight.
 
     A constraint with no mark left keeps its place in the first shuffle, which is as good as any.
     """
-    w, l, live, weight = table.w, table.l, table.demanding, 0.0
-    order, places = random.sample(range(table.size), table.size), range(table.size)
+    w, l, live, log_weight = ercs.w, ercs.l, ercs.demanding, 0.0
+    order, places = random.sample(range(ercs.size), ercs.size), range(ercs.size)
     while live:
         marked = [p for p in places if l[order[p]] & live or w[order[p]] & live]
         allowed = [p for p in marked if not l[order[p]] & live]
-        weight += math.log(len(allowed) / len(marked))
+        log_weight += math.log(len(allowed) / len(marked))
         top, chosen = marked[0], random.choice(allowed)
         order[top], order[chosen] = order[chosen], order[top]
         live ^= live & w[order[top]]
-        places = range(top + 1, table.size)
-    return order, weight
+        places = range(top + 1, ercs.size)
+    return order, log_weight

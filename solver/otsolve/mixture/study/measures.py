@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from otsolve.mixture.space import Language, Space
+from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.model.arrays import Bools
 from otsolve.typologies.contenders import distinct_rows
 
 
-def outputs(space: Space, languages: Sequence[Language]) -> Bools:
-    """Languages by overt forms: whether the language has the form."""
-    return np.array([space.chances(language) > 0 for language in languages])
+def outputs(table: ParseTable, grammars: Sequence[OtGrammar]) -> Bools:
+    """Grammars by overt forms: whether the grammar has the form."""
+    return np.array([table.chances(grammar) > 0 for grammar in grammars])
 
 
-def generation_error(space: Space, targets: Bools, hypotheses: Bools) -> float:
+def generation_error(table: ParseTable, targets: Bools, hypotheses: Bools) -> float:
     """The share of inputs with an output that only the targets, or only the hypotheses, have."""
-    return float(_by_input(space, targets.any(axis=0) != hypotheses.any(axis=0)).mean())
+    return float(_by_input(table, targets.any(axis=0) != hypotheses.any(axis=0)).mean())
 
 
-def displacement(space: Space, targets: Bools, hypotheses: Bools) -> float:
+def displacement(table: ParseTable, targets: Bools, hypotheses: Bools) -> float:
     """The total distance from each agreement vector of the larger set to the smaller's nearest.
 
     The vectors of two sets have no coordinates in common, so each is sorted, highest agreement
@@ -29,12 +29,12 @@ def displacement(space: Space, targets: Bools, hypotheses: Bools) -> float:
     sets = [languages[distinct_rows(languages)[0]] for languages in (targets, hypotheses)]
     size, vectors = max(map(len, sets)), []
     for languages in sets:
-        agreement = 1 - _by_input(space, languages[:, None] != languages).mean(axis=2)
+        agreement = 1 - _by_input(table, languages[:, None] != languages).mean(axis=2)
         vectors.append(np.pad(-np.sort(-agreement), ((0, 0), (0, size - len(languages)))))
     distances = np.linalg.norm(vectors[0][:, None] - vectors[1], axis=2)
     totals = [distances.min(axis=1 - a).sum() for a in (0, 1) if distances.shape[a] == size]
     return float(np.mean(totals))
 
 
-def _by_input(space: Space, differs: Bools) -> Bools:
-    return np.logical_or.reduceat(differs, space.tableaux.forms.starts[:-1], axis=-1)
+def _by_input(table: ParseTable, differs: Bools) -> Bools:
+    return np.logical_or.reduceat(differs, table.forms.starts[:-1], axis=-1)

@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
+from otsolve.mixture.fitting.counts import SampleCounts
+from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.mixture.learn import by_betweenness, by_likelihood
-from otsolve.mixture.sample import Sample
-from otsolve.mixture.space import Language, Space, space_of
 from otsolve.mixture.study.measures import displacement, generation_error, outputs
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Cell, Mean, Simulation, Study, Trial
@@ -23,11 +23,11 @@ from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
 from otsolve.runtime.stream import Stream
 
-_PAPERS = Study()
+_PUBLISHED = Study()
 _RESAMPLES = 2000
 
 
-def simulate(tableaux: Tableaux, study: Study = _PAPERS) -> Simulation:
+def simulate(tableaux: Tableaux, study: Study = _PUBLISHED) -> Simulation:
     """Run a whole study, and give the mean of each measure in each cell.
 
     >>> from otsolve.phonology.syllables import generate_syllables
@@ -38,7 +38,7 @@ def simulate(tableaux: Tableaux, study: Study = _PAPERS) -> Simulation:
     return summarize_trials(study, run_trials(tableaux, study))
 
 
-def run_trials(tableaux: Tableaux, study: Study = _PAPERS, *, start: int = 0) -> Stream[Trial]:
+def run_trials(tableaux: Tableaux, study: Study = _PUBLISHED, *, start: int = 0) -> Stream[Trial]:
     """The trials of a study in a fixed order, after the first ``start``.
 
     The order goes round the cells, so a study that is cut short has some trials of each.
@@ -50,9 +50,9 @@ def run_trials(tableaux: Tableaux, study: Study = _PAPERS, *, start: int = 0) ->
     require(0 <= start <= study.size, "start", f"from 0 to the {study.size} trials of the study")
     enforce("results", study.size, "the study")
     enforce("results", study.languages[-1] * study.pairs[-1], "a sample")
-    space = space_of(tableaux)
-    enforce("cells", study.languages[-1] ** 2 * len(space.possible), "the table of agreements")
-    return Stream.of(run_all(partial(_trial, space, study), range(start, study.size), "trials"))
+    table = ParseTable(tableaux)
+    enforce("cells", study.languages[-1] ** 2 * len(table.forms), "the table of agreements")
+    return Stream.of(run_all(partial(_trial, table, study), range(start, study.size), "trials"))
 
 
 def summarize_trials(study: Study, trials: Iterable[Trial]) -> Simulation:
@@ -81,38 +81,42 @@ def _means(trials: Sequence[Trial]) -> tuple[Mean, Mean, Mean]:
     return Mean(*rows[0]), Mean(*rows[1]), Mean(*rows[2])
 
 
-def _trial(space: Space, study: Study, position: int) -> Trial:
+def _trial(table: ParseTable, study: Study, position: int) -> Trial:
     shape = study.trials, *map(len, (study.conditions, study.languages, study.pairs, study.methods))
     number, s, l, p, m = map(int, np.unravel_index(position, shape))
     speakers, size, pairs = study.conditions[s], study.languages[l], study.pairs[p]
     random = np.random.default_rng([study.seed % (1 << 64), size, number])
-    targets = list(map(space.language, space.random_orders(size, random).tolist()))
-    sample, seed = _draw(space, targets, pairs, study, random), int(random.integers(1 << 62))
+    targets = list(map(table.grammar, table.random_orders(size, random).tolist()))
+    sample, seed = _draw(table, targets, pairs, study, random), int(random.integers(1 << 62))
     features = sample.names if speakers else ()
     if study.methods[m] == "likelihood":
         found = by_likelihood(sample, seed, features)
     else:
         found = by_betweenness(sample, seed, features, study.weighted, study.min_cluster)
-    wanted, learned = outputs(space, targets), outputs(space, found.languages)
+    wanted, learned = outputs(table, targets), outputs(table, found.grammars)
     return Trial(
         *(study.methods[m], speakers, size, pairs, number),
         distinct=len({language.tobytes() for language in wanted}),
         grammars=len(learned),
-        error=generation_error(space, wanted, learned),
-        displacement=displacement(space, wanted, learned),
+        error=generation_error(table, wanted, learned),
+        displacement=displacement(table, wanted, learned),
     )
 
 
 def _draw(
-    space: Space, targets: Sequence[Language], pairs: int, study: Study, random: np.random.Generator
-) -> Sample:
+    table: ParseTable,
+    targets: Sequence[OtGrammar],
+    pairs: int,
+    study: Study,
+    random: np.random.Generator,
+) -> SampleCounts:
     """A sample of ``pairs`` for each target on average, with a speaker for each target."""
     shares = np.cumsum([0, *(study.weights or [1] * len(targets))])
     sizes = np.diff(np.round(shares / shares[-1] * pairs * len(targets)).astype(int))
-    forms = space.tableaux.forms
+    forms = table.forms
     slips, drawn = study.noise / np.diff(forms.starts)[forms.tableau], []
     for target, size in zip(targets, sizes, strict=True):
-        chances = (1 - study.noise) * space.chances(target) + slips
+        chances = (1 - study.noise) * table.chances(target) + slips
         drawn.append(random.choice(len(forms), size, p=chances / chances.sum()))
     speakers = [(("speaker", str(k + 1)),) for k in np.arange(len(targets)).repeat(sizes).tolist()]
-    return Sample.tally(space, np.concatenate(drawn), np.ones(len(speakers)), speakers)
+    return SampleCounts.tally(table, np.concatenate(drawn), np.ones(len(speakers)), speakers)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from otsolve.mixture.space import Space, space_of
+from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
@@ -17,18 +17,18 @@ from otsolve.runtime.errors import InputError, require, suggestion
 Features = tuple[tuple[str, str], ...]
 """Names with their values, in order of name."""
 
-_MOST = 1e12
+_MAX_TOTAL = 1e12
 """Past this many observations, rounding error in the likelihood outweighs the prior."""
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleCounts:
     """The *cells* of a sample, in order of group: each has a form, a group and a count.
 
     ``features`` has those of each group.
     """
 
-    space: Space
+    table: ParseTable
     forms: Ints
     groups: Ints
     counts: Floats
@@ -52,18 +52,24 @@ class Sample:
                 "tableaux)",
                 "observations",
             )
-        require(counts.sum() <= _MOST, "observations", f"at most {_MOST:g} in all")
+        require(
+            counts.sum() <= _MAX_TOTAL,
+            "observations",
+            f"at most {_MAX_TOTAL:g} in all",
+        )
         features = (noted[row] for row in heard.tolist())
-        return cls.tally(space_of(tableaux), forms[heard], counts[heard], features)
+        return cls.tally(ParseTable(tableaux), forms[heard], counts[heard], features)
 
     @classmethod
-    def tally(cls, space: Space, forms: Ints, counts: Floats, features: Iterable[Features]) -> Self:
+    def tally(
+        cls, table: ParseTable, forms: Ints, counts: Floats, features: Iterable[Features]
+    ) -> Self:
         """Add up the rows that have the same form and features."""
         numbers: dict[Features, int] = {}
         groups = np.array([numbers.setdefault(noted, len(numbers)) for noted in features])
-        cells, cell_of = np.unique(groups * len(space.possible) + forms, return_inverse=True)
-        groups, forms = np.divmod(cells, len(space.possible))
-        return cls(space, forms, groups, np.bincount(cell_of, counts).astype(float), list(numbers))
+        cells, cell_of = np.unique(groups * len(table.forms) + forms, return_inverse=True)
+        groups, forms = np.divmod(cells, len(table.forms))
+        return cls(table, forms, groups, np.bincount(cell_of, counts).astype(float), list(numbers))
 
     def keeping(self, names: Sequence[str]) -> Self:
         """The same observations with only these features."""
@@ -72,13 +78,13 @@ class Sample:
                 cure = suggestion(name, self.names) or " (add it as a column)"
                 raise InputError(f'the observations have no feature "{name}"{cure}', "features")
         features = map(self.reduced(names).__getitem__, self.groups.tolist())
-        return self.tally(self.space, self.forms, self.counts, features)
+        return self.tally(self.table, self.forms, self.counts, features)
 
     def reduced(self, names: Sequence[str]) -> list[Features]:
         """Each group's features, cut down to these. A blank value is no feature."""
         return [tuple((n, v) for n, v in noted if n in names and v) for noted in self.features]
 
-    def telling(self, name: str) -> bool:
+    def varies_between_groups(self, name: str) -> bool:
         """Whether a feature has several values, and observations that share one."""
         heard = Counter[str]()
         for noted, total in zip(self.features, self.totals.tolist(), strict=True):
@@ -87,9 +93,13 @@ class Sample:
 
     def observation(self, cell: int) -> Observation:
         """A cell, with its labels."""
-        bare = self.space.tableaux.forms.observation(int(self.forms[cell]))
+        bare = self.table.forms.observation(int(self.forms[cell]))
         features = dict(self.features[self.groups[cell]])
         return Observation(bare.input, bare.output, float(self.counts[cell]), features)
+
+    def chances(self, grammars: Iterable[OtGrammar]) -> Floats:
+        """Cells by grammars: the probability of the cell's form."""
+        return np.array([self.table.chances(grammar)[self.forms] for grammar in grammars]).T
 
     def by_group(self, values: Floats) -> Floats:
         """Sums over the cells of each group."""
@@ -113,5 +123,5 @@ class Sample:
     @cached_property
     def slip_chances(self) -> Floats:
         """The chance that a slip gives each cell's form, when all its input's are alike."""
-        forms = self.space.tableaux.forms
+        forms = self.table.forms
         return 1 / np.diff(forms.starts)[forms.tableau[self.forms]]

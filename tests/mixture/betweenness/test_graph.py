@@ -81,13 +81,13 @@ def test_the_three_steps_are_the_method():
 
 
 def test_a_hypothesis_is_drawn_uniformly():
-    graph = CooccurrenceGraph(Constraints("ABC"), (Statement(Erc.parse("WWL")),), ())
+    graph = CooccurrenceGraph(Constraints(("A", "B", "C")), (Statement(Erc.parse("WWL")),), ())
     drawn = [g.ranking for g in construct_hypotheses(Clustering(graph, ((0,),) * 800)).grammars]
     assert [drawn.count(ranking) for ranking in set(drawn)] == pytest.approx([200] * 4, abs=40)
 
 
 def test_steps_refuse_what_does_not_hang_together():
-    nodes, names = (Statement(Erc.parse("WL")), Statement(Erc.parse("LW"))), Constraints("AB")
+    nodes, names = (Statement(Erc.parse("WL")), Statement(Erc.parse("LW"))), Constraints(("A", "B"))
     with pytest.raises(InputError, match="edges must be"):
         CooccurrenceGraph(names, nodes, (Link(0, 2),))
     with pytest.raises(InputError, match="cluster 1 is inconsistent"):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from otsolve import InputError, Tableaux, running_on
-from otsolve.mixture.space import Space
+from otsolve.mixture.fitting.parse_table import ParseTable
 from otsolve.mixture.study.measures import displacement, generation_error
 from otsolve.mixture.study.simulation import run_trials, simulate
 from otsolve.model.results.simulation import Study
@@ -23,18 +23,18 @@ def _in_a_scratch_folder_on_one_core(tmp_path, monkeypatch):
 
 
 def test_the_measures_on_a_worked_example():
-    space = Space(Tableaux.from_dict("AB", {i: {"a": [0, 1], "b": [1, 0]} for i in "wxyz"}))
+    table = ParseTable(Tableaux.from_dict("AB", {i: {"a": [0, 1], "b": [1, 0]} for i in "wxyz"}))
 
     def languages(*words):
         return np.array([[said == output for said in word for output in "ab"] for word in words])
 
     targets = languages("aaaa", "aabb")
-    assert generation_error(space, targets, languages("aaab", "aaba")) == 0
-    assert generation_error(space, targets, languages("baab")) == 3 / 4
-    assert displacement(space, targets, targets[[1, 0, 1]]) == 0
+    assert generation_error(table, targets, languages("aaab", "aaba")) == 0
+    assert generation_error(table, targets, languages("baab")) == 3 / 4
+    assert displacement(table, targets, targets[[1, 0, 1]]) == 0
     # Each of (1, ½) and (1, ½) lies ½ from (1, 0).
-    assert displacement(space, targets, languages("aaaa")) == 1
-    assert displacement(space, targets, languages("aaaa", "aaab")) == 1 / 2
+    assert displacement(table, targets, languages("aaaa")) == 1
+    assert displacement(table, targets, languages("aaaa", "aaab")) == 1 / 2
 
 
 def test_likelihood_cuts_the_papers_error_tenfold():

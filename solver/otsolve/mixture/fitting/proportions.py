@@ -12,20 +12,12 @@ from functools import cached_property
 
 import numpy as np
 
-from otsolve.mixture.sample import Sample
+from otsolve.mixture.fitting import constants
+from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.model.arrays import Floats, Ints
 
-_EVENNESS = 3.0
-"""The Dirichlet prior on proportions, in observations for each grammar."""
-_SLIPS, _FAITHFUL = 0.1, 20.0
-"""The Beta prior on the rate of slips, in observations."""
-_MONOLINGUAL = 0.8
-"""The prior probability that one of several groups keeps to one grammar."""
 _NO_NOISE = 1e-100
 """Stands for a rate of 0, so that fewer misses still make a better fit."""
-_CLAIM = 0.1
-"""A grammar answers for a form once it explains this much of an observation of it."""
-_STEPS = 500
 
 _log_gamma = np.vectorize(math.lgamma, otypes="d")  # SciPy's takes longer to import than a fit
 
@@ -41,7 +33,7 @@ class Proportions:
         evidence: The log probability of the sample, with θ and ε integrated out.
     """
 
-    sample: Sample
+    sample: SampleCounts
     chances: Floats
     usage: Floats
     noise: float
@@ -58,58 +50,62 @@ class Proportions:
         return self.noise * self.sample.slip_chances
 
     @cached_property
-    def explained(self) -> Floats:
-        """Cells by grammars: the observations that the grammar explains. A fraction counts as 1."""
-        whole = self.parts.sum(axis=1) + self.slips
-        explained: Floats = self.parts * (np.maximum(self.sample.counts, 1) / whole)[:, None]
-        return explained
+    def probabilities(self) -> Floats:
+        """The probability of each cell's form."""
+        probabilities: Floats = self.parts.sum(axis=1) + self.slips
+        return probabilities
 
     @cached_property
-    def claims(self) -> list[Ints]:
+    def explained(self) -> Floats:
+        """Cells by grammars: the observations that the grammar explains. A fraction counts as 1."""
+        return self.parts * (np.maximum(self.sample.counts, 1) / self.probabilities)[:, None]
+
+    @cached_property
+    def forms_explained(self) -> list[Ints]:
         """The overt forms that each grammar answers for."""
-        by_form = (self.sample.space.by_form(self.sample.forms, own) for own in self.explained.T)
-        return [np.flatnonzero(explained > _CLAIM) for explained in by_form]
+        by_form = (self.sample.table.by_form(self.sample.forms, own) for own in self.explained.T)
+        return [np.flatnonzero(own > constants.MIN_EXPLAINED_OF_FORM) for own in by_form]
 
     @cached_property
     def missed(self) -> float:
         """The observations that none of the grammars produces, though some ranking does."""
-        possible = self.sample.space.possible[self.sample.forms]
+        possible = self.sample.table.possible[self.sample.forms]
         return float(self.sample.counts @ (possible & ~self.chances.any(axis=1)))
 
 
 def fit_proportions(
-    sample: Sample, chances: Floats, noise: float | None, tolerance: float = 0.02
+    sample: SampleCounts, chances: Floats, noise: float | None, tolerance: float
 ) -> Proportions:
     """Fit θ, and ε unless it is given, until a step gains less than ``tolerance``."""
     counts, groups, size = sample.counts, len(sample.features), chances.shape[1]
-    total, missed = sample.totals.sum(), counts[~chances.any(axis=1)].sum()
-    usage = np.full((groups, size), 1 / size)
-    prior, slipped, before = size * _EVENNESS * usage, missed, -math.inf
-    for step in range(_STEPS):
-        rate = (_SLIPS + slipped) / (_SLIPS + _FAITHFUL + total) if noise is None else noise
+    total, slips_prior = sample.totals.sum(), constants.SLIPS_PRIOR
+    usage, concentration = np.full((groups, size), 1 / size), size * constants.PROPORTIONS_PRIOR
+    prior, slipped, before = concentration * usage, counts[~chances.any(axis=1)].sum(), -math.inf
+    for step in range(1, constants.EM_STEPS + 1):
+        rate = (slips_prior[0] + slipped) / (sum(slips_prior) + total) if noise is None else noise
         rate = max(rate, _NO_NOISE)
-        parts = ((1 - rate) * usage)[sample.groups] * chances
-        slips = rate * sample.slip_chances
-        whole = parts.sum(axis=1) + slips
-        fits, scale = counts * np.log(whole), counts / whole
+        # The E step shares each cell's observations among the grammars and the slips.
+        parts, slips = ((1 - rate) * usage)[sample.groups] * chances, rate * sample.slip_chances
+        probabilities = parts.sum(axis=1) + slips
+        log_likelihoods, scale = counts * np.log(probabilities), counts / probabilities
         used, slipped = sample.by_group(parts * scale[:, None]), (slips * scale).sum()
-        if abs((now := fits.sum()) - before) < tolerance or step == _STEPS - 1:
+        if abs((now := log_likelihoods.sum()) - before) < tolerance or step == constants.EM_STEPS:
             break
-        if groups > 1:  # a group is expected to be like the others
-            others = usage.sum(axis=0) - usage + _EVENNESS
-            prior = others * (size * _EVENNESS / (groups - 1 + size * _EVENNESS))
+        if groups > 1:  # each group's prior is centred on the others' proportions
+            others = usage.sum(axis=0) - usage + constants.PROPORTIONS_PRIOR
+            prior = others * (concentration / (groups - 1 + concentration))
         before, usage = now, used + prior
         usage /= usage.sum(axis=1, keepdims=True)
 
-    evidence = sample.by_group(fits) + _integration(prior, used, usage)
-    if groups > 1:
+    evidence = sample.by_group(log_likelihoods) + _integration(prior, used, usage)
+    if groups > 1:  # average over whether a group mixes the grammars or keeps to one
         alone = sample.by_group(counts[:, None] * np.log((1 - rate) * chances + slips[:, None]))
-        alone += np.log(_MONOLINGUAL * prior / (size * _EVENNESS))
-        mixing = evidence + math.log(1 - _MONOLINGUAL)
+        alone += np.log(constants.MONOLINGUAL_PRIOR * prior / concentration)
+        mixing = evidence + math.log(1 - constants.MONOLINGUAL_PRIOR)
         evidence = np.logaddexp(mixing, np.logaddexp.reduce(alone, axis=1))
         usage = np.exp(alone - evidence[:, None]) + np.exp(mixing - evidence)[:, None] * usage
     if noise is None:
-        beta = np.array([[[_SLIPS, _FAITHFUL]], [[slipped, total - slipped]], [[rate, 1 - rate]]])
+        beta = np.array([[slips_prior], [(slipped, total - slipped)], [(rate, 1 - rate)]])
         evidence = np.append(evidence, _integration(*beta))
     return Proportions(sample, chances, usage, float(rate), float(evidence.sum()))
 

@@ -1,0 +1,1 @@
+"""What the learners share: the sample, what a ranking produces, and the fit of one to the other."""
