@@ -6,7 +6,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.entailment import counterexample
 from otsolve.ranking.ercs.conditions import Conditions
-from otsolve.ranking.ercs.demotion import blockers
+from otsolve.ranking.ercs.demotion import demoting_rows
 from otsolve.ranking.ercs.fusion import BasisKind, reduce_to_basis
 from otsolve.runtime.errors import require_choice
 
@@ -25,12 +25,12 @@ def basis(data: Tableaux | ErcSet, *, kind: BasisKind = "skeletal") -> Basis:
     found = examine(data)
     if found.order is None:
         return Basis(**found.verdict)
-    conditions, (live, parses) = found.evidence.conditions, found.parsed()
+    conditions, (rows, parses) = found.evidence.conditions, found.parsed()
     table = conditions.table
     arguments = tuple(
-        Argument(erc, tuple(map(found.evidence.pair, sorted(blockers(table, rows, erc.l, erc.w)))))
-        for erc, rows in reduce_to_basis(table, live, kind)
+        Argument(erc, tuple(map(found.evidence.pair, demoting_rows(table, fused, erc.l, erc.w))))
+        for erc, fused in reduce_to_basis(table, rows, kind)
     )
-    chosen = Conditions(table, live)
+    chosen = Conditions(table, rows)
     exhaustive = not parses or counterexample(conditions, chosen) is None
     return Basis(**found.verdict, ercs=arguments, parses=parses, exhaustive=exhaustive)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from otsolve.model.bits import RowSet
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Check, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
@@ -38,7 +39,7 @@ class Examination:
     order: list[int] | None
     verdict: dict[str, Any]
 
-    def parsed(self) -> tuple[int, tuple[Parse, ...]]:
+    def parsed(self) -> tuple[RowSet, tuple[Parse, ...]]:
         """The rows that hold once each form has the parse that wins here, and those parses."""
         assert self.order is not None
         conditions = self.evidence.conditions
@@ -48,7 +49,7 @@ class Examination:
 
 def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examination:
     """Decide consistency, with the named engine or else with whichever is quickest."""
-    verdict, varying = survey(data)
+    verdict, varying = observed_forms(data)
     # Variation settles the matter, and is the conflict that explains it best.
     evidence = Evidence.of(data, varying)
     conditions = evidence.conditions
@@ -60,17 +61,17 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     return Examination(evidence, order, verdict)
 
 
-def survey(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
+def observed_forms(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
     """The fields of a ``Verdict`` that take no solving, and the forms of the first variation."""
     verdict: dict[str, Any] = {"constraints": data.constraints.names}
     if isinstance(data, ErcSet):
         return verdict, None
     forms = data.forms
-    [heard] = forms.frequencies.nonzero()
+    [observed] = forms.frequencies.nonzero()
     of_tableau: dict[int, list[int]] = {}
-    for form, tableau in zip(heard.tolist(), forms.tableau[heard].tolist(), strict=True):
+    for form, tableau in zip(observed.tolist(), forms.tableau[observed].tolist(), strict=True):
         of_tableau.setdefault(tableau, []).append(form)
-    varying = {t: some for t, some in of_tableau.items() if len(some) > 1 and _rivals(data, some)}
+    varying = {t: some for t, some in of_tableau.items() if len(some) > 1 and not _tie(data, some)}
     verdict["unobserved"] = tuple(x for t, x in enumerate(data.inputs) if t not in of_tableau)
     verdict["variation"] = tuple(
         Outputs(data.inputs[t], tuple(data.outputs[c] for c in forms.first[some].tolist()))
@@ -79,12 +80,12 @@ def survey(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
     return verdict, next(iter(varying.values()), None)
 
 
-def _rivals(tableaux: Tableaux, forms: list[int]) -> bool:
-    """Whether these forms of one input have no profile of violations in common."""
+def _tie(tableaux: Tableaux, forms: list[int]) -> bool:
+    """Whether these forms of one input have a profile of violations in common."""
     shared: set[tuple[float, ...]] | None = None
     for form in forms:
         profiles = set(map(tuple, tableaux.dense[tableaux.forms.parses(form)].tolist()))
         shared = profiles if shared is None else shared & profiles
         if not shared:
-            return True
-    return False
+            return False
+    return True

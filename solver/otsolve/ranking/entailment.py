@@ -15,7 +15,6 @@ from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.ranking.ercs.fusion import reduce_to_basis
-from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import InputError
 
 
@@ -29,14 +28,12 @@ def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
     """
     columns = [second.constraints.index(name, "second") for name in first.constraints]
     if len(set(columns)) != len(second.constraints):
-        extra = next(name for c, name in enumerate(second.constraints) if c not in columns)
+        extra = second.constraints.names[min(set(range(len(second.constraints))) - set(columns))]
         raise InputError(
             f'only the second set has the constraint "{extra}" (add it to both)', "first"
         )
     one, other = Evidence.of(first).conditions, Evidence.of(second).conditions
-    table = other.table
-    aligned = ErcTable([table.w[c] for c in columns], [table.l[c] for c in columns], table.height)
-    other = replace(other, table=aligned)
+    other = replace(other, table=other.table.select(columns))
     only_first, only_second = (
         None if order is None else first.constraints.ranking(order)
         for order in (counterexample(one, other), counterexample(other, one))
@@ -55,7 +52,7 @@ def dominations(data: Tableaux | ErcSet) -> Dominations:
     found, names = examine(data), data.constraints.names
     if found.order is None:
         return Dominations(**found.verdict)
-    pairs = sorted(_always(found.evidence.conditions, found.order))
+    pairs = sorted(_entailed_dominations(found.evidence.conditions, found.order))
     return Dominations(
         **found.verdict, dominations=tuple(Domination(names[a], names[b]) for a, b in pairs)
     )
@@ -70,8 +67,10 @@ def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] |
     choices = [list(map(table.ercs, choice)) for choice in conclusions.choices]
     if premises.choices:
         choices.insert(0, [required])
-    elif order := next(filter(None, (_against(premises, erc) for erc in required)), None):
-        return order
+    else:
+        for erc in required:
+            if order := _violating(premises, erc):
+                return order
     for choice in choices:
         # A choice fails when each of its options has an ERC with an L above all its Ws.
         denials = [
@@ -83,7 +82,7 @@ def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] |
     return None
 
 
-def _against(premises: Conditions, erc: Erc) -> list[int] | None:
+def _violating(premises: Conditions, erc: Erc) -> list[int] | None:
     """A ranking for consistent premises without choices, under which ``erc`` is false."""
     strata, rest = demote(premises.table, premises.required, erc.w)
     top = list(chain.from_iterable(strata))
@@ -92,19 +91,19 @@ def _against(premises: Conditions, erc: Erc) -> list[int] | None:
     return list(dict.fromkeys([*top, *(order_for(premises.table, rest) or ())]))
 
 
-def _always(conditions: Conditions, witness: list[int]) -> Iterator[tuple[int, int]]:
+def _entailed_dominations(conditions: Conditions, witness: list[int]) -> Iterator[tuple[int, int]]:
     table = conditions.table
     if not conditions.choices:
         for high in range(table.size):
             _, rest = demote(table, conditions.required, 1 << high)
             yield from ((high, low) for low, loses in enumerate(table.l) if loses & rest)
         return
-    doubtful = {(a, b) for i, a in enumerate(witness) for b in witness[i + 1 :]}
+    untested = {(a, b) for i, a in enumerate(witness) for b in witness[i + 1 :]}
     with engine_for(conditions) as engine:
-        while doubtful:
-            high, low = doubtful.pop()
+        while untested:
+            high, low = untested.pop()
             if (order := engine.solve([(low, 1 << high)])) is None:
                 yield high, low
             else:
-                place = {column: i for i, column in enumerate(order)}
-                doubtful = {(a, b) for a, b in doubtful if place[a] < place[b]}
+                position = {column: i for i, column in enumerate(order)}
+                untested = {(a, b) for a, b in untested if position[a] < position[b]}

@@ -14,9 +14,10 @@ from otsolve.model.erc import ErcSet
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import Rankings
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import survey
+from otsolve.ranking.consistency import observed_forms
 from otsolve.ranking.counting.placement import Placement
-from otsolve.ranking.engines.selection import Assumption, Engine, EngineName, engine_for
+from otsolve.ranking.engines.contract import Assumption, Engine
+from otsolve.ranking.engines.selection import EngineName, engine_for
 from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.runtime.errors import require_choice
 from otsolve.runtime.stream import Stream
@@ -40,7 +41,7 @@ def rankings(
     """
     require_choice(engine, EngineName, "engine")
     chosen = sum(1 << column for column in data.constraints.columns(onto, "onto"))
-    _, varying = survey(data)
+    _, varying = observed_forms(data)
     return Stream.of(_rankings(Evidence.of(data, varying), chosen, engine), limit, Rankings)
 
 
@@ -63,8 +64,8 @@ def _any_of_the_rest(columns: int) -> Branches:
 
 
 def _any_that_fits(placement: Placement, live: int) -> Branches:
-    bound = placement.bound(live)
-    return sum(1 << column for column in bound), placement.tops(live, bound)
+    marked = placement.marked(live)
+    return sum(1 << column for column in marked), placement.tops(live, marked)
 
 
 def _paths(

@@ -5,8 +5,8 @@ from typing import Literal
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Strata
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.bias import BiasedDemotion, LowFaithfulnessDemotion
 from otsolve.ranking.consistency import examine
+from otsolve.ranking.ercs.bias import BiasedDemotion, LowFaithfulnessDemotion
 from otsolve.ranking.ercs.demotion import demote
 from otsolve.runtime.errors import require_choice
 
@@ -31,14 +31,14 @@ def rank(data: Tableaux | ErcSet, *, bias: Bias = "none") -> Strata:
     found = examine(data)
     if found.order is None:
         return Strata(**found.verdict)
-    table, (live, parses) = found.evidence.conditions.table, found.parsed()
+    table, (rows, parses) = found.evidence.conditions.table, found.parsed()
     if bias == "none":
-        strata, _ = demote(table, live)
+        strata, _ = demote(table, rows)
     elif bias == "bcd":
-        strata = BiasedDemotion(table, faithful).strata(live)
+        strata = BiasedDemotion(table, faithful).strata(rows)
     else:
         violations = data.dense if isinstance(data, Tableaux) else None
-        strata = LowFaithfulnessDemotion(table, faithful, violations).strata(live)
+        strata = LowFaithfulnessDemotion(table, faithful, violations).strata(rows)
     name = data.constraints.names.__getitem__
     named = tuple(tuple(map(name, stratum)) for stratum in strata)
     return Strata(**found.verdict, strata=named, parses=parses)

@@ -1,24 +1,27 @@
-"""The table behind exact counts and uniform samples of rankings.
+"""Counting and sampling the linear extensions of ERCs, by dynamic programming.
 
-A state is the rows still undecided. The chance that a random ranking satisfies them is the mean,
-over the constraints that are not free, of the chance once that one is on top or, when far fewer can
-go there, at the bottom. A state that falls into independent parts has the product of theirs. Only
-reachable states are visited (compare Kangas, Hankala, Niinimäki and Koivisto 2016).
+The chance that a random ranking satisfies the undecided rows is the mean, over the constraints that
+are not free, of the chance once that one is on top or, when far fewer can go there, at the bottom.
+Rows that fall into connected components have the product of their chances. Only reachable states
+are visited (compare Kangas, Hankala, Niinimäki and Koivisto 2016).
 
 Chances are kept as multiples of 1/m!, for the m constraints that matter, and so are exact.
 """
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, filterfalse
 from math import factorial
 from random import Random
 from typing import NamedTuple
 
+from otsolve.model.bits import ColumnSet, RowSet
 from otsolve.ranking.counting.placement import Placement
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 
-State = int
-"""The undecided rows, under a bit for each column that has gone to the bottom."""
+State = tuple[RowSet, ColumnSet]
+"""The undecided rows, and the columns that have gone to the bottom."""
 
 _BOTTOM_ADVANTAGE = 8
 """Working from both ends multiplies the states, so the bottom must offer this much less choice."""
@@ -27,79 +30,87 @@ ORDINARY_SIZE = 32
 
 
 class _Step(NamedTuple):
-    """How a state, with these columns not free, comes apart.
+    """The successors of a state in which ``columns`` are not free: their rows and their bottoms.
 
-    ``below`` has what follows from each of ``ends`` taking the top, or the bottom, place. With no
-    ``ends`` it has the independent parts.
+    Each follows from one of ``placed`` taking the top, or the bottom, position. Where ``placed``
+    is None, they are the state's connected components.
     """
 
     columns: list[int]
-    below: list[State]
-    ends: list[int] | None = None
-    from_top: bool = True
+    rows: Sequence[RowSet]
+    bottoms: Sequence[ColumnSet]
+    placed: Sequence[int] | None = None
+    on_top: bool = True
+
+    def successors(self) -> Iterator[State]:
+        # Made on demand, since a table of stored pairs keeps the garbage collector busy.
+        return zip(self.rows, self.bottoms, strict=False)
 
 
 class RankingCounter:
-    """Counts and draws the orders that satisfy what is left of some conditions."""
+    """Counts and draws the rankings that satisfy what is left of some conditions."""
 
     def __init__(self, placement: Placement) -> None:
-        self._placement, self._height = placement, placement.table.height
-        self._columns = placement.bound(placement.start)
+        self._placement = placement
+        self._columns = placement.marked(placement.start)
         self._certain = factorial(len(self._columns))
-        self._chances: dict[State, int] = {0: self._certain}
-        self._walked: dict[State, _Step] = {}
+        self._chances: dict[State, int] = {(0, 0): self._certain}
+        self._drawn_steps: dict[State, tuple[_Step, tuple[int, ...]]] = {}
 
-    def count(self, live: int) -> int:
-        """How many rankings of all the constraints satisfy the rows ``live``."""
-        chances, cost = self._chances, 1 + len(self._columns) // ORDINARY_SIZE
-        path = [] if live in chances else [self._open(live, self._columns)]
-        while path:
-            state, step, unvisited = path[-1]
-            for child in unvisited:
-                if child not in chances:
-                    path.append(self._open(child, step.columns))
-                    break
-            else:
-                chances[state] = self._combined(step)
-                path.pop()
-                if not path or not len(chances) % 1024:
-                    report("states counted", len(chances))
-                    what = "the table for an exact count"
-                    enforce("states", cost * len(chances), what, "add data")
-        return chances[live] * factorial(self._placement.table.size) // self._certain
+    def count(self, rows: RowSet) -> int:
+        """How many rankings of all the constraints satisfy these rows."""
+        if (rows, 0) not in self._chances:
+            self._tabulate((rows, 0))
+        return self._chances[rows, 0] * factorial(self._placement.table.size) // self._certain
 
-    def draw(self, live: int, random: Random) -> list[int]:
-        """The columns of a uniformly random ranking among those that satisfy the rows ``live``.
+    def draw(self, rows: RowSet, random: Random) -> list[int]:
+        """The columns of a uniformly random ranking among those that satisfy these rows.
 
-        It starts as a shuffle of everything. Swapping the chosen column into the end place of its
-        part leaves the rest uniformly shuffled, so free columns need no further attention.
+        It starts as a shuffle of everything. Swapping the chosen column into the end position of
+        its component leaves the rest uniformly shuffled, so free columns need no more attention.
         """
         chances, size = self._chances, self._placement.table.size
-        if live not in chances:
-            self.count(live)
-        place, pending = random.sample(range(size), size), [live]
+        if (rows, 0) not in chances:
+            self._tabulate((rows, 0))
+        position, pending = random.sample(range(size), size), [(rows, 0)]
         while pending:
-            if (state := pending.pop()) not in self._walked:
-                self._walked[state] = self._step(state, self._columns)
-            columns, below, ends, from_top = self._walked[state]
-            if ends is None:
-                pending += below
+            state = pending.pop()
+            if (known := self._drawn_steps.get(state)) is None:
+                step = self._step(state, self._columns)
+                cumulative = tuple(accumulate(map(chances.__getitem__, step.successors())))
+                known = self._drawn_steps[state] = step, cumulative
+            step, cumulative = known
+            columns, left, bottoms, placed, on_top = step
+            if placed is None:
+                pending += step.successors()
                 continue
-            ticket, move = random.randrange(chances[state] * len(columns)), 0
-            while (ticket := ticket - chances[below[move]]) >= 0:
-                move += 1
-            end = (min if from_top else max)(columns, key=place.__getitem__)
-            place[ends[move]], place[end] = place[end], place[ends[move]]
-            pending.append(below[move])
-        return sorted(range(size), key=place.__getitem__)
+            # Each move is chosen in proportion to the chance that it leaves.
+            move = bisect(cumulative, random.randrange(cumulative[-1]))
+            end = (min if on_top else max)(columns, key=position.__getitem__)
+            position[placed[move]], position[end] = position[end], position[placed[move]]
+            pending.append((left[move], bottoms[move]))
+        return sorted(range(size), key=position.__getitem__)
 
-    def _open(self, state: State, among: Sequence[int]) -> tuple[State, _Step, Iterator[State]]:
-        step = self._step(state, among)
-        return state, step, iter(step.below)
+    def _tabulate(self, start: State) -> None:
+        """Find the chance of a state and of all that follow it, depth first."""
+        chances, cost = self._chances, 1 + len(self._columns) // ORDINARY_SIZE
+        step = self._step(start, self._columns)
+        path = [(start, step, step.successors())]
+        while path:
+            state, step, unvisited = path[-1]
+            if successor := next(filterfalse(chances.__contains__, unvisited), None):
+                step = self._step(successor, step.columns)
+                path.append((successor, step, step.successors()))
+                continue
+            chances[state] = self._chance(step)
+            path.pop()
+            if not path or not len(chances) % 1024:
+                report("states counted", len(chances))
+                enforce("states", cost * len(chances), "the table for an exact count", "add data")
 
-    def _combined(self, step: _Step) -> int:
-        chances = map(self._chances.__getitem__, step.below)
-        if step.ends is not None:
+    def _chance(self, step: _Step) -> int:
+        chances = map(self._chances.__getitem__, step.successors())
+        if step.placed is not None:
             return sum(chances) // len(step.columns)
         product = self._certain
         for chance in chances:
@@ -107,31 +118,30 @@ class RankingCounter:
         return product
 
     def _step(self, state: State, among: Sequence[int]) -> _Step:
-        placement, sunk = self._placement, state >> self._height
-        marks, live = placement.marks, state & placement.start
-        columns = [c for c in among if marks[c] & live and not sunk >> c & 1]
-        above_rows = state ^ live
-        if len(parts := self._parts(live, columns)) != 1:
-            return _Step(columns, [above_rows | rows for rows in parts])
-        moves = placement.tops(live, columns)
-        if len(moves) >= _BOTTOM_ADVANTAGE:
-            bottoms = placement.bottoms(live, columns)
-            if len(bottoms) * _BOTTOM_ADVANTAGE <= len(moves):
-                below = [above_rows | 1 << self._height + c | left for c, left in bottoms.items()]
-                return _Step(columns, below, list(bottoms), from_top=False)
-        below = [above_rows | left for left in moves.values()] if sunk else list(moves.values())
-        return _Step(columns, below, list(moves))
+        (rows, bottom), marks = state, self._placement.marks
+        columns = [c for c in among if marks[c] & rows]
+        if bottom:
+            columns = [c for c in columns if not bottom >> c & 1]
+        if len(components := self._components(rows, columns)) != 1:
+            return _Step(columns, tuple(components), (bottom,) * len(components))
+        tops = self._placement.tops(rows, columns)
+        if len(tops) >= _BOTTOM_ADVANTAGE:
+            lowest = self._placement.bottoms(rows, columns)
+            if len(lowest) * _BOTTOM_ADVANTAGE <= len(tops):
+                grown = tuple([bottom | 1 << column for column in lowest])
+                return _Step(columns, tuple(lowest.values()), grown, tuple(lowest), on_top=False)
+        return _Step(columns, tuple(tops.values()), (bottom,) * len(tops), tuple(tops))
 
-    def _parts(self, live: int, columns: list[int]) -> list[int]:
+    def _components(self, rows: RowSet, columns: list[int]) -> list[RowSet]:
         """The rows, in groups that share no column."""
-        reach, parts = self._placement.reach, []
-        while live:
-            rows, before = live & -live, 0
-            while before != rows != live:
-                before = rows
+        affected, components = self._placement.affected, []
+        while rows:
+            component, before = rows & -rows, 0  # the lowest row
+            while before != component != rows:
+                before = component
                 for column in columns:
-                    if reach[column] & rows:
-                        rows |= reach[column] & live
-            parts.append(rows)
-            live ^= rows
-        return parts
+                    if affected[column] & component:
+                        component |= affected[column] & rows
+            components.append(component)
+            rows ^= component
+        return components

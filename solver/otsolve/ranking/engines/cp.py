@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 
 from otsolve.model.bits import members
 from otsolve.model.erc import Erc
-from otsolve.ranking.engines.selection import Assumption
+from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import LimitError

@@ -8,14 +8,15 @@ the number of constraints hardly matters, and without choices no solver is neede
 from collections.abc import Sequence
 from itertools import count
 
+from otsolve.model.bits import RowSet
 from otsolve.model.erc import Erc
-from otsolve.ranking.engines.selection import Assumption
+from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import minimal_conflict, order_for
 from otsolve.ranking.ercs.table import ErcTable
 
 
-class LazyEngine:
+class DemotionEngine:
     """Keeps what it learns about the choices from one call to the next."""
 
     def __init__(self, conditions: Conditions) -> None:
@@ -34,7 +35,7 @@ class LazyEngine:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         given = self._conditions.table
         table = given.plus([Erc(1 << high, lower, given.size) for high, lower in assumed])
-        temporary = (1 << len(assumed)) - 1 << given.height
+        temporary = ((1 << len(assumed)) - 1) << given.height
         order = order_for(table, self._conditions.required | temporary)
         return self._search(table, temporary) if order and self._choices else order
 
@@ -43,7 +44,7 @@ class LazyEngine:
         if self._choices:
             self._solver.delete()
 
-    def _search(self, table: ErcTable, temporary: int) -> list[int] | None:
+    def _search(self, table: ErcTable, temporary: RowSet) -> list[int] | None:
         from otsolve.ranking.engines.sat import find_model
 
         this_call = next(self._fresh)
@@ -52,10 +53,10 @@ class LazyEngine:
                 next(item for item in choice.items() if model[item[0] - 1] > 0)
                 for choice in self._choices
             )
-            live = self._conditions.required | temporary | sum(chosen.values())
-            if order := order_for(table, live):
+            rows = self._conditions.required | temporary | sum(chosen.values())
+            if order := order_for(table, rows):
                 return order
-            conflict = sum(1 << row for row in minimal_conflict(table, live))
+            conflict = sum(1 << row for row in minimal_conflict(table, rows))
             chosen[this_call] = temporary
-            self._solver.add_clause([-name for name, rows in chosen.items() if rows & conflict])
+            self._solver.add_clause([-name for name, some in chosen.items() if some & conflict])
         return None

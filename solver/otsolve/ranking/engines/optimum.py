@@ -7,37 +7,30 @@ over, which improves on a ranking for as long as it may.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
 from otsolve.ranking.engines.sat import SatRanking
-from otsolve.ranking.engines.selection import MOST_FOR_CHOICES
-from otsolve.ranking.ercs.conditions import Choice
+from otsolve.ranking.engines.selection import MOST_CONSTRAINTS
+from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import order_for
-from otsolve.ranking.ercs.table import ErcTable
 
 _CONFLICTS = 2000
 """What MaxSAT may spend for each second of effort."""
 
 
-@dataclass(frozen=True)
-class Problem:
-    """The rows ``required``, and choices that may each fail at a cost."""
+def cheapest_order(
+    conditions: Conditions, costs: Sequence[int], effort: float
+) -> tuple[list[int], float, bool]:
+    """The best order found, a lower bound on the cost, and whether the order attains it.
 
-    table: ErcTable
-    required: int
-    choices: Sequence[Choice]
-    costs: Sequence[int]
-
-
-def cheapest_order(problem: Problem, effort: float) -> tuple[list[int], float, bool]:
-    """The best order found, a lower bound on the cost, and whether the order attains it."""
+    The required rows must hold. Each choice may fail, at its cost.
+    """
     order, proved = None, 0
-    if problem.table.size <= MOST_FOR_CHOICES.constraints:
-        order, proved = _by_maxsat(problem, effort)
-    return (order, proved, True) if order else _by_cp_sat(problem, proved, effort)
+    if conditions.table.size <= MOST_CONSTRAINTS:
+        order, proved = _by_maxsat(conditions, costs, effort)
+    return (order, proved, True) if order else _by_cp_sat(conditions, costs, proved, effort)
 
 
 class _SpentError(Exception):
@@ -51,10 +44,12 @@ class _Budgeted(RC2Stratified):  # type: ignore[misc]
         super().get_core()
 
 
-def _by_maxsat(problem: Problem, effort: float) -> tuple[list[int] | None, int]:
-    ranking, formula = SatRanking(problem.table), WCNF()
-    formula.extend([*ranking.transitivity, *ranking.clauses((problem.required,))])
-    for choice, cost in zip(problem.choices, problem.costs, strict=True):
+def _by_maxsat(
+    conditions: Conditions, costs: Sequence[int], effort: float
+) -> tuple[list[int] | None, int]:
+    ranking, formula = SatRanking(conditions.table), WCNF()
+    formula.extend([*ranking.transitivity, *ranking.clauses((conditions.required,))])
+    for choice, cost in zip(conditions.choices, costs, strict=True):
         excused = next(ranking.fresh)
         formula.extend(ranking.clauses(choice, excused))
         formula.append([-excused], weight=cost)
@@ -66,22 +61,24 @@ def _by_maxsat(problem: Problem, effort: float) -> tuple[list[int] | None, int]:
             return None, solver.cost
 
 
-def _by_cp_sat(problem: Problem, proved: int, effort: float) -> tuple[list[int], float, bool]:
+def _by_cp_sat(
+    conditions: Conditions, costs: Sequence[int], proved: int, effort: float
+) -> tuple[list[int], float, bool]:
     from ortools.sat.python import cp_model
 
     from otsolve.ranking.engines.cp import CpRanking, cp_solver
 
-    table, model = problem.table, cp_model.CpModel()
+    table, model = conditions.table, cp_model.CpModel()
     ranking = CpRanking(model, table.size)
-    ranking.require(table.ercs(problem.required))
-    excused = [model.new_bool_var("") for _ in problem.choices]
-    for choice, switch in zip(problem.choices, excused, strict=True):
+    ranking.require(table.ercs(conditions.required))
+    excused = [model.new_bool_var("") for _ in conditions.choices]
+    for choice, switch in zip(conditions.choices, excused, strict=True):
         ranking.require_one(table, choice, ~switch)
-    model.minimize(cp_model.LinearExpr.weighted_sum(excused, problem.costs))
+    model.minimize(cp_model.LinearExpr.weighted_sum(excused, costs))
     solver = cp_solver(effort)
     solver.parameters.interleave_search = True
     solver.parameters.subsolvers.extend(["core", "default_lp"])
     if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return order_for(table, problem.required) or [], proved, False
+        return order_for(table, conditions.required) or [], proved, False
     bound = max(solver.best_objective_bound, proved)
     return ranking.order(solver), bound, solver.objective_value <= bound

@@ -13,7 +13,7 @@ from itertools import combinations, count
 from pysat.solvers import Glucose4
 
 from otsolve.model.bits import members
-from otsolve.ranking.engines.selection import Assumption
+from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.table import ErcTable
 

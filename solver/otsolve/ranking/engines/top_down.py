@@ -4,6 +4,7 @@ Where many constraints mark many candidates, a few at the top settle everything.
 easy, while clauses over pairs of constraints are then too long to guide a solver.
 """
 
+from otsolve.model.bits import RowSet
 from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demote
@@ -11,25 +12,25 @@ from otsolve.ranking.ercs.demotion import demote
 _ALTERNATIVES = 3
 
 
-def descend(conditions: Conditions) -> list[int] | None:
+def search_from_top(conditions: Conditions) -> list[int] | None:
     """The columns of a ranking that fits, if one turns up within two steps for each constraint."""
     conditions = conditions.propagated()
     if demote(conditions.table, conditions.required)[1] or not all(conditions.choices):
         return None
     placement, w, l = Placement(conditions), conditions.table.w, conditions.table.l
-    stack: list[tuple[int, list[int]]] = [(placement.start, [])]
+    stack: list[tuple[RowSet, list[int]]] = [(placement.start, [])]
     for _ in range(2 * len(w)):
         if not stack:
             break
-        live, top = stack.pop()
-        if not live:
+        rows, top = stack.pop()
+        if not rows:
             return list(dict.fromkeys([*top, *range(len(w))]))
         risk = {
-            column: (l[column] & live).bit_count() / wins
+            column: (l[column] & rows).bit_count() / wins
             for column in range(len(w))
-            if (wins := (w[column] & live).bit_count())
+            if (wins := (w[column] & rows).bit_count())
         }
-        tops = placement.tops(live, sorted(risk, key=risk.__getitem__))
+        tops = placement.tops(rows, sorted(risk, key=risk.__getitem__))
         safest = list(tops.items())[:_ALTERNATIVES]
         stack += [(left, [*top, column]) for column, left in reversed(safest)]
     return None

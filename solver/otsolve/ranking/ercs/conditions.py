@@ -1,15 +1,17 @@
 """What a ranking must satisfy: some ERCs outright, and one option out of each choice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
+from otsolve.model.bits import RowSet
 from otsolve.model.erc import Erc
 from otsolve.ranking.ercs.demotion import demote
 from otsolve.ranking.ercs.pairs import a_priori_ercs as a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 
-Choice = tuple[int, ...]
+Choice = tuple[RowSet, ...]
 """Sets of rows, of which at least one must hold: the parses of an overt form."""
 
 
@@ -18,7 +20,7 @@ class Conditions:
     """The rows ``required`` of a table, and choices among others. No row has two roles."""
 
     table: ErcTable
-    required: int
+    required: RowSet
     choices: tuple[Choice, ...] = ()
 
     @classmethod
@@ -27,26 +29,23 @@ class Conditions:
         return cls(ErcTable.of(ercs, size), (1 << len(ercs)) - 1)
 
     @property
-    def rows(self) -> int:
+    def rows(self) -> RowSet:
         """Every row that has a role."""
         return self.required + sum(map(sum, self.choices))
 
-    def restricted(self, rows: int) -> "Conditions":
+    def restricted(self, rows: RowSet) -> "Conditions":
         """What is left when only ``rows`` count. A choice with an emptied option is met."""
         choices = (tuple(option & rows for option in choice) for choice in self.choices)
         return Conditions(self.table, self.required & rows, tuple(filter(all, choices)))
 
-    def with_choices(self, choices: Iterable[Iterable[Erc]]) -> "Conditions":
+    def with_choices(self, groups: Sequence[Sequence[Erc]]) -> "Conditions":
         """These conditions, and at least one ERC out of each group."""
-        groups, row = [list(group) for group in choices], self.table.height
-        added = []
-        for group in groups:
-            added.append(tuple(1 << r for r in range(row, row + len(group))))
-            row += len(group)
+        rows = count(self.table.height)
+        added = [tuple(1 << next(rows) for _ in group) for group in groups]
         table = self.table.plus([erc for group in groups for erc in group])
         return Conditions(table, self.required, (*self.choices, *added))
 
-    def met_by(self, order: Sequence[int]) -> list[int]:
+    def met_by(self, order: Sequence[int]) -> list[RowSet]:
         """The first option of each choice that holds under a ranking which satisfies them all."""
         violated = self.table.violated(order) if self.choices else 0
         return [

@@ -1,4 +1,4 @@
-"""Recursive Constraint Demotion (Tesar and Smolensky 2000), and what follows from where it sticks.
+"""Recursive Constraint Demotion (Tesar and Smolensky 2000), and what follows from its residue.
 
 Constraints that prefer no loser go on top, the ERCs that they satisfy are set aside, and the rest
 is ranked in the same way. The ERCs are consistent exactly when none is left over.
@@ -13,65 +13,69 @@ is ranked in the same way. The ERCs are consistent exactly when none is left ove
 
 from itertools import chain
 
-from otsolve.model.bits import lowest, members
+from otsolve.model.bits import ColumnSet, RowSet, lowest, members
 from otsolve.ranking.ercs.table import ErcTable
 
 
-def demote(table: ErcTable, live: int, withheld: int = 0) -> tuple[list[list[int]], int]:
-    """The strata of columns for the rows ``live``, and the rows left over.
+def demote(
+    table: ErcTable, rows: RowSet, withheld: ColumnSet = 0
+) -> tuple[list[list[int]], RowSet]:
+    """The strata of columns for some rows, and the residue: the rows that no stratum satisfies.
 
     The columns in ``withheld`` are never placed, so the strata then hold all the constraints that
     can outrank every one of them.
     """
     w, l = table.w, table.l
-    live &= table.demanding
-    waiting = members((1 << table.size) - 1 ^ withheld)
+    rows &= table.demanding
+    unranked = members((1 << table.size) - 1 ^ withheld)
     strata: list[list[int]] = []
     while True:
-        stratum, blocked, left = [], [], live
-        for column in waiting:
-            if l[column] & live:
-                blocked.append(column)
+        stratum, demoted, residue = [], [], rows
+        for column in unranked:
+            if l[column] & rows:
+                demoted.append(column)
             else:
                 stratum.append(column)
-                left ^= left & w[column]
+                residue ^= residue & w[column]
         if not stratum:
-            return strata, live
+            return strata, rows
         strata.append(stratum)
-        waiting, live = blocked, left
+        unranked, rows = demoted, residue
 
 
-def order_for(table: ErcTable, live: int) -> list[int] | None:
-    """The columns of a ranking that satisfies the rows ``live``, if there is one."""
-    strata, stuck = demote(table, live)
-    return None if stuck else list(chain.from_iterable(strata))
+def order_for(table: ErcTable, rows: RowSet) -> list[int] | None:
+    """The columns of a ranking that satisfies some rows, if there is one."""
+    strata, residue = demote(table, rows)
+    return None if residue else list(chain.from_iterable(strata))
 
 
-def blockers(table: ErcTable, stuck: int, blocked: int, withheld: int = 0) -> list[int]:
-    """A few of the rows ``stuck`` that are enough to keep the columns ``blocked`` from the top.
+def demoting_rows(
+    table: ErcTable, residue: RowSet, demoted: ColumnSet, withheld: ColumnSet = 0
+) -> list[int]:
+    """A few rows of a residue that are enough to keep the columns ``demoted`` from the top.
 
     Each such column needs a row that gives it an L, and each W of that row, unless it is
     ``withheld``, must be kept from the top in turn.
     """
-    rows, settled, every = [], withheld, (1 << table.size) - 1
-    while blocked:
-        row = table.sparsest(stuck & table.l[lowest(blocked)], every & ~settled)
+    rows, explained = [], withheld
+    while demoted:
+        row = table.sparsest(residue & table.l[lowest(demoted)], ignored=explained)
         erc = table.erc(row)
         rows.append(row)
-        settled |= erc.l
-        blocked = (blocked | erc.w) & ~settled
-    return rows
+        explained |= erc.l
+        demoted = (demoted | erc.w) & ~explained
+    return sorted(rows)
 
 
-def minimal_conflict(table: ErcTable, live: int) -> list[int]:
-    """Rows of ``live`` that are inconsistent, though any fewer are not; none if there are none."""
-    if not (stuck := demote(table, live)[1]):
+def minimal_conflict(table: ErcTable, rows: RowSet) -> list[int]:
+    """Some of the rows that are inconsistent, though any fewer are not; none if there are none."""
+    if not (residue := demote(table, rows)[1]):
         return []
-    start = table.erc(table.sparsest(stuck, (1 << table.size) - 1)).l
-    rows = sorted(blockers(table, stuck, start & -start))
-    few = ErcTable.of([table.erc(row) for row in rows], table.size)
-    kept = (1 << len(rows)) - 1
-    for position in members(kept):
-        if kept >> position & 1:
-            kept = demote(few, kept ^ 1 << position)[1] or kept
-    return [rows[position] for position in members(kept)]
+    first_l = lowest(table.erc(table.sparsest(residue)).l)
+    conflict = demoting_rows(table, residue, 1 << first_l)
+    few = ErcTable.of([table.erc(row) for row in conflict], table.size)
+    kept = (1 << few.height) - 1
+    for row in range(few.height):
+        if kept >> row & 1:
+            kept = demote(few, kept ^ 1 << row)[1] or kept
+    return [conflict[row] for row in members(kept)]

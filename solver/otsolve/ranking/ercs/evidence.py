@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from otsolve.model.arrays import Ints
-from otsolve.model.bits import lowest, members
+from otsolve.model.bits import RowSet, lowest, members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.results.ranking import Pair, Parse, Tie
@@ -40,29 +40,30 @@ class Evidence:
         a_priori = a_priori_ercs(data.constraints)
         if isinstance(data, ErcSet):
             return cls(data, Conditions.of([*data.ercs, *a_priori], len(data.constraints)))
-        of = data.forms.of
-        [parses] = (data.forms.frequencies[of] if forms is None else np.isin(of, forms)).nonzero()
-        winners, losers, choices = _pairs(data, parses)
+        form_of = data.forms.of
+        wanted = data.forms.frequencies[form_of] if forms is None else np.isin(form_of, forms)
+        winners, losers, choices = _pairs(data, wanted.nonzero()[0])
         table = pair_table(data.dense, winners, losers, a_priori)
         required = (1 << table.height) - 1 - sum(map(sum, choices))
         return cls(data, Conditions(table, required, choices), winners, losers)
 
     @property
-    def observed_rows(self) -> int:
-        """How many rows come from the data and not from a priori rankings."""
-        return self.conditions.table.height - len(self.data.constraints.a_priori)
+    def observed(self) -> RowSet:
+        """The rows that come from the data and not from a priori rankings."""
+        return (1 << self.conditions.table.height - len(self.data.constraints.a_priori)) - 1
 
     def pair(self, row: int) -> Pair:
         """A row, traced to its source."""
-        data, erc = self.data, self.conditions.table.erc(row)
-        if row >= self.observed_rows:
-            return a_priori_pair(erc, data.constraints.a_priori[row - self.observed_rows])
+        data, table = self.data, self.conditions.table
+        erc = table.erc(row)
+        if not self.observed >> row:
+            return a_priori_pair(erc, data.constraints.a_priori[row - table.height])
         if isinstance(data, ErcSet):
             label = data.labels[row] if data.labels else f"ERC {row + 1}"
             return Pair(erc, label=label, row=data.rows[row] if data.rows else 0)
         return pair_of(data, erc, int(self.winners[row]), int(self.losers[row]))
 
-    def parse(self, option: int) -> Parse:
+    def parse(self, option: RowSet) -> Parse:
         """The parse that an option of a choice stands for."""
         assert isinstance(self.data, Tableaux)
         return parse_of(self.data, int(self.winners[lowest(option)]))
@@ -73,7 +74,7 @@ class Evidence:
         if isinstance(data, ErcSet):
             return ()
         rivals: dict[tuple[int, str], dict[str, None]] = {}
-        for row in members(table.blank):
+        for row in members(table.ties):
             winner, loser = self.winners.item(row), self.losers.item(row)
             if winner != loser and not data.forms.frequencies[data.forms.of[loser]]:
                 key = int(data.tableau_of[winner]), data.outputs[winner]
@@ -118,19 +119,23 @@ def against_all(tableaux: Tableaux, winners: Ints) -> tuple[Ints, Ints]:
 
 def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, ...]]:
     """The winner and loser of each row, and the choices among rows."""
+    starts, size = tableaux.starts, len(tableaux.constraints)
     if len(tableaux.forms) == len(tableaux.outputs):
-        return *against_all(tableaux, parses), ()
+        return *winner_loser_pairs(starts, parses, size), ()
     form_of = tableaux.forms.of[parses]
-    alone = np.bincount(form_of)[form_of] == 1
+    unambiguous = np.bincount(form_of)[form_of] == 1
     winners: list[int] = []
     losers: list[int] = []
-    choices: dict[int, list[int]] = {}
-    for parse, form in zip(parses[~alone].tolist(), form_of[~alone].tolist(), strict=True):
-        rivals = _telling_rivals(tableaux, parse)
-        choices.setdefault(form, []).append((1 << len(rivals)) - 1 << len(losers))
+    choices: dict[int, list[RowSet]] = {}
+    for parse, form in zip(
+        parses[~unambiguous].tolist(), form_of[~unambiguous].tolist(), strict=True
+    ):
+        rivals = _informative_losers(tableaux, parse)
+        rows = ((1 << len(rivals)) - 1) << len(losers)
+        choices.setdefault(form, []).append(rows)
         winners += [parse] * len(rivals)
         losers += rivals
-    plain_winners, plain_losers = against_all(tableaux, parses[alone])
+    plain_winners, plain_losers = winner_loser_pairs(starts, parses[unambiguous], size)
     return (
         np.concatenate([np.array(winners, np.int64), plain_winners]),
         np.concatenate([np.array(losers, np.int64), plain_losers]),
@@ -138,10 +143,10 @@ def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, 
     )
 
 
-def _telling_rivals(tableaux: Tableaux, parse: int) -> list[int]:
+def _informative_losers(tableaux: Tableaux, parse: int) -> list[int]:
     """The rivals that decide whether a parse wins and, if it can, those that it ties with."""
     span = tableaux.spans[tableaux.tableau_of[parse]]
     table = ErcTable.comparing(tableaux.dense[parse], tableaux.dense[span.start : span.stop])
     every = (1 << len(span)) - 1
-    rows = minimal_conflict(table, every) or [*table.strongest(every), *members(table.blank)]
+    rows = minimal_conflict(table, every) or [*table.strongest(every), *members(table.ties)]
     return [span.start + row for row in rows]

@@ -5,10 +5,9 @@ yield an ERC of the basis, and each of those is what demotion leaves over when t
 ERC are withheld. So there is one demotion for each ERC that the fusions so far do not entail.
 """
 
-from collections.abc import Iterator
 from typing import Literal
 
-from otsolve.model.bits import members
+from otsolve.model.bits import RowSet, members
 from otsolve.model.erc import Erc
 from otsolve.ranking.ercs.demotion import demote
 from otsolve.ranking.ercs.table import ErcTable
@@ -16,21 +15,15 @@ from otsolve.ranking.ercs.table import ErcTable
 BasisKind = Literal["skeletal", "mib"]
 
 
-def reduce_to_basis(table: ErcTable, live: int, kind: BasisKind) -> list[tuple[Erc, int]]:
+def reduce_to_basis(table: ErcTable, rows: RowSet, kind: BasisKind) -> list[tuple[Erc, RowSet]]:
     """The basis of consistent rows, highest first, each ERC with the rows that fuse to it."""
-    reduced = []
-    for fusion, rows in _fusions(table, live):
-        # The total residue: the rows that say more than the fusion, by lacking one of its Ws.
-        residue = rows ^ table.weaker(fusion, rows)
-        if new := sum([1 << c for c in members(fusion.l) if not table.l[c] & residue]):
-            reduced.append((fusion if kind == "mib" else Erc(fusion.w, new, table.size), rows))
-    return sorted(reduced, key=lambda item: (-item[1].bit_count(), item[0].w))
-
-
-def _fusions(table: ErcTable, live: int) -> Iterator[tuple[Erc, int]]:
-    unexplained, every = live & table.demanding, (1 << table.size) - 1
+    basis, unexplained = [], rows & table.demanding
     while unexplained:
-        _, rows = demote(table, live, table.erc(table.sparsest(unexplained, every)).w)
-        fusion = table.fusion(rows)
-        unexplained ^= table.weaker(fusion, unexplained)
-        yield fusion, rows
+        _, fused = demote(table, rows, withheld=table.erc(table.sparsest(unexplained)).w)
+        fusion = table.fusion(fused)
+        unexplained ^= table.entailed(fusion, unexplained)
+        # The total residue: the rows that say more than the fusion, by lacking one of its Ws.
+        residue = fused ^ table.entailed(fusion, fused)
+        if new_l := sum([1 << c for c in members(fusion.l) if not table.l[c] & residue]):
+            basis.append((fusion if kind == "mib" else Erc(fusion.w, new_l, table.size), fused))
+    return sorted(basis, key=lambda item: (-item[1].bit_count(), item[0].w))

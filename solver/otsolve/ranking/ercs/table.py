@@ -3,7 +3,7 @@
     row 0  W L e        w = [0b01, 0b10, 0b00]
     row 1  e W L        l = [0b00, 0b01, 0b10]
 
-A subset of the ERCs is an integer too, with a bit for each row. It is called ``live``.
+An ``Erc`` is one row, with a bit for each column. There is no other encoding.
 """
 
 from collections.abc import Sequence
@@ -15,13 +15,10 @@ from typing import Self
 import numpy as np
 
 from otsolve.model.arrays import Floats
+from otsolve.model.bits import ColumnSet as ColumnSet
+from otsolve.model.bits import RowSet as RowSet
 from otsolve.model.bits import lowest, members, pack, transpose
 from otsolve.model.erc import Erc
-
-RowSet = int
-"""Some rows of a table: bit ``r`` is set when row ``r`` is among them."""
-ColumnSet = int
-"""Some constraints: bit ``c`` is set when column ``c`` is among them."""
 
 _PRUNING_PASSES = 100
 """Pruning is quadratic, so after this many independent rows the rest are simply kept."""
@@ -36,21 +33,21 @@ class ErcTable:
         demanding: The rows that have an L. The others are true under every ranking.
     """
 
-    w: Sequence[int]
-    l: Sequence[int]
+    w: Sequence[RowSet]
+    l: Sequence[RowSet]
     height: int
     size: int = field(init=False)
-    demanding: int = field(init=False)
-    _rows: dict[int, Erc] = field(init=False, default_factory=dict, compare=False)
+    demanding: RowSet = field(init=False)
+    _ercs: dict[int, Erc] = field(init=False, default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
-        vars(self).update(size=len(self.w), demanding=reduce(or_, self.l))
+        vars(self).update(size=len(self.w), demanding=reduce(or_, self.l, 0))
 
     @classmethod
     def of(cls, ercs: Sequence[Erc], size: int) -> Self:
         """The table with these rows, over ``size`` constraints."""
-        columns = transpose([erc.w | erc.l << size for erc in ercs], 2 * size)
-        return cls(columns[:size], columns[size:], len(ercs))
+        w, l = [erc.w for erc in ercs], [erc.l for erc in ercs]
+        return cls(transpose(w, size), transpose(l, size), len(ercs))
 
     @classmethod
     def comparing(cls, winners: Floats, losers: Floats) -> Self:
@@ -60,8 +57,8 @@ class ErcTable:
         return cls(columns[:size], columns[size:], height)
 
     @property
-    def blank(self) -> int:
-        """The rows with neither a W nor an L: ties."""
+    def ties(self) -> RowSet:
+        """The rows with neither a W nor an L."""
         return (1 << self.height) - 1 ^ reduce(or_, self.w, self.demanding)
 
     def plus(self, ercs: Sequence[Erc]) -> "ErcTable":
@@ -69,60 +66,78 @@ class ErcTable:
         if not ercs:
             return self
         more, shift = self.of(ercs, self.size), self.height
-        return ErcTable(
-            [mine | added << shift for mine, added in zip(self.w, more.w, strict=True)],
-            [mine | added << shift for mine, added in zip(self.l, more.l, strict=True)],
-            shift + more.height,
-        )
+        w = [mine | added << shift for mine, added in zip(self.w, more.w, strict=True)]
+        l = [mine | added << shift for mine, added in zip(self.l, more.l, strict=True)]
+        return ErcTable(w, l, shift + more.height)
 
-    def fusion(self, live: int) -> Erc:
+    def select(self, columns: Sequence[int]) -> "ErcTable":
+        """The table that has only these columns, in this order."""
+        return ErcTable([self.w[c] for c in columns], [self.l[c] for c in columns], self.height)
+
+    def fusion(self, rows: RowSet) -> Erc:
         """L where any of the rows has L, else W where any has W."""
-        w, l, bit = 0, 0, 1
+        w = l = 0
         for column, loses in enumerate(self.l):
-            if loses & live:
-                l |= bit
-            elif self.w[column] & live:
-                w |= bit
-            bit += bit
-        return Erc(w, l, len(self.l))
+            if loses & rows:
+                l |= 1 << column
+            elif self.w[column] & rows:
+                w |= 1 << column
+        return Erc(w, l, self.size)
 
     def erc(self, row: int) -> Erc:
         """One row."""
-        if row not in self._rows:
-            self._rows[row] = self.fusion(1 << row)
-        return self._rows[row]
+        if row not in self._ercs:
+            self._ercs[row] = self.fusion(1 << row)
+        return self._ercs[row]
 
-    def ercs(self, live: int) -> list[Erc]:
+    def ercs(self, rows: RowSet) -> list[Erc]:
         """Some rows, without those that follow from another."""
-        size, every = self.size, (1 << self.size) - 1
-        slacks = map(self._slack.__getitem__, self.strongest(live))
-        return [Erc(slack & every, ~slack >> size & every, size) for slack in slacks]
+        distinct = dict.fromkeys(self._by_row[row] for row in self.strongest(rows))
+        return [Erc(w, l, self.size) for w, l in distinct]
 
-    def weaker(self, erc: Erc, live: int) -> int:
-        """The rows that ``erc`` entails by having no more Ws and no fewer Ls."""
+    def entailed(self, erc: Erc, rows: RowSet) -> RowSet:
+        """The rows that follow from ``erc`` by W-extension and L-retraction (Prince 2002)."""
         for column in members(erc.w):
-            live &= self.w[column]
+            rows &= self.w[column]
         for column in members(~erc.l & (1 << self.size) - 1):
-            live ^= live & self.l[column]
-        return live
+            rows ^= rows & self.l[column]
+        return rows
 
-    def sparsest(self, live: int, columns: int) -> int:
-        """A row whose Ws in these columns include no other row's."""
-        for column in members(columns):
-            live = live ^ (live & self.w[column]) or live
-        return lowest(live)
+    def sparsest(self, rows: RowSet, ignored: ColumnSet = 0) -> int:
+        """A row whose Ws, outside the columns ``ignored``, properly include no other row's."""
+        for column in members((1 << self.size) - 1 ^ ignored):
+            if without_w := rows ^ (rows & self.w[column]):
+                rows = without_w
+        return lowest(rows)
 
-    def strongest(self, live: int) -> list[int]:
-        """Rows that between them say all that ``live`` says."""
-        slack = self._slack
-        row_of = {slack[row]: row for row in members(live & self.demanding)}
-        waiting, kept = sorted(row_of, key=int.bit_count), list[int]()
-        while waiting and len(kept) < _PRUNING_PASSES:
-            kept.append(least := waiting[0])
-            waiting = [other for other in waiting if other & least != least]
-        return sorted(map(row_of.__getitem__, kept + waiting))
+    def strongest(self, rows: RowSet) -> list[int]:
+        """Rows that between them entail all of ``rows``."""
+        if not (rows := rows & self.demanding):
+            return []
+        # The rows of one parse lie together in a long table, so cut out just their stretch.
+        first = lowest(rows)
+        w = [some >> first for wins in self.w if (some := wins & rows)]
+        l = [some >> first for loses in self.l if (some := loses & rows)]
+        rows, kept = rows >> first, list[int]()
+        while rows and len(kept) < _PRUNING_PASSES:
+            # Narrow down to a row with the fewest Ws and then the most Ls. It entails the rows
+            # that have all of its Ws and no other Ls.
+            best = entailed = rows
+            for wins in w:
+                if (with_w := best & wins) == best:
+                    entailed &= wins
+                else:
+                    best ^= with_w
+            for loses in l:
+                if with_l := best & loses:
+                    best = with_l
+                else:
+                    entailed ^= entailed & loses
+            kept.append(best.bit_length() - 1)
+            rows ^= entailed
+        return sorted(first + row for row in (*kept, *members(rows)))
 
-    def violated(self, order: Sequence[int]) -> int:
+    def violated(self, order: Sequence[int]) -> RowSet:
         """The rows that are false under the ranking with these columns, highest first."""
         violated, undecided = 0, (1 << self.height) - 1
         for column in order:
@@ -131,7 +146,7 @@ class ErcTable:
         return violated
 
     @cached_property
-    def _slack(self) -> list[int]:
-        """Each row's Ws, under its non-Ls. A row entails those whose slack includes its own."""
-        every = (1 << self.height) - 1
-        return transpose([*self.w, *(every ^ loses for loses in self.l)], self.height)
+    def _by_row(self) -> list[tuple[ColumnSet, ColumnSet]]:
+        """The ``w`` and ``l`` of every row's ``Erc``."""
+        w, l = transpose(self.w, self.height), transpose(self.l, self.height)
+        return list(zip(w, l, strict=True))
