@@ -146,3 +146,35 @@ def test_a_frame_has_every_row_and_numbers_as_numbers():
 
 def test_saving_data_says_what_the_format_could_not_hold(tmp_path):
     assert save(codas(tak="ta"), tmp_path / "codas.OTGrammar") == ("the frequencies",)
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "tsv", "xlsx"])
+def test_a_picture_that_a_file_cannot_hold_is_named(basis, tmp_path, extension):
+    lost = save(basis, tmp_path / f"basis.{extension}")
+    assert lost == ('the picture "Hasse diagram" (use .pdf, .svg, .png or .html)',)
+
+
+@pytest.mark.parametrize("extension", ["html", "tex", "svg", "pdf", "png", "dot", "json"])
+def test_nothing_is_lost_where_the_diagram_is_held(basis, tmp_path, extension):
+    assert save(basis, tmp_path / f"basis.{extension}") == ()
+
+
+@pytest.mark.parametrize(("extension", "lost"), [("html", 0), ("png", 1), ("tex", 2)])
+def test_the_further_pictures_are_named(tmp_path, extension, lost):
+    names = save(otsolve.fit_maxent(codas(tak="ta")), tmp_path / f"fit.{extension}")
+    assert len(names) == lost
+    assert all(re.match(r'the picture "Weights.*\(use \.html\)', name) for name in names[-1:])
+
+
+@pytest.mark.parametrize("extension", ["html", "tex"])
+def test_a_diagram_too_large_for_a_page_is_named(tmp_path, extension):
+    result = otsolve.basis(ErcSet.parse("W" + "L" * 401))
+    [lost] = save(result, path := tmp_path / f"basis.{extension}")
+    assert "too many arrows" in lost
+    assert "Not drawn: a diagram of 401 arrows" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("extension", ["txt", "html", "tex"])
+def test_a_document_closes_with_the_account(basis, tmp_path, extension):
+    save(basis, path := tmp_path / f"basis.{extension}", account="Read cv.txt: 3 inputs.")
+    assert "Read cv.txt: 3 inputs." in "".join(path.read_text("utf-8").splitlines()[-3:])

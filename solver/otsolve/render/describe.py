@@ -6,6 +6,7 @@ from functools import cache, singledispatch
 from importlib import import_module
 from pkgutil import walk_packages
 
+from otsolve.model.constraints import System
 from otsolve.render import views
 from otsolve.render.document import Document, Paragraph
 
@@ -20,11 +21,21 @@ view: Callable[[Callable[..., Document]], object] = _view.register
 
 
 def describe(value: object, account: str = "") -> Document:
-    """The document for a result or for data, closed by the ``account`` of what was read."""
+    """The document for a result or for data, closed by the ``account`` of what was read.
+
+    Data that came from a file give their own account, unless there is another.
+    """
+    document = view_of(value)
+    if not account and isinstance(value, System) and value.reading.source:
+        account = value.account
+    return replace(document, blocks=[*document.blocks, Paragraph(account)]) if account else document
+
+
+def view_of(value: object) -> Document:
+    """The document with no account, as it stands within another."""
     kind: type = type(value)
     _load_view(kind)
-    document = _view(value)
-    return replace(document, blocks=[*document.blocks, Paragraph(account)]) if account else document
+    return _view(value)
 
 
 @cache

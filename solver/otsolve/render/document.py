@@ -6,6 +6,7 @@ Every string here is plain text. Escaping is the back end's job and nobody else'
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -154,6 +155,11 @@ class Digraph:
     notes: Sequence[str] = ()
 
     @property
+    def size(self) -> int:
+        """The number of arrows."""
+        return len(self.edges) + len(self.options)
+
+    @property
     def junctions(self) -> set[int]:
         """The nodes at which dashed arrows meet."""
         return {junction for _, junction in self.options}
@@ -164,7 +170,12 @@ class Diagram:
     """A picture of a directed graph, which is built only if a back end can show it."""
 
     caption: str
-    graph: Callable[[], Digraph]
+    build: Callable[[], Digraph]
+
+    @cached_property
+    def graph(self) -> Digraph:
+        """The boxes and arrows."""
+        return self.build()
 
 
 Block = Heading | Paragraph | Listing | Table | Series | Picture | Diagram

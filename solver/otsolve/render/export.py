@@ -5,12 +5,14 @@ from decimal import Decimal
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from otsolve.formats.atomic import write_atomically
 from otsolve.formats.tables import grid_writer
+from otsolve.model.displayable import Displayable
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
-from otsolve.render.backends.graphviz import to_dot
+from otsolve.render.backends.graphviz import MOST_ARROWS, to_dot
 from otsolve.render.backends.html import to_page
 from otsolve.render.backends.images import to_image
 from otsolve.render.backends.latex import to_latex
@@ -24,13 +26,14 @@ from otsolve.runtime.stream import Stream
 _EXACT_IN_A_SPREADSHEET = 10**15
 
 
-def save(result: object, path: str | PathLike[str], *, account: str = "") -> tuple[str, ...]:
-    """Write a result whole, or leave the file as it was.
+def save(
+    result: Displayable | Stream[Any], path: str | PathLike[str], *, account: str = ""
+) -> tuple[str, ...]:
+    """Write a result whole, or leave the file as it was, and return what the file cannot hold.
 
     Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
-    ``.tsv`` or ``.xlsx``, and its picture ``.svg``, ``.pdf``, ``.png`` or, for a graph, ``.dot``.
-    Tableaux and ERCs are written so that they can be read again, wherever the format allows, and
-    whatever of them it could not hold is returned.
+    ``.tsv`` or ``.xlsx``, and its first picture ``.svg``, ``.pdf``, ``.png`` or, for a graph,
+    ``.dot``. Tableaux and ERCs are written so that they can be read again, where the format allows.
     """
     path = Path(path)
     require_known_extension(path)
@@ -43,17 +46,17 @@ def save(result: object, path: str | PathLike[str], *, account: str = "") -> tup
         return write(result, path)
     if extension == ".json":
         write_atomically(path, f"{to_json(result)}\n".encode())
-    else:
-        document = describe(result, account)
-        if extension not in (possible := _extensions_for(document)):
-            raise InputError(
-                f"{path}: this result has nothing to put in a {extension} file "
-                f"(use {', '.join(possible)} or .json)",
-                "path",
-            )
-        content = _WRITERS[extension](document)
-        write_atomically(path, content.encode() if isinstance(content, str) else content)
-    return ()
+        return ()
+    document = describe(result, account)
+    if extension not in (possible := _extensions_for(document)):
+        raise InputError(
+            f"{path}: this result has nothing to put in a {extension} file "
+            f"(use {', '.join(possible)} or .json)",
+            "path",
+        )
+    content = _WRITERS[extension](document)
+    write_atomically(path, content.encode() if isinstance(content, str) else content)
+    return tuple(_lost_pictures(document, extension))
 
 
 def require_known_extension(path: str | PathLike[str]) -> None:
@@ -75,6 +78,28 @@ def _extensions_for(document: Document) -> list[str]:
         *(_IMAGES if document.pictures else ()),
         *([".dot"] if any(map(_is_graph, document.pictures)) else ()),
     ]
+
+
+def _lost_pictures(document: Document, extension: str) -> Iterator[str]:
+    """Each picture that a file leaves out, and a format that holds it."""
+    pictures = document.pictures
+    held = {
+        ".html": pictures,
+        ".tex": [picture for picture in pictures if isinstance(picture, Diagram)],
+        ".dot": list(filter(_is_graph, pictures))[:1],
+        **dict.fromkeys(_IMAGES, pictures[:1]),
+    }.get(extension, [])
+    for picture in pictures:
+        name = f'the picture "{picture.caption.partition(":")[0]}"'
+        if picture not in held:
+            formats = ".pdf, .svg, .png or .html" if picture is pictures[0] else ".html"
+            yield f"{name} (use {formats})"
+        elif (
+            extension != ".dot"
+            and isinstance(picture, Diagram)
+            and picture.graph.size > MOST_ARROWS
+        ):
+            yield f"{name}, which has too many arrows to draw (use .dot)"
 
 
 def _is_graph(picture: Picture | Diagram) -> bool:
@@ -115,7 +140,7 @@ def _image(document: Document, format: str) -> bytes:
 def _dot(document: Document) -> str:
     picture = next(filter(_is_graph, document.pictures))
     if isinstance(picture, Diagram):
-        return to_dot(picture.graph())
+        return to_dot(picture.graph)
     assert picture.dot
     return picture.dot()
 

@@ -1,13 +1,17 @@
 import re
 import shutil
 import subprocess
+import sys
+from itertools import pairwise
 
 import pytest
+from fontTools.ttLib import TTFont
+from matplotlib.font_manager import findfont
 
 import otsolve
 from otsolve.render.backends.latex import to_latex
 from otsolve.render.describe import describe
-from otsolve.render.document import Document, Heading, Listing, Paragraph, Table
+from otsolve.render.document import Diagram, Digraph, Document, Heading, Listing, Paragraph, Table
 from tests.render.samples import AWKWARD, awkward_tableaux, codas, evaluated
 
 needs_tex = pytest.mark.skipif(
@@ -79,3 +83,40 @@ def test_pdflatex_sets_the_common_ipa_and_warns_of_the_rest(tmp_path):
     blocks = [*describe(evaluated(awkward_tableaux())).blocks, Paragraph("ˈtʰɑːɳ ∅ ǂ")]
     _, log = compiled(to_latex(Document("Labels", blocks)), tmp_path, "pdflatex")
     assert re.findall(r"No font has (\S+)", log) == ["U+01C2"]
+
+
+@needs_tex
+@pytest.mark.skipif(sys.platform != "linux", reason="installs a font for fontconfig")
+def test_charis_is_found_under_its_new_name(tmp_path, monkeypatch):
+    font = TTFont(findfont("DejaVu Sans Mono"))
+    for record in font["name"].names:
+        if record.nameID in (1, 4, 6, 16):  # the family, the full name and the PostScript name
+            record.string = "Charis"
+    (tmp_path / "fonts").mkdir()
+    font.save(tmp_path / "fonts" / "installed.ttf")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    compiled(to_latex(Document("", [Paragraph("ʔa")])), tmp_path)
+    assert b"+Charis" in subprocess.check_output(["pdffonts", "out.pdf"], cwd=tmp_path)
+
+
+@needs_tex
+@pytest.mark.parametrize("engine", ["xelatex", "pdflatex"])
+def test_a_diagram_is_drawn_within_the_page_with_its_labels_as_text(tmp_path, engine):
+    labels = [*AWKWARD[:-1], *(f"Filler{n}" for n in range(30))]
+    graph = Digraph([[label, "[and]"] for label in labels], list(pairwise(range(len(labels)))))
+    source = to_latex(Document("", [Diagram("A chain", lambda: graph)]))
+    text, log = compiled(source, tmp_path, engine)
+    assert [label for label in labels if label not in text] == []
+    assert "Overfull" not in log
+    assert not (tmp_path / "missfont.log").exists()
+
+
+def test_a_hasse_diagram_has_every_arrow_and_note():
+    source = to_latex(describe(otsolve.basis(otsolve.ErcSet.parse("WWLe"))))
+    assert re.findall(r"\\node.*\{\{(.*)\}\};", source) == ["C1", "C2", "C3", "or"]
+    assert sorted(re.findall(r"\\draw\[->, (\w+)", source)) == ["dashed", "dashed", "solid"]
+    assert "Not ranked here: C4." in source
+
+
+def test_a_basis_with_no_arrow_needs_no_tikz():
+    assert "tikz" not in to_latex(describe(otsolve.basis(otsolve.ErcSet.parse("We"))))

@@ -9,7 +9,7 @@ from otsolve.render.cells import printable
 from otsolve.render.document import Digraph
 from otsolve.runtime.errors import LimitError
 
-_MOST_ARROWS = 400
+MOST_ARROWS = 400
 _MOST_ARROWS_AT_FULL_EFFORT = 100
 _NOTE_WIDTH = 90
 _TEXT = 'fontname="DejaVu Sans,Arial,sans-serif"'
@@ -59,16 +59,16 @@ def quoted(lines: Sequence[str]) -> str:
 
 def draw(graph: Digraph, format: str) -> bytes:
     """The nodes that have arrows, in one of Graphviz's formats, such as ``svg`` or ``json``."""
-    if (size := len(graph.edges) + len(graph.options)) > _MOST_ARROWS:
+    if graph.size > MOST_ARROWS:
         raise LimitError(
-            f"a diagram of {size:,} arrows is past the limit of {_MOST_ARROWS} "
+            f"a diagram of {graph.size:,} arrows is past the limit of {MOST_ARROWS} "
             "(save it as .dot and draw it with Graphviz)"
         )
     from pygraphviz import AGraph
 
     drawing = AGraph(string=to_dot(graph))
     drawing.remove_nodes_from([node for node in drawing if not drawing.degree(node)])
-    if size > _MOST_ARROWS_AT_FULL_EFFORT:  # or else long arrows can take minutes to place
+    if graph.size > _MOST_ARROWS_AT_FULL_EFFORT:  # or else long arrows can take minutes to place
         drawing.graph_attr.update(nslimit=5, mclimit=0.1)
     if format == "png":
         drawing.graph_attr.update(dpi=200, size=40)  # in inches, so at most 8,000 pixels a side

@@ -7,7 +7,7 @@ from otsolve.render.document import Diagram, Picture
 def to_image(picture: Picture | Diagram, format: str, *, salt: str = "otsolve") -> bytes:
     """The same bytes every time. SVGs on one page each need their own ``salt`` for their ids."""
     if isinstance(picture, Diagram):
-        return graphviz.draw(picture.graph(), format)
+        return graphviz.draw(picture.graph, format)
     from otsolve.render.backends import plots
 
     return plots.draw(picture, format, salt)

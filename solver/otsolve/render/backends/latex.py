@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from unicodedata import normalize
 
+from otsolve.render.backends.tikz import to_tikz
 from otsolve.render.cells import Column, columns_of, printable
 from otsolve.render.document import (
     HAND,
@@ -20,6 +21,7 @@ from otsolve.render.document import (
 )
 from otsolve.render.excerpt import Shown, on_a_page
 from otsolve.render.folding import panels
+from otsolve.runtime.errors import LimitError
 
 _ESCAPES = {
     **{special: "\\" + special for special in "#$%&_{}"},
@@ -93,6 +95,8 @@ def to_latex(document: Document) -> str:
     body = "\n\n".join(parts)
     glyphs = "".join(_glyph(c) for c in sorted(set(body)) if not c.isascii())
     preamble = files("otsolve.render.backends").joinpath("preamble.tex").read_text("utf-8")
+    if r"\begin{tikzpicture}" in body:
+        preamble += "\\usepackage{tikz}\n"
     return f"{preamble}\n\\begin{{document}}\n{glyphs}\n{body}\n\n\\end{{document}}\n"
 
 
@@ -113,8 +117,19 @@ def _block(block: Shown) -> str:
             return "\n".join([_caption(caption), *lines])
         case Table():
             return "\n".join([_caption(block.caption), "\n\n".join(_tabulars(block))]).lstrip()
-        case Picture(caption) | Diagram(caption):
-            return f"% For the picture, save as .pdf: {_text(caption)}"
+        case Diagram():
+            return _diagram(block)
+        case Picture(caption):
+            return f"% For the plot, save as .html: {_text(caption)}"
+
+
+def _diagram(diagram: Diagram) -> str:
+    graph = diagram.graph
+    try:
+        drawing = [to_tikz(graph, _text)] if graph.edges else []
+    except LimitError as error:
+        drawing = [_prose(f"Not drawn: {error}.")]
+    return "\n\n".join([_caption(diagram.caption), *drawing, *map(_prose, graph.notes)])
 
 
 def _caption(text: str) -> str:

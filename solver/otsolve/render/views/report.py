@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from otsolve.model.results.report import Report
 from otsolve.model.tableaux import Tableaux
-from otsolve.render.describe import describe, view
+from otsolve.render.describe import view, view_of
 from otsolve.render.document import Block, Document, Heading, Paragraph
 
 _HEADINGS = {
@@ -40,5 +40,5 @@ def _sections(report: Report) -> Iterator[Block]:
             if name in ("count", "basis"):  # the first section has already given these
                 part = replace(part, ties=(), unobserved=())
             yield Heading(heading)
-            for block in describe(part).blocks:
+            for block in view_of(part).blocks:
                 yield replace(block, minor=True) if isinstance(block, Heading) else block

@@ -73,7 +73,10 @@ def _graph(clustering: Clustering, outcome: str) -> Document:
 
 def graph_picture(clustering: Clustering) -> Picture:
     """The picture of a clustering, which may have no clusters yet."""
-    caption = "ERCs that one observation implies are linked. A ring marks a node that was split."
+    caption = (
+        "Co-occurrence graph: ERCs that one observation implies are linked. A ring marks a node "
+        "that was split."
+    )
     return Picture(caption, partial(_draw, clustering), partial(_dot, clustering))
 
 
