@@ -20,7 +20,7 @@ Shown = Heading | Paragraph | Listing | Table | Picture | Diagram
 
 
 @dataclass(frozen=True)
-class Room:
+class DisplayLimits:
     """The most that is shown of any one block, and how the reader can get the rest.
 
     A table of more than ``characters`` loses columns.
@@ -35,49 +35,49 @@ class Room:
 def on_a_page(document: Document) -> Iterator[Shown]:
     """The blocks of a web page or of a LaTeX file."""
     advice = "for the rest use --json, or the command for this part with -o FILE"
-    room = Room(advice, rows=200, characters=100_000, tables=100)
-    return excerpt(document, room if document.digest else None)
+    limits = DisplayLimits(advice, rows=200, characters=100_000, tables=100)
+    return excerpt(document, limits if document.digest else None)
 
 
-def excerpt(document: Document, room: Room | None) -> Iterator[Shown]:
-    """The blocks to be set, cut down to ``room`` if there is one."""
+def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]:
+    """The blocks to be set, cut down to ``limits`` if there is one."""
     for block in document.blocks:
         match block:
             case Table(shown=False):
                 pass
             case Table():
-                yield from _table(block, room)
+                yield from _table(block, limits)
             case Series():
-                yield from _series(block, room)
-            case Listing(items) if room and len(items) > room.rows:
-                yield replace(block, items=items[: room.rows])
-                yield _note([f"{room.rows} of {len(items):,}"], room)
+                yield from _series(block, limits)
+            case Listing(items) if limits and len(items) > limits.rows:
+                yield replace(block, items=items[: limits.rows])
+                yield _note([f"{limits.rows} of {len(items):,}"], limits)
             case _:
                 yield block
 
 
-def _series(series: Series, room: Room | None) -> Iterator[Shown]:
-    for table in series.tables[: room.tables] if room else series.tables:
-        yield from _table(table, room)
-    if room and len(series.tables) > room.tables:
-        yield _note([f"{room.tables} of {len(series.tables):,} {series.noun}"], room)
+def _series(series: Series, limits: DisplayLimits | None) -> Iterator[Shown]:
+    for table in series.tables[: limits.tables] if limits else series.tables:
+        yield from _table(table, limits)
+    if limits and len(series.tables) > limits.tables:
+        yield _note([f"{limits.tables} of {len(series.tables):,} {series.noun}"], limits)
 
 
-def _table(table: Table, room: Room | None) -> Iterator[Shown]:
+def _table(table: Table, limits: DisplayLimits | None) -> Iterator[Shown]:
     cuts = []
-    if room and len(table.rows) > room.rows:
-        cuts.append(f"{room.rows} of {len(table.rows):,} rows")
-        table = replace(table, rows=table.rows[: room.rows])
-    if room and (fitting := _columns_that_fit(table, room)) < len(table.header):
+    if limits and len(table.rows) > limits.rows:
+        cuts.append(f"{limits.rows} of {len(table.rows):,} rows")
+        table = replace(table, rows=table.rows[: limits.rows])
+    if limits and (fitting := _columns_that_fit(table, limits)) < len(table.header):
         cuts.append(f"{fitting:,} of {len(table.header):,} columns")
         table = _first_columns(table, fitting)
     yield table
-    if room and cuts:
-        yield _note(cuts, room)
+    if limits and cuts:
+        yield _note(cuts, limits)
 
 
-def _columns_that_fit(table: Table, room: Room) -> int:
-    line = room.characters // (len(table.rows) + 2)
+def _columns_that_fit(table: Table, limits: DisplayLimits) -> int:
+    line = limits.characters // (len(table.rows) + 2)
     columns = columns_of(_first_columns(table, line // 3))
     ends = accumulate(column.length + 2 for column in columns)
     return max(sum(end <= line for end in ends), table.labels + 2)
@@ -87,5 +87,5 @@ def _first_columns(table: Table, count: int) -> Table:
     return replace(table, header=table.header[:count], rows=[row[:count] for row in table.rows])
 
 
-def _note(cuts: list[str], room: Room) -> Paragraph:
-    return Paragraph(f"Showing {' and '.join(cuts)} ({room.advice}).")
+def _note(cuts: list[str], limits: DisplayLimits) -> Paragraph:
+    return Paragraph(f"Showing {' and '.join(cuts)} ({limits.advice}).")

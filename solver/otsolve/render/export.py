@@ -1,14 +1,12 @@
 """Writing a result to a file, in the format that the file's extension names."""
 
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from otsolve.formats.atomic import write_atomically
-from otsolve.formats.tables import grid_writer
 from otsolve.model.displayable import Displayable
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
@@ -16,14 +14,13 @@ from otsolve.render.backends.graphviz import MOST_ARROWS, to_dot
 from otsolve.render.backends.html import to_page
 from otsolve.render.backends.images import to_image
 from otsolve.render.backends.latex import to_latex
+from otsolve.render.backends.spreadsheet import to_csv, to_workbook
 from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
-from otsolve.render.document import Cell, Diagram, Document, Picture, Table
+from otsolve.render.document import Diagram, Document, Picture
 from otsolve.render.json import to_json
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.stream import Stream
-
-_EXACT_IN_A_SPREADSHEET = 10**15
 
 
 def save(
@@ -83,15 +80,15 @@ def _extensions_for(document: Document) -> list[str]:
 def _lost_pictures(document: Document, extension: str) -> Iterator[str]:
     """Each picture that a file leaves out, and a format that holds it."""
     pictures = document.pictures
-    held = {
+    held: dict[str, Sequence[Picture | Diagram]] = {
         ".html": pictures,
         ".tex": [picture for picture in pictures if isinstance(picture, Diagram)],
         ".dot": list(filter(_is_graph, pictures))[:1],
         **dict.fromkeys(_IMAGES, pictures[:1]),
-    }.get(extension, [])
+    }
     for picture in pictures:
         name = f'the picture "{picture.caption.partition(":")[0]}"'
-        if picture not in held:
+        if picture not in held.get(extension, ()):
             formats = ".pdf, .svg, .png or .html" if picture is pictures[0] else ".html"
             yield f"{name} (use {formats})"
         elif (
@@ -104,33 +101,6 @@ def _lost_pictures(document: Document, extension: str) -> Iterator[str]:
 
 def _is_graph(picture: Picture | Diagram) -> bool:
     return isinstance(picture, Diagram) or picture.dot is not None
-
-
-def _csv(document: Document, delimiter: str) -> bytes:
-    assert document.main_table
-    return grid_writer.to_csv(_grid(document.main_table), delimiter)
-
-
-def _workbook(document: Document) -> bytes:
-    """The main table on the first sheet, and each other table on its own."""
-    main = document.main_table
-    assert main
-    others = [block for block in document.blocks if isinstance(block, Table) and block is not main]
-    sheets = {f"{n} {table.caption}": _grid(table) for n, table in enumerate(others, 2)}
-    return grid_writer.to_xlsx({document.title: _grid(main)} | sheets)
-
-
-def _grid(table: Table) -> Iterator[Sequence[Cell]]:
-    yield table.header
-    for row in table.rows:
-        yield list(map(_exact, row))
-
-
-def _exact(cell: Cell) -> Cell:
-    """A count that a spreadsheet would round goes in as its digits."""
-    if isinstance(cell, int) and abs(cell) >= _EXACT_IN_A_SPREADSHEET:
-        return str(Decimal(cell))
-    return cell
 
 
 def _image(document: Document, format: str) -> bytes:
@@ -152,9 +122,9 @@ _PAGES: _Writers = {
     ".tex": to_latex,
 }
 _TABLES: _Writers = {
-    ".csv": partial(_csv, delimiter=","),
-    ".tsv": partial(_csv, delimiter="\t"),
-    ".xlsx": _workbook,
+    ".csv": partial(to_csv, delimiter=","),
+    ".tsv": partial(to_csv, delimiter="\t"),
+    ".xlsx": to_workbook,
 }
 _IMAGES: _Writers = {f".{kind}": partial(_image, format=kind) for kind in ("svg", "pdf", "png")}
 _WRITERS: _Writers = {**_PAGES, **_TABLES, **_IMAGES, ".dot": _dot}

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from otsolve.render.backends.html import to_fragment
 from otsolve.render.backends.terminal import to_text
 from otsolve.render.describe import describe
-from otsolve.render.excerpt import Room
+from otsolve.render.excerpt import DisplayLimits
 from otsolve.runtime.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROOM = Room("for the rest use .to_pandas() or otsolve.save")
+_LIMITS = DisplayLimits("for the rest use .to_pandas() or otsolve.save")
 
 
 def to_plain(value: object) -> str:
@@ -22,7 +22,7 @@ def to_plain(value: object) -> str:
     1 ERC over 2 constraints.
     ...
     """
-    return to_text(describe(value), everything=False, room=_ROOM)
+    return to_text(describe(value), everything=False, limits=_LIMITS)
 
 
 def to_html(value: object) -> str:
@@ -32,7 +32,7 @@ def to_html(value: object) -> str:
     >>> '<td class="c">W</td>' in to_html(ErcSet.parse("WL"))
     True
     """
-    return to_fragment(describe(value), _ROOM)
+    return to_fragment(describe(value), _LIMITS)
 
 
 def to_pandas(value: object) -> "pd.DataFrame":

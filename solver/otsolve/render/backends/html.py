@@ -17,7 +17,7 @@ from otsolve.render.document import (
     Shaded,
     Table,
 )
-from otsolve.render.excerpt import Room, Shown, excerpt, on_a_page
+from otsolve.render.excerpt import DisplayLimits, Shown, excerpt, on_a_page
 from otsolve.runtime.errors import LimitError
 
 
@@ -37,9 +37,11 @@ def to_page(document: Document) -> str:
     )
 
 
-def to_fragment(document: Document, room: Room) -> str:
+def to_fragment(document: Document, limits: DisplayLimits) -> str:
     """An element to stand in another's page, whose styles it leaves alone."""
-    return f'{_style()}\n<div class="otsolve {_NO_MATH}">\n{_body(excerpt(document, room))}\n</div>'
+    return (
+        f'{_style()}\n<div class="otsolve {_NO_MATH}">\n{_body(excerpt(document, limits))}\n</div>'
+    )
 
 
 _NO_MATH = "tex2jax_ignore mathjax_ignore"

@@ -7,18 +7,22 @@ from wcwidth import wcswidth
 
 from otsolve.render.cells import Column, columns_of, printable
 from otsolve.render.document import Diagram, Document, Heading, Listing, Paragraph, Picture, Table
-from otsolve.render.excerpt import Room, Shown, excerpt
+from otsolve.render.excerpt import DisplayLimits, Shown, excerpt
 from otsolve.render.folding import panels
 
-_ROOM = Room("for the rest use --all, --json or -o FILE")
+_LIMITS = DisplayLimits("for the rest use --all, --json or -o FILE")
 _PAGE = 120
 """The width at which tables fold where there is no terminal to measure."""
 
 
 def to_text(
-    document: Document, *, everything: bool, width: int | None = None, room: Room = _ROOM
+    document: Document,
+    *,
+    everything: bool,
+    width: int | None = None,
+    limits: DisplayLimits = _LIMITS,
 ) -> str:
-    """A document as text, with long tables cut to ``room`` unless ``everything`` is wanted.
+    """A document as text, with long tables cut to ``limits`` unless ``everything`` is wanted.
 
     ``width`` is the terminal's unless given. At 0, as in a pipe, sentences stay on one line.
 
@@ -31,7 +35,7 @@ def to_text(
     """
     if width is None:
         width = shutil.get_terminal_size((0, 0)).columns
-    blocks = excerpt(document, None if everything else room)
+    blocks = excerpt(document, None if everything else limits)
     return "\n\n".join(filter(None, ("\n".join(_lines(block, width)) for block in blocks)))
 
 

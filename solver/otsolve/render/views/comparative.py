@@ -39,10 +39,10 @@ def comparative_table(
     return Table(header, Lazy(range(len(ercs)), row), labels=len(heads), ruled=True)
 
 
-def staircase(ercs: Sequence[Erc]) -> list[int]:
+def marked_columns(ercs: Sequence[Erc]) -> list[int]:
     """The columns with any mark, such that in a basis the Ws stand to the left of the Ls.
 
-    >>> staircase([Erc.parse("eLWe"), Erc.parse("LWee")])
+    >>> marked_columns([Erc.parse("eLWe"), Erc.parse("LWee")])
     [2, 1, 0]
     """
     last_l = {column: -1 for erc in ercs for column in members(erc.w)}

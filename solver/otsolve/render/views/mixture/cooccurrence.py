@@ -48,20 +48,20 @@ def _graph(clustering: Clustering, outcome: str) -> Document:
 
     def row(n: int) -> list[Cell]:
         node = graph.nodes[n]
-        homes = " ".join(str(number) for number, cluster in enumerate(clusters, 1) if n in cluster)
+        numbers = " ".join(
+            str(number) for number, cluster in enumerate(clusters, 1) if n in cluster
+        )
         meaning = condition(node.erc, graph.constraints.names) if node.erc else ""
-        return [str(node), node.count, homes, "split" * (n in split), meaning]
+        return [str(node), node.count, numbers, "split" * (n in split), meaning]
 
     size = f"{counted(len(graph.nodes), 'node')} and {counted(len(graph.edges), 'edge')}"
     impossible = some_of([f"{heard.input} → {heard.output}" for heard in graph.impossible])
+    left_out = f"Left out, as no ranking produces them: {impossible}."
     return Document(
         "Co-occurrence graph",
         [
             Paragraph(f"The graph has {size}.{outcome}"),
-            *(
-                [Paragraph(f"Left out, as no ranking produces them: {impossible}.")]
-                * bool(impossible)
-            ),
+            *([Paragraph(left_out)] if graph.impossible else []),
             graph_picture(clustering),
             Table(
                 ["node", "count", "clusters", "split", "meaning"],

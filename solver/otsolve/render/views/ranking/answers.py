@@ -121,7 +121,7 @@ def _(result: Rankings) -> Document:
 @if_consistent
 def _(result: Forecasts) -> Document:
     forecasts = result.forecasts
-    doubtful = sum(sum(share.count > 0 for share in each.shares) > 1 for each in forecasts)
+    undecided = sum(sum(share.count > 0 for share in each.shares) > 1 for each in forecasts)
     if not forecasts:
         headline = "Every input is observed, so there is nothing to predict."
     elif result.elicit is None:
@@ -130,7 +130,7 @@ def _(result: Forecasts) -> Document:
         )
     else:
         headline = (
-            f"Elicit {result.elicit} next. The data leave {doubtful:,} of "
+            f"Elicit {result.elicit} next. The data leave {undecided:,} of "
             f"{counted(len(forecasts), 'unobserved input')} open, and this one would tell most."
         )
 

@@ -21,8 +21,8 @@ from otsolve.render.views.comparative import (
     comparative_table,
     condition,
     erc_data,
+    marked_columns,
     source,
-    staircase,
 )
 from otsolve.render.views.ranking.hasse import hasse_diagram
 from otsolve.render.views.ranking.verdict import answer, chosen_parses, if_consistent
@@ -61,7 +61,7 @@ def _basis(result: Basis) -> Iterator[Block]:
             f"Consistent, with {counted(len(ercs), 'ranking condition')}:",
         )
         yield from map(Paragraph, notes)
-        yield comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], staircase(ercs))
+        yield comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], marked_columns(ercs))
     else:
         yield Paragraph("Consistent, with no ranking conditions: every ranking fits.")
     yield hasse_diagram(names, ercs, *notes)

@@ -46,8 +46,9 @@ def _conflict_caption(conflict: Sequence[Pair]) -> str:
 def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Paragraph]:
     w = reduce(or_, (pair.erc.w for pair in conflict))
     l = reduce(or_, (pair.erc.l for pair in conflict))
-    winners = Counter(name for name, *_ in {(p.input, p.winner, p.winner_row) for p in conflict})
-    if max(winners.values()) > (2 if varying else 1):
+    winners = {(pair.input, pair.winner, pair.winner_row) for pair in conflict}
+    winners_of_input = Counter(name for name, _, _ in winners)
+    if max(winners_of_input.values()) > (2 if varying else 1):
         yield Paragraph(
             "W prefers the winner and L the loser. Where the winners of an input are parses of one "
             "overt form only one of them has to win, but every choice fails. Where they win "

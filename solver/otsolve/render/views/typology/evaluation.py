@@ -88,7 +88,7 @@ class _TableauWriter:
         self._rank = {column: rank for rank, column in enumerate(self._columns)}
         self.wins = np.zeros(len(forms.of), bool)
         self.wins[list(result.candidates)] = True
-        lost = forms.frequencies > 0
+        lost = forms.frequencies > 0  # an observed form loses only if none of its parses wins
         lost[forms.of[self.wins]] = False
         self._observed_loser = lost[forms.of]
 
@@ -106,9 +106,11 @@ class _TableauWriter:
         span, size = self._tableaux.spans[tableau], len(self._columns)
         violations = violations_of(self._tableaux, tableau)[:, self._columns]
         asterisks = countable(violations)
+        # The column at which each candidate is out, which for a winner is past the last.
         out_at = {c: self._rank.get(self._result.fatal[c], size) for c in span}
         winner = max(span, key=out_at.__getitem__)
         best = violations[winner - span.start].tolist()
+        # Cells are shaded after the column at which the last rival is out.
         decided = max((out_at[c] for c in span if c != winner), default=size)
 
         def row(candidate: int) -> list[Cell]:
@@ -136,12 +138,12 @@ class _TableauWriter:
         sign = HAND if self.wins[candidate] else FROWN if self._observed_loser[candidate] else ""
         return [sign, self._tableaux.label(candidate)]
 
-    def _in_order(self, span: range, badness: Sequence[float]) -> Sequence[int]:
+    def _in_order(self, span: range, penalties: Sequence[float]) -> Sequence[int]:
         """The file's order, but for a tableau that may be cut short: there the best come first."""
         if len(span) <= _LONGEST_UNSORTED:
             return span
         plain = ~(self.wins | self._observed_loser)[span.start : span.stop]
-        return [span[n] for n in np.lexsort(np.array([badness, plain])).tolist()]
+        return [span[n] for n in np.lexsort(np.array([penalties, plain])).tolist()]
 
 
 def _with_preference(cell: str, count: float, best: float) -> str:

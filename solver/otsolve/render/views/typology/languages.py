@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
-from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from otsolve.model.results.typology import Language, Typology
@@ -52,8 +51,7 @@ def _winners(result: Typology) -> Iterator[Block]:
     first, inputs = result.languages[0].winners, range(len(result.inputs))
     fixed = []
     if result.complete and len(result.languages) > 1:
-        every = Lazy(result.languages, lambda language: language.winners)
-        fixed = [n for n in inputs if all(map(first[n].__eq__, map(itemgetter(n), every)))]
+        fixed = [n for n in inputs if all(each.winners[n] == first[n] for each in result.languages)]
     yield _table(result, sorted({*inputs} - {*fixed}), shown=True)
     if fixed:
         yield Listing([f"{result.inputs[n]} → {first[n]}" for n in fixed], "In every language:")
