@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import otsolve
@@ -32,3 +33,15 @@ def test_hg_typology_agrees_with_trying_every_choice_of_winners():
             assert evaluate(tableaux, weights=language.weights).candidates == language.candidates
             beyond_ot += not language.count
     assert beyond_ot
+
+
+def test_least_weights_raise_the_weights_and_keep_the_languages():
+    for seed in range(20):
+        plain = random_tableaux(seed, 4)
+        least = tuple(range(1, len(plain.constraints) + 1))
+        tableaux = replace(plain, constraints=replace(plain.constraints, least_weights=least))
+        found = list(otsolve.hg_typology(tableaux))
+        assert [x.candidates for x in found] == [x.candidates for x in otsolve.hg_typology(plain)]
+        for language in found:
+            assert all(w >= x for w, x in zip(language.weights.values(), least, strict=True))
+            assert evaluate(tableaux, weights=language.weights).candidates == language.candidates

@@ -1,6 +1,8 @@
 from itertools import product
 
 import numpy as np
+import pytest
+from scipy.optimize import linprog
 
 import otsolve
 from otsolve import (
@@ -46,3 +48,21 @@ def test_a_proof_with_hidden_structure_covers_every_parse():
     answer = otsolve.hg_weights(Tableaux.of("AB", [first, second]))
     assert {pair.winner for pair in answer.conflict} == {"x1", "x2", "z"}
     assert set(answer.cases) == {1, 2}
+
+
+def test_least_weights_are_kept_at_the_least_sum():
+    checked = 0
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        least, violations = random.integers(4, size=4), random.integers(4, size=(4, 4))
+        candidates = {"x": dict(zip("abcd", violations, strict=True))}
+        constraints = otsolve.Constraints(tuple("ABCD"), least_weights=tuple(least))
+        answer = otsolve.hg_weights(Tableaux.from_dict(constraints, candidates, {"x": "a"}))
+        rows = violations[0] - violations[1:]
+        best = linprog(np.ones(4), rows, -1.0 * rows.any(axis=1), bounds=[(x, None) for x in least])
+        assert answer.consistent == best.success, seed
+        if best.success:
+            assert (list(answer.weights.values()) >= least).all()
+            assert sum(answer.weights.values()) == pytest.approx(best.fun)
+            checked += 1
+    assert checked > 10

@@ -5,6 +5,8 @@ make every row's weighted sum at least 1, or by Farkas's lemma a non-negative mi
 no positive entry. Whichever the solver claims is checked before it is believed.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from otsolve.model.arrays import Floats
@@ -16,22 +18,24 @@ _NOISE = 1e-15
 _ROWS_A_ROUND = 50
 
 
-def separate(differences: Floats) -> Floats | None:
+def separate(differences: Floats, least: Sequence[float] = ()) -> Floats | None:
     """The weights of least sum under which every row comes to 1 or more, if there are any.
+
+    ``least`` has a lower bound for each weight. Weights scale up, so it never rules them all out.
 
     >>> separate(np.array([[1.0, -2.0], [0.0, 1.0]])).tolist()
     [3.0, 1.0]
     """
-    found, feasible = decide(differences)
+    found, feasible = decide(differences, least)
     return found if feasible else None
 
 
-def decide(differences: Floats) -> tuple[Floats, bool]:
+def decide(differences: Floats, least: Sequence[float] = ()) -> tuple[Floats, bool]:
     """Weights and True, or else a multiplier for each row and False.
 
     Few rows matter, so the program takes them on as the weights so far violate them.
     """
-    weights = np.zeros(differences.shape[1])
+    weights = floor = np.array(least or np.zeros(differences.shape[1]), np.float64)
     taken = np.zeros(len(differences), np.bool_)
     while (short := np.flatnonzero((margins := differences @ weights) < 1 - _TOLERANCE)).size:
         fresh = short[~taken[short]]
@@ -39,11 +43,11 @@ def decide(differences: Floats) -> tuple[Floats, bool]:
             raise _too_delicate()
         taken[fresh[np.argsort(margins[fresh], kind="stable")[:_ROWS_A_ROUND]]] = True
         rows = differences[taken]
-        if (solved := _least_sum(rows, np.ones(len(rows)))) is None:
+        if (excess := _least_sum(rows, 1 - rows @ floor)) is None:
             multipliers = np.zeros(len(differences))
             multipliers[taken] = _refutation(rows)
             return multipliers, False
-        weights = solved.round(12)
+        weights = floor + excess.round(12)
     return weights, True
 
 

@@ -5,7 +5,7 @@ tableau, a linear program decides each of the others, and every refusal is remem
 choices that caused it, so that it is not worked out twice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -46,9 +46,9 @@ class _Winner:
 
 def _languages(tableaux: Tableaux) -> Iterator[Language]:
     counts = {language.candidates: language.count for language in typology(tableaux)}
-    a_priori = a_priori_differences(tableaux.constraints)
+    a_priori, least = a_priori_differences(tableaux.constraints), tableaux.constraints.least_weights
     contests = [_possible_winners(tableaux, span) for span in tableaux.spans]
-    stack: list[tuple[list[_Winner], Floats | None]] = [([], separate(a_priori))]
+    stack: list[tuple[list[_Winner], Floats | None]] = [([], separate(a_priori, least))]
     found = 0
     while stack:
         chosen, weights = stack.pop()
@@ -56,7 +56,7 @@ def _languages(tableaux: Tableaux) -> Iterator[Language]:
             continue
         if len(chosen) < len(contests):
             stack += [
-                ([*chosen, winner], _extended(chosen, winner, weights, a_priori))
+                ([*chosen, winner], _extended(chosen, winner, weights, a_priori, least))
                 for winner in reversed(contests[len(chosen)])
             ]
             continue
@@ -71,7 +71,11 @@ def _languages(tableaux: Tableaux) -> Iterator[Language]:
 
 
 def _extended(
-    chosen: list[_Winner], winner: _Winner, weights: Floats, a_priori: Floats
+    chosen: list[_Winner],
+    winner: _Winner,
+    weights: Floats,
+    a_priori: Floats,
+    least: Sequence[float],
 ) -> Floats | None:
     """Weights for one more winner as well as those chosen, which ``weights`` already give."""
     if (winner.differences @ weights >= 1 - 1e-7).all():
@@ -79,7 +83,7 @@ def _extended(
     if any(map(frozenset(chosen).issuperset, winner.clashes)):
         return None
     blocks = [*(earlier.differences for earlier in chosen), winner.differences, a_priori]
-    solution, feasible = decide(np.vstack(blocks))
+    solution, feasible = decide(np.vstack(blocks), least)
     if feasible:
         return solution
     blamed = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])[solution > 0]

@@ -24,8 +24,9 @@ _STATES_A_PROGRAM = 100
 def hg_weights(tableaux: Tableaux) -> Weighting:
     """The weights of least sum that put every winner at least 1 ahead of each loser.
 
-    An a priori ranking asks for a weight greater by 1. With hidden structure the parses are
-    searched exhaustively, and the sum is least for those chosen.
+    An a priori ranking asks for a weight greater by 1, and no weight is below its constraint's
+    least weight. With hidden structure the parses are searched exhaustively, and the sum is least
+    for those chosen.
 
     >>> from otsolve import Tableaux
     >>> gang = Tableaux.from_dict("AB", {
@@ -47,7 +48,8 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
     while attempts:
         enforce("states", (solved := solved + _STATES_A_PROGRAM), "the search for parses")
         winners = attempts.pop()
-        if (weights := separate(_differences(tableaux, winners)[0])) is None:
+        weights = separate(_differences(tableaux, winners)[0], tableaux.constraints.least_weights)
+        if weights is None:
             refuted.append(winners)
             continue
         penalties = tableaux.dense @ weights
