@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from benchmarks.mixture_systems import large_system, mixed_sample
@@ -142,6 +143,9 @@ def test_stopping_at_the_most_grammars_is_said():
         ({"noise": 1}, "noise must be"),
         ({"max_grammars": 0}, "max_grammars must be"),
         ({"weighted": True}, "likelihood method has no use"),
+        ({"min_cluster": 2}, "likelihood method has no use"),
+        ({"method": "betweenness", "noise": 0}, "betweenness method has no use"),
+        ({"method": "betweenness", "max_grammars": 20}, "betweenness method has no use"),
         ({"features": ["speeker"]}, 'did you mean "speaker"'),
         ({"observations": []}, "nothing is observed"),
         ({"observations": [Observation("V", "CV", 0)]}, "nothing is observed"),
@@ -151,3 +155,13 @@ def test_stopping_at_the_most_grammars_is_said():
 def test_bad_input_is_named(options, message):
     with pytest.raises(InputError, match=message):
         learn_mixture(SYLLABLES, **{"observations": speech(FAITHFUL, 3, speaker="A")} | options)
+
+
+def test_the_answer_does_not_depend_on_earlier_calls():
+    violations = np.array([[1.0, 0.0], [0.0, 1.0]])
+    given = Tableaux.from_dict("AB", {"x": {"a": [0, 0], "b": [0, 0]}}, winners={"x": "a"})
+    tableaux = replace(given, violations=violations)
+    learn_mixture(tableaux)
+    violations[:] = violations[::-1].copy()
+    [grammar] = learn_mixture(tableaux).grammars
+    assert ("x", "a") in pairs(grammar.ranking, tableaux)

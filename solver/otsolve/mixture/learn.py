@@ -29,7 +29,7 @@ def learn_mixture(
     seed: int = 0,
     features: Sequence[str] | None = None,
     noise: float | None = None,
-    max_grammars: int = MAX_GRAMMARS,
+    max_grammars: int | None = None,
     weighted: bool = False,
     min_cluster: int = 1,
 ) -> Mixture:
@@ -43,7 +43,7 @@ def learn_mixture(
         features: The features to heed. By default, betweenness heeds all, and likelihood those
             that explain the sample best.
         noise: Likelihood only: the rate of slips, which is estimated by default.
-        max_grammars: Likelihood only: stop at this many.
+        max_grammars: Likelihood only: stop at this many, which is 20 by default.
         weighted: Betweenness only: weigh edges by how often their ends co-occurred.
         min_cluster: Betweenness only: merge clusters of fewer nodes where that is consistent.
 
@@ -55,16 +55,16 @@ def learn_mixture(
     """
     require_choice(method, Method, "method")
     require(noise is None or 0 <= noise < 1, "noise", "a rate from 0 up to, but not, 1")
-    require(max_grammars > 0, "max_grammars", "one or more")
+    require(max_grammars is None or max_grammars > 0, "max_grammars", "one or more")
     foreign = {
         "likelihood": {"weighted": weighted, "min_cluster": min_cluster != 1},
-        "betweenness": {"noise": noise is not None, "max_grammars": max_grammars != MAX_GRAMMARS},
+        "betweenness": {"noise": noise is not None, "max_grammars": max_grammars is not None},
     }
     for name, given in foreign[method].items():
         require(not given, name, f"left out, since the {method} method has no use for it")
     whole = SampleCounts.of(tableaux, observations)
     if method == "likelihood":
-        found = by_likelihood(whole, seed, features, noise, max_grammars)
+        found = by_likelihood(whole, seed, features, noise, max_grammars or MAX_GRAMMARS)
     else:
         found = by_betweenness(whole, seed, features, weighted, min_cluster)
     chances = found.sample.chances(found.grammars)

@@ -107,3 +107,16 @@ def test_a_cluster_gives_the_same_results(monkeypatch):
 def test_bad_settings_are_named(settings):
     with pytest.raises(InputError, match=f"{next(iter(settings))} must be"):
         Study(**settings)
+
+
+@pytest.mark.parametrize("option", [{"weighted": True}, {"min_cluster": 2}])
+def test_an_option_of_a_method_that_is_not_run_is_refused(option):
+    with pytest.raises(InputError, match="likelihood method has no use"):
+        run_trials(SYLLABLES, Study(methods=("likelihood",), **option))
+
+
+def test_a_study_finds_the_contenders_once(monkeypatch):
+    tables, prepare = [], ParseTable.__init__
+    monkeypatch.setattr(ParseTable, "__init__", lambda *given: tables.append(prepare(*given)))
+    simulate(SYLLABLES, Study(languages=(2,), pairs=(4,), trials=2))
+    assert len(tables) == 1

@@ -48,6 +48,9 @@ def run_trials(tableaux: Tableaux, study: Study = _PUBLISHED, *, start: int = 0)
     Trial(method='betweenness', speakers=False, languages=1, pairs=2, number=0, distinct=1, ...)
     """
     require(0 <= start <= study.size, "start", f"from 0 to the {study.size} trials of the study")
+    if "betweenness" not in study.methods and not start:  # a study that has begun can be finished
+        for name, given in ("weighted", study.weighted), ("min_cluster", study.min_cluster != 1):
+            require(not given, name, "left out, since the likelihood method has no use for it")
     enforce("results", study.size, "the study")
     enforce("results", study.languages[-1] * study.pairs[-1], "a sample")
     table = ParseTable(tableaux)
