@@ -10,6 +10,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import model_pb2 as _model_pb2
+from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -50,17 +51,22 @@ class EvaluateRequest(_message.Message):
     TABLEAUX_FIELD_NUMBER: _builtins.int
     RANKING_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
+    WEIGHTS_LIST_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
 
     @_builtins.property
     def ranking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Every constraint, highest first."""
+        """Every constraint, highest first. An item may be a stratum, "{A, B}", or a whole "A, B >> C"."""
 
     @_builtins.property
     def weights(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """Or else a weight for every constraint."""
+
+    @_builtins.property
+    def weights_list(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
+        """The same as a list, as a fit or HgWeights gives it. Give this or `weights`, not both."""
 
     def __init__(
         self,
@@ -68,10 +74,11 @@ class EvaluateRequest(_message.Message):
         tableaux: _model_pb2.Tableaux | None = ...,
         ranking: _abc.Iterable[_builtins.str] | None = ...,
         weights: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        weights_list: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights", "weights_list", b"weights_list"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -91,17 +98,19 @@ class EvaluateResponse(_message.Message):
     WEIGHTS_FIELD_NUMBER: _builtins.int
     PENALTIES_FIELD_NUMBER: _builtins.int
     ERRORS_FIELD_NUMBER: _builtins.int
+    STRATA_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """What was evaluated."""
 
     @_builtins.property
     def order(self) -> _model_pb2.Ranking:
-        """The constraints, highest or heaviest first."""
+        """The constraints, highest or heaviest first. Under strata, one of their orders."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The winner of each tableau, with tied winners joined by " ~ "."""
+        """The winner of each tableau, with tied or undecided winners joined by " ~ "."""
 
     @_builtins.property
     def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -109,7 +118,7 @@ class EvaluateResponse(_message.Message):
 
     @_builtins.property
     def fatal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Under a ranking, the column that puts each candidate out, or -1 for a winner."""
+        """Under a ranking, the column that puts each candidate out in `order`, or -1 if it wins."""
 
     @_builtins.property
     def weights(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
@@ -123,6 +132,14 @@ class EvaluateResponse(_message.Message):
     def errors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The inputs with an observed output that does not win."""
 
+    @_builtins.property
+    def strata(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Stratum]:
+        """The ranking that was given, if a stratum of it has several constraints."""
+
+    @_builtins.property
+    def undecided(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The inputs whose winner depends on the order within a stratum. All that can win are given."""
+
     def __init__(
         self,
         *,
@@ -134,10 +151,12 @@ class EvaluateResponse(_message.Message):
         weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
         penalties: _abc.Iterable[_builtins.float] | None = ...,
         errors: _abc.Iterable[_builtins.str] | None = ...,
+        strata: _abc.Iterable[_ranking_pb2.Stratum] | None = ...,
+        undecided: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "errors", b"errors", "fatal", b"fatal", "order", b"order", "penalties", b"penalties", "tableaux", b"tableaux", "weights", b"weights", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "errors", b"errors", "fatal", b"fatal", "order", b"order", "penalties", b"penalties", "strata", b"strata", "tableaux", b"tableaux", "undecided", b"undecided", "weights", b"weights", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -404,21 +423,33 @@ class TypologyResponse(_message.Message):
 
     ITEMS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """True on the last page, if nothing was left out."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Language]:
         """Languages that no other page has."""
 
+    @_builtins.property
+    def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first page, the names of the constraints."""
+
+    @_builtins.property
+    def inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first page, the input of each tableau."""
+
     def __init__(
         self,
         *,
         items: _abc.Iterable[Global___Language] | None = ...,
         complete: _builtins.bool = ...,
+        constraints: _abc.Iterable[_builtins.str] | None = ...,
+        inputs: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -462,21 +493,33 @@ class HgTypologyResponse(_message.Message):
 
     ITEMS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """True on the last page, if nothing was left out."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Language]:
         """Languages that no other page has."""
 
+    @_builtins.property
+    def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first page, the names of the constraints."""
+
+    @_builtins.property
+    def inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first page, the input of each tableau."""
+
     def __init__(
         self,
         *,
         items: _abc.Iterable[Global___Language] | None = ...,
         complete: _builtins.bool = ...,
+        constraints: _abc.Iterable[_builtins.str] | None = ...,
+        inputs: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -108,20 +108,24 @@ class Evaluation(Result):
 
     Attributes:
         tableaux: What was evaluated.
-        order: The constraints, highest or heaviest first.
-        winners: The winner of each tableau, with tied winners joined by " ~ ".
+        order: The constraints, highest or heaviest first. Under strata, one of their orders.
+        winners: The winner of each tableau, with tied or undecided winners joined by " ~ ".
         candidates: The numbers of the winning candidates.
-        fatal: Under a ranking, the column that puts each candidate out, or -1 for a winner.
+        fatal: Under a ranking, the column that puts each candidate out in ``order``, or -1 if it wins.
         weights: The weights, if any were given.
         penalties: Under weights, each candidate's weighted sum of violations.
         errors: The inputs with an observed output that does not win.
+        strata: The ranking that was given, if a stratum of it has several constraints.
+        undecided: The inputs whose winner depends on the order within a stratum.
     """
 
     tableaux: Tableaux
     order: Ranking
     winners: tuple[str, ...]
     candidates: tuple[int, ...]
-    fatal: tuple[int, ...]
-    weights: Mapping[str, float] | None
-    penalties: tuple[float, ...]
-    errors: tuple[str, ...]
+    fatal: tuple[int, ...] = ()
+    weights: Mapping[str, float] | None = None
+    penalties: tuple[float, ...] = ()
+    errors: tuple[str, ...] = ()
+    strata: tuple[tuple[str, ...], ...] = ()
+    undecided: tuple[str, ...] = ()
