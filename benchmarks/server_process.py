@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,8 +32,13 @@ class Server:
         return self.process.children(recursive=True)
 
     def workers(self) -> list[psutil.Process]:
-        """The workers, which are the children of the process that forks them."""
-        found = [worker for child in self.process.children() for worker in child.children()]
+        """The workers: the children of the process that forks them, or those spawned afresh."""
+        found = []
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                is_forked = process.ppid() != self.process.pid
+                if is_forked or "--multiprocessing-fork" in process.cmdline():
+                    found.append(process)
         return list(filter(is_running, found))
 
 
@@ -45,9 +50,11 @@ def is_running(process: psutil.Process) -> bool:
 
 
 @contextmanager
-def serving(*options: object, listen: str = "127.0.0.1:0") -> Iterator[Server]:
+def serving(
+    *options: object, listen: str = "127.0.0.1:0", program: Sequence[object] = (SCRIPT,)
+) -> Iterator[Server]:
     """Run a server with these options for the length of a block."""
-    command = [str(part) for part in (SCRIPT, "--listen", listen, "--drain", 0, *options)]
+    command = [str(part) for part in (*program, "--listen", listen, "--drain", 0, *options)]
     with TemporaryDirectory() as folder:
         log_file = Path(folder, "log")
         with log_file.open("w") as log:

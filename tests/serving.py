@@ -33,8 +33,8 @@ def tangle():
     return ErcSet.parse(*marks)
 
 
-def endless_request():
-    return ranking_pb2.RepairRequest(erc_set=encode(model_pb2.ErcSet, tangle()), effort=1e6)
+def endless_request(effort=1e6):
+    return ranking_pb2.RepairRequest(erc_set=encode(model_pb2.ErcSet, tangle()), effort=effort)
 
 
 def eventually(condition):

@@ -9,21 +9,21 @@ from otsolve_proto.operations import BATCH
 from otsolve_proto.status import Failure
 from otsolve_proto.v1 import service_pb2 as pb
 from otsolve_server.frames import SPLIT, Job
-from otsolve_server.scheduler import Scheduler, Send
+from otsolve_server.scheduler import Recipient, Scheduler
 
 
-async def run_batch(scheduler: Scheduler, request: bytes, send: Send) -> None:
+async def run_batch(scheduler: Scheduler, request: bytes, recipient: Recipient) -> None:
     """Send the answers to a batch, working only a little ahead of the caller's reading."""
     workers = scheduler.settings.workers
     at_once = asyncio.Semaphore(workers)
 
     async def split(batch: bytes) -> list[bytes]:
-        return await scheduler.run(Job(SPLIT, batch), send)
+        return await scheduler.run(Job(SPLIT, batch), recipient)
 
     async def answer(part: bytes) -> list[bytes]:
         try:
             async with at_once:
-                return await scheduler.run(Job(BATCH, part), send)
+                return await scheduler.run(Job(BATCH, part), recipient)
         except OtsolveError as error:
             # One call brought its worker down. Narrow in on it, so that the rest get answers.
             if len(smaller := await split(part)) > 1:
@@ -38,7 +38,7 @@ async def run_batch(scheduler: Scheduler, request: bytes, send: Send) -> None:
             while parts and len(ahead) < 4 * workers:
                 ahead.append(asyncio.create_task(answer(parts.popleft())))
             for response in await ahead.popleft():
-                await send(response)
+                await scheduler.send(recipient, response)
     finally:
         for task in ahead:
             task.cancel()

@@ -8,11 +8,12 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import asdict
+from importlib import import_module
 from multiprocessing import parent_process
 
 from otsolve.runtime.limits import limited
 from otsolve.runtime.parallel import running_on
-from otsolve_server.frames import HEADER, Report, framed
+from otsolve_server.frames import HEADER, READY, Report, framed
 from otsolve_server.settings import Settings
 from otsolve_server.solving import Solver
 
@@ -22,6 +23,7 @@ def serve_jobs(connection: socket.socket, settings: Settings) -> None:
     _die_with_server()
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, signal.SIG_IGN)  # sent to the whole group, they mean "drain"
+    import_module("otsolve_server.warm")
     sending = threading.Lock()
 
     def send(report: Report) -> None:
@@ -32,6 +34,7 @@ def serve_jobs(connection: socket.socket, settings: Settings) -> None:
     connection.setblocking(True)
     jobs = connection.makefile("rb")
     with suppress(ConnectionError), limited(**asdict(settings.limits)), running_on(1):
+        connection.sendall(READY)
         while header := jobs.read(HEADER.size):
             send(solver.solve(pickle.loads(jobs.read(*HEADER.unpack(header)))))
 
@@ -43,7 +46,7 @@ def _die_with_server() -> None:
         import fcntl
 
         # The kernel sends SIGKILL when the server's end of this pipe closes. Unlike a thread,
-        # that works while the worker is paused, or in a solver that holds the GIL.
+        # that works even in a solver that holds the GIL.
         fcntl.fcntl(server.sentinel, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(server.sentinel, fcntl.F_SETSIG, signal.SIGKILL)
         fcntl.fcntl(server.sentinel, fcntl.F_SETFL, os.O_ASYNC)

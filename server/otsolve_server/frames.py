@@ -9,24 +9,31 @@ from otsolve_proto.status import Failure
 HEADER = Struct("<Q")
 """The length of the pickle that follows."""
 
+READY = b"!"
+"""What a worker sends first, once it has loaded the solvers."""
+
 SPLIT = "Split"
 """The job of cutting a batch into smaller batches."""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A serialized request for the RPC called ``method``."""
+    """A serialized request for the RPC called ``method``.
+
+    ``skip`` is how many pieces of its stream were sent by an earlier run.
+    """
 
     method: str
     request: bytes
+    skip: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """A response that is not the last: a page of a stream, or progress, which may be dropped."""
+    """A response that is not the last: progress, or a page of so many pieces of a stream."""
 
     response: bytes
-    is_progress: bool = False
+    pieces: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from otsolve_proto.address import Address
 
 
 @dataclass
-class Entry:
+class CallRecord:
     """What is recorded of a call. ``fault`` says what went wrong with the server itself."""
 
     method: str
@@ -36,14 +36,14 @@ class Journal:
     """Where finished calls are recorded."""
 
     def __init__(self) -> None:
-        self._measure: Callable[[Entry, float], None] | None = None
+        self._measure: Callable[[CallRecord, float], None] | None = None
 
-    def record(self, entry: Entry) -> None:
+    def record(self, call: CallRecord) -> None:
         """Log a call that has just ended."""
-        seconds = time.monotonic() - entry.began
-        log("call", **vars(entry) | {"began": None, "seconds": round(seconds, 6)})
+        seconds = time.monotonic() - call.began
+        log("call", **vars(call) | {"began": None, "seconds": round(seconds, 6)})
         if self._measure:
-            self._measure(entry, seconds)
+            self._measure(call, seconds)
 
     def publish(
         self, address: Address, calls: Callable[[], int], workers: Callable[[], int]
@@ -52,7 +52,7 @@ class Journal:
         try:
             from prometheus_client import Counter, Gauge, Histogram, start_http_server
         except ImportError:
-            raise InputError('--metrics needs an extra (pip install "otsolve[metrics]")') from None
+            raise InputError("--metrics needs a package (pip install prometheus-client)") from None
 
         ended = Counter("otsolve_calls", "Calls that have ended.", ["method", "code"])
         lengths = Histogram(
@@ -64,9 +64,9 @@ class Journal:
         Gauge("otsolve_calls_in_progress", "Calls running or waiting.").set_function(calls)
         Gauge("otsolve_worker_processes", "Worker processes.").set_function(workers)
 
-        def measure(entry: Entry, seconds: float) -> None:
-            ended.labels(entry.method, entry.code).inc()
-            lengths.labels(entry.method).observe(seconds)
+        def measure(call: CallRecord, seconds: float) -> None:
+            ended.labels(call.method, call.code).inc()
+            lengths.labels(call.method).observe(seconds)
 
         self._measure = measure
         try:

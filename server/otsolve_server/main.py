@@ -41,7 +41,7 @@ def _setting(name: str, kind: Any, metavar: str, text: str) -> Callable[[Command
 @click.option(
     "--listen", default=DEFAULT, show_default=True, metavar="HOST:PORT", help="Port 0 takes any."
 )
-@_setting("workers", click.IntRange(1), "N", "Calls that compute at once.")
+@_setting("workers", click.IntRange(1), "N", "Cores that the calls share.")
 @_setting("queue", click.IntRange(0), "N", "Further calls that may wait.")
 @_setting("deadline", click.FloatRange(0, min_open=True), "SECONDS", "For a call that sets none.")
 @_setting("drain", click.FloatRange(0), "SECONDS", "Time to finish calls when told to stop.")

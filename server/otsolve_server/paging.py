@@ -3,44 +3,46 @@
 import threading
 from collections.abc import Callable, Iterable
 
+from otsolve_server.frames import Update
+
 PAGE_BYTES = 256_000
-_PATIENCE = 0.05
-"""Seconds for which an item may wait for others to share its page."""
+_LINGER_SECONDS = 0.05
+"""How long a piece may wait for others to share its page."""
 
 
-def paginate(items: Iterable[bytes], send: Callable[[bytes], None]) -> bytes:
-    """Send pages of serialized items, and return what is left for the last one.
+def paginate(pieces: Iterable[bytes], send: Callable[[Update], None]) -> bytes:
+    """Send pages of serialized pieces, and return what is left for the last one.
 
-    Serialized messages merge when they are joined, so a page is its items end to end. A second
-    thread sends what is waiting while the next item is slow to come. The first page goes out even
-    if it is empty, to say that the request was accepted. While ``send`` blocks, no item is drawn.
+    Serialized messages merge when they are joined, so a page is its pieces end to end. A second
+    thread sends what is waiting while the next piece is slow to come. While ``send`` blocks, no
+    piece is drawn.
     """
-    page, lock, finished = bytearray(), threading.Lock(), threading.Event()
+    page, count = bytearray(), 0
+    lock, finished = threading.RLock(), threading.Event()
 
     def flush() -> None:
-        send(bytes(page))
-        page.clear()
+        nonlocal count
+        with lock:
+            if count:
+                send(Update(bytes(page), count))
+                page.clear()
+                count = 0
 
     def flush_regularly() -> None:
-        first = True
-        while not finished.wait(_PATIENCE):
-            with lock:
-                if page or first:
-                    flush()
-            first = False
+        while not finished.wait(_LINGER_SECONDS):
+            flush()
 
     timer = threading.Thread(target=flush_regularly, daemon=True)
     timer.start()
     try:
-        for item in items:
+        for piece in pieces:
             with lock:
-                page.extend(item)
+                page.extend(piece)
+                count += 1
                 if len(page) >= PAGE_BYTES:
                     flush()
     except Exception:
-        with lock:
-            if page:
-                flush()
+        flush()
         raise
     finally:
         finished.set()

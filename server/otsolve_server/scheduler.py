@@ -1,78 +1,94 @@
-"""Sharing a few cores among calls whose lengths are not known in advance.
+"""Deciding which jobs have a worker. The operating system shares the cores among those that do.
 
-*Cores* go round robin. At most ``workers`` jobs compute at once. One that has had its turn while
-another waits is paused and joins the back of the line, and so does one that is waiting for its
-caller to read. So no job, however long, holds up another for more than a turn, and no work is lost.
+A worker takes memory, so their number is bounded, by two lanes. Every job starts in the short lane,
+and moves to the long one once it has computed for a quarter of a second. Thus no job holds up the
+short lane, and a small call never waits for a long one to end.
 
-*Seats* bound the processes, since a paused job keeps its own. A job starts on trial, which is all
-that a small one needs. To outlast the trial, or to send part of a stream, it must take a seat. If
-all are taken it is killed, waits for one, and starts again. That is safe because operations are
-pure and it has sent nothing yet. Thus every trial ends soon, whatever the seated jobs are doing.
+A job gives up its worker if the long lane is full when it has to move, or when its caller has
+stopped reading. It starts again once the caller reads and there is room. That is safe because
+operations are pure: the second run skips what the first one sent.
 """
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 from otsolve.runtime.errors import LimitError
 from otsolve_proto.status import Failure
 from otsolve_server.frames import Done, Job, Update
 from otsolve_server.settings import Settings
-from otsolve_server.workers import Worker, Workers
+from otsolve_server.workers import Pool, Worker
 
-Send = Callable[[bytes], Awaitable[None]]
-
-_TURN = 0.025
-"""Seconds on a core before a job gives way."""
-_TRIAL = 0.25
-"""Seconds on a core that a job may have without a seat."""
-
-
-class _NoSeatError(Exception):
-    """A job has outgrown its trial while every seat is taken."""
+_SHORT_SECONDS = 0.25
+"""Processor time that a job may have in the short lane."""
+_STALLED_SECONDS = 1.0
+"""A caller that takes no response for this long has stopped reading."""
+_MOST_STALLED = 1000
+"""Stalled calls that take no room in the queue. Each holds its request and a page."""
+_POLL_SECONDS = 0.02
 
 
-class _Line(asyncio.Semaphore):
-    """A first come, first served semaphore that knows how many are waiting."""
+@dataclass(eq=False)
+class Recipient:
+    """Whom a call answers. ``origin`` is its connection and its method."""
 
-    waiting = 0
+    origin: str
+    write: Callable[[bytes], Awaitable[None]]
 
 
-class _Place:
-    """One job's claim on a line, which it may take and leave any number of times."""
+class _Lane:
+    """Room for so many jobs. Those that wait are let in from each origin in turn."""
 
-    def __init__(self, line: _Line) -> None:
-        self._line, self.is_held = line, False
+    def __init__(self, size: int) -> None:
+        self.room = asyncio.Semaphore(size)
+        self._turns = WeakValueDictionary[str, asyncio.Lock]()
 
-    async def take(self) -> None:
-        if not self.is_held:
-            self._line.waiting += 1
-            try:
-                self.is_held = await self._line.acquire()
-            finally:
-                self._line.waiting -= 1
+    async def enter(self, origin: str, stay: ExitStack) -> None:
+        """Wait for room, and keep it until ``stay`` closes."""
+        async with self._turns.setdefault(origin, asyncio.Lock()):
+            await self.take(stay)
 
-    def leave(self) -> None:
-        if self.is_held:
-            self.is_held = False
-            self._line.release()
+    async def take(self, stay: ExitStack) -> None:
+        """Take room out of turn, and leave the lane that ``stay`` held."""
+        await self.room.acquire()
+        stay.close()
+        stay.callback(self.room.release)
+
+
+class _Relay:
+    """Passes on a job's updates, and keeps ``job`` as what remains to be done."""
+
+    def __init__(self, job: Job, send: Callable[[bytes], Awaitable[None]]) -> None:
+        self.job, self._send = job, send
+        self.sending: asyncio.Future[None] | None = None
+
+    async def run(self, worker: Worker) -> Done | Failure:
+        """How the job ends. Cancelling this leaves a response that is being sent on its way."""
+        worker.begin(self.job)
+        while isinstance(report := await worker.report(), Update):
+            self.job = replace(self.job, skip=self.job.skip + report.pieces)
+            self.sending = asyncio.ensure_future(self._send(report.response))
+            await asyncio.wait([self.sending])
+            self.sending.result()
+        return report
 
 
 class Scheduler:
     """Runs jobs on workers. ``calls`` is how many calls are in progress, running or waiting."""
 
-    def __init__(self, settings: Settings, workers: Workers) -> None:
+    def __init__(self, settings: Settings, pool: Pool) -> None:
         self.settings, self.calls = settings, 0
-        self._workers = workers
-        self._cores = _Line(settings.workers)
-        self._trials = _Line(2 * settings.workers)
-        self._seats = _Line(2 * settings.workers + 6)
+        self._pool = pool
+        self._short, self._long = _Lane(2 * settings.workers), _Lane(2 * settings.workers + 6)
+        self._stalled: set[Recipient] = set()
 
     @contextmanager
     def admitting(self) -> Iterator[None]:
         """Count a call in for the length of a block, or refuse it if the queue is full."""
-        if self.calls >= self.settings.workers + self.settings.queue:
+        active = self.calls - min(len(self._stalled), _MOST_STALLED)
+        if active >= self.settings.workers + self.settings.queue:
             raise LimitError(
                 f"the server is busy with {self.calls:,} calls "
                 "(try again later, or send many small problems as one batch)"
@@ -83,62 +99,54 @@ class Scheduler:
         finally:
             self.calls -= 1
 
-    async def run(self, job: Job, send: Send) -> list[bytes]:
-        """The last responses to a job, after its updates have gone to ``send``.
-
-        Cancelling this kills the worker, if the job has one yet.
-        """
-        core, trial, seat = _Place(self._cores), _Place(self._trials), _Place(self._seats)
+    async def send(self, recipient: Recipient, response: bytes) -> None:
+        """Write a response, and count the recipient as stalled while that is overdue."""
+        loop = asyncio.get_running_loop()
+        overdue = loop.call_later(_STALLED_SECONDS, self._stalled.add, recipient)
         try:
-            await trial.take()
-            try:
-                end = await self._attempt(job, send, core, trial, seat)
-            except _NoSeatError:
-                core.leave()
-                trial.leave()
-                await seat.take()
-                end = await self._attempt(job, send, core, trial, seat)
+            await recipient.write(response)
         finally:
-            for place in core, trial, seat:
-                place.leave()
+            overdue.cancel()
+            self._stalled.discard(recipient)
+
+    async def run(self, job: Job, recipient: Recipient) -> list[bytes]:
+        """The last responses to a job, after its updates have been sent.
+
+        Cancelling this kills the worker, if the job has one.
+        """
+        relay = _Relay(job, lambda response: self.send(recipient, response))
+        try:
+            end = await self._attempt(relay, recipient, self._short)
+            while end is None:
+                if relay.sending:
+                    await relay.sending
+                end = await self._attempt(relay, recipient, self._long)
+        finally:
+            if relay.sending:
+                relay.sending.cancel()
         if isinstance(end, Failure):
             raise end.error()
         return end.responses
 
     async def _attempt(
-        self, job: Job, send: Send, core: _Place, trial: _Place, seat: _Place
-    ) -> Done | Failure:
-        await core.take()
-        worker = await self._workers.take()
-        with self._workers.using(worker):
-            worker.begin(job)
-            spent = 0.0
-            while True:
-                began = time.monotonic()
-                report = await worker.report(_TURN)
-                spent += time.monotonic() - began
-                self._workers.weigh(worker)
-                if isinstance(report, Done | Failure):
-                    return report
-                if (report or spent > _TRIAL) and not await self._sit(trial, seat):
-                    if spent > _TRIAL or (report and not report.is_progress):
-                        raise _NoSeatError
-                    report = None
-                if report or self._cores.waiting:
-                    await _give_way(worker, core, report, send)
-
-    async def _sit(self, trial: _Place, seat: _Place) -> bool:
-        """Trade a trial for a seat, unless that would mean waiting."""
-        if not self._seats.locked():
-            await seat.take()
-            trial.leave()
-        return seat.is_held
-
-
-async def _give_way(worker: Worker, core: _Place, update: Update | None, send: Send) -> None:
-    worker.pause()
-    core.leave()
-    if update:
-        await send(update.response)
-    await core.take()
-    worker.resume()
+        self, relay: _Relay, recipient: Recipient, lane: _Lane
+    ) -> Done | Failure | None:
+        """How a job ends, or None if it has to give up its worker."""
+        with ExitStack() as stay:
+            await lane.enter(recipient.origin, stay)
+            worker = await self._pool.take()
+            running = asyncio.create_task(relay.run(worker))
+            try:
+                while not (await asyncio.wait([running], timeout=_POLL_SECONDS))[0]:
+                    self._pool.enforce_limits(worker)
+                    outgrown = lane is self._short and worker.seconds() > _SHORT_SECONDS
+                    if outgrown or recipient in self._stalled:
+                        if self._long.room.locked():
+                            return None
+                        if lane is self._short:
+                            await self._long.take(stay)
+                            lane = self._long
+                return running.result()
+            finally:
+                running.cancel()
+                self._pool.release(worker)

@@ -13,7 +13,7 @@ from otsolve.runtime.errors import InputError
 from otsolve_proto.address import Address
 from otsolve_proto.credentials import read_file
 from otsolve_proto.operations import SERVICE
-from otsolve_server.journal import Entry, Journal
+from otsolve_server.journal import CallRecord, Journal
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class TokenGate(grpc.aio.ServerInterceptor):
         if (matches and scheme.lower() == "bearer") or service == "/grpc.health.v1.Health":
             return await continuation(handler_call_details)
         known = method if method in SERVICE.methods_by_name else "other"
-        self._journal.record(Entry(known, "UNAUTHENTICATED"))
+        self._journal.record(CallRecord(known, "UNAUTHENTICATED"))
         return grpc.stream_stream_rpc_method_handler(_refuse)
 
 

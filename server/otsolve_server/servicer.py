@@ -12,8 +12,8 @@ from otsolve_proto.operations import BATCH, SERVICE
 from otsolve_proto.status import DETAILS_KEY, Failure
 from otsolve_server.batch import run_batch
 from otsolve_server.frames import Job
-from otsolve_server.journal import Entry, Journal
-from otsolve_server.scheduler import Scheduler, Send
+from otsolve_server.journal import CallRecord, Journal
+from otsolve_server.scheduler import Recipient, Scheduler
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -40,43 +40,45 @@ class Servicer:
         return grpc.method_handlers_generic_handler(SERVICE.full_name, table)
 
     async def _handle(self, method: MethodDescriptor, request: bytes, context: Context) -> bytes:
-        entry = Entry(method.name, request_bytes=len(request))
+        record = CallRecord(method.name, request_bytes=len(request))
         remaining = context.time_remaining()
         only = b""
 
-        async def send(response: bytes) -> None:
+        async def write(response: bytes) -> None:
             nonlocal only
-            entry.response_bytes += len(response)
+            record.response_bytes += len(response)
             if method.server_streaming:
                 await context.write(response)
             else:
                 only = response
 
+        recipient = Recipient(f"{context.peer()} {method.name}", write)
         try:
             with self._scheduler.admitting():
-                await self._solve(Job(method.name, request), send, remaining is not None)
+                await self._solve(Job(method.name, request), recipient, remaining is not None)
             return only
         except OtsolveError as error:
             failure = Failure.of(error)
-            entry.code = _STATUS[failure.code].name
-            entry.fault = failure.message if isinstance(error, ServerError) else None
+            record.code = _STATUS[failure.code].name
+            record.fault = failure.message if isinstance(error, ServerError) else None
         except BaseException:  # gRPC cancels this task, or fails its write, when the caller leaves
             left = math.inf if remaining is None else context.time_remaining()
-            entry.code = "DEADLINE_EXCEEDED" if left < _NEARLY_UP else "CANCELLED"
+            record.code = "DEADLINE_EXCEEDED" if left < _NEARLY_UP else "CANCELLED"
             raise
         finally:
-            self._journal.record(entry)
+            self._journal.record(record)
         details = ((DETAILS_KEY, failure.details()),)
         return await context.abort(_STATUS[failure.code], failure.message, details)
 
-    async def _solve(self, job: Job, send: Send, has_deadline: bool) -> None:
+    async def _solve(self, job: Job, recipient: Recipient, has_deadline: bool) -> None:
         default = self._scheduler.settings.deadline
         try:
             async with asyncio.timeout(None if has_deadline else default):
                 if job.method == BATCH:
-                    await run_batch(self._scheduler, job.request, send)
+                    await run_batch(self._scheduler, job.request, recipient)
                 else:
-                    await send(*await self._scheduler.run(job, send))
+                    [last] = await self._scheduler.run(job, recipient)
+                    await self._scheduler.send(recipient, last)
         except TimeoutError:
             raise DeadlineError(
                 f"no answer within the server's default of {default:g} s "

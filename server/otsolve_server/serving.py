@@ -17,7 +17,9 @@ from otsolve_server.scheduler import Scheduler
 from otsolve_server.security import Security, TokenGate
 from otsolve_server.servicer import Servicer
 from otsolve_server.settings import MEGABYTE, Settings
-from otsolve_server.workers import Workers
+from otsolve_server.workers import Pool
+
+_UNLIMITED = 2**31 - 1
 
 
 async def serve(
@@ -25,8 +27,8 @@ async def serve(
 ) -> None:
     """Serve until SIGTERM or Ctrl-C, and then finish the calls in progress."""
     security.check(address, metrics)
-    journal, workers = Journal(), Workers(settings)
-    scheduler = Scheduler(settings, workers)
+    journal, pool = Journal(), Pool(settings)
+    scheduler = Scheduler(settings, pool)
     server = grpc.aio.server(
         handlers=[Servicer(scheduler, journal).handlers()],
         interceptors=[TokenGate(security.token, journal)] if security.token else [],
@@ -39,11 +41,11 @@ async def serve(
     reflection.enable_server_reflection(services, server)
     address = _bind(server, address, security.credentials())
     if metrics:
-        metrics = journal.publish(metrics, lambda: scheduler.calls, workers.__len__)
+        metrics = journal.publish(metrics, lambda: scheduler.calls, pool.__len__)
 
-    async with aclosing(workers):
-        await workers.replenish()
-        upkeep = asyncio.create_task(workers.keep_up())
+    async with aclosing(pool):
+        await pool.replenish()
+        upkeep = asyncio.create_task(pool.keep_up())
         signals = _stop_signals()
         await server.start()
         log(
@@ -69,6 +71,10 @@ def _options(settings: Settings) -> list[tuple[str, int]]:
     return [
         ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
         ("grpc.max_receive_message_length", settings.message_mb * MEGABYTE),
+        # Or gRPC would cancel part of a burst, before the queue could answer or refuse it.
+        ("grpc.server.max_pending_requests", _UNLIMITED),
+        ("grpc.server.max_pending_requests_hard_limit", _UNLIMITED),
+        ("grpc.server_max_unrequested_time_in_server", 3600),
         # Pings in both directions find a peer that has vanished in the middle of a long call.
         ("grpc.keepalive_time_ms", 60_000),
         ("grpc.http2.max_pings_without_data", 0),

@@ -15,8 +15,8 @@ class Settings:
     """The capacity of a server.
 
     Attributes:
-        workers: Calls that compute at the same moment.
-        queue: Further calls that may wait their turn.
+        workers: Cores that the calls share.
+        queue: Calls that may be in progress, beyond one for each worker.
         deadline: Seconds allowed to a call that has no deadline of its own.
         drain: Seconds allowed to the calls in progress when the server is told to stop.
         message_mb: Size of one request or response.

@@ -3,9 +3,10 @@
 import math
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
@@ -43,17 +44,17 @@ class Solver:
             if job.method == BATCH:
                 response = self._batch(pb.BatchRequest.FromString(job.request))
             elif job.method == RUN:
-                response = self._run(_known(_parse(pb.RunRequest, job.request)).call)
+                response = self._run(_known(_parse(pb.RunRequest, job.request)).call, job.skip)
             else:
                 operation = _BY_METHOD[job.method]
                 request = _known(_parse(operation.request_class, job.request))
-                response = _respond(operation, request, lambda page: self._send(Update(page)))
+                response = _respond(operation, request, job.skip, self._send)
             self._check_size(len(response))
             return Done([response])
         except Exception as error:
             return _failure(error)
 
-    def _run(self, call: pb.Call) -> bytes:
+    def _run(self, call: pb.Call, skip: int) -> bytes:
         operation, request = _open(call)
 
         def wrapped(response: bytes) -> bytes:
@@ -61,9 +62,12 @@ class Solver:
             getattr(message.answer, operation.name).MergeFromString(response)
             return message.SerializeToString()
 
+        def send_page(page: Update) -> None:
+            self._send(Update(wrapped(page.response), page.pieces))
+
         throttle = _Throttle(self._send)
         with watching(throttle.watch):
-            last = _respond(operation, request, lambda page: self._send(Update(wrapped(page))))
+            last = _respond(operation, request, skip, send_page)
         throttle.flush()
         return wrapped(last)
 
@@ -95,10 +99,9 @@ class Solver:
             operation.result.write(response, result)
             return
         size = 0
-        for item in _items(operation, result):
-            self._check_size(size := size + len(item))
-            response.MergeFromString(item)
-        response.complete = result.complete
+        for piece in operation.pages(result):
+            self._check_size(size := size + len(piece))
+            response.MergeFromString(piece)
 
     def _check_size(self, size: int) -> None:
         if size > (most := self._settings.message_mb) * MEGABYTE:
@@ -124,30 +127,21 @@ class _Throttle:
     def flush(self) -> None:
         if self._unsent:
             message = pb.RunResponse(progress=encode(pb.Progress, self._unsent))
-            self._send(Update(message.SerializeToString(), is_progress=True))
+            self._send(Update(message.SerializeToString()))
             self._unsent, self._sent_at = None, time.monotonic()
 
 
-def _respond(operation: Operation, request: Message, send_page: Callable[[bytes], None]) -> bytes:
+def _respond(
+    operation: Operation, request: Message, skip: int, send_page: Callable[[Update], None]
+) -> bytes:
     """The last response to a request."""
     result = operation.function(**operation.arguments.read(request))
     if not isinstance(result, Stream):
-        return _serialized(operation, result)
-    rest = paginate(_items(operation, result), send_page)
-    return rest + _serialized(operation, operation.result_type((), result.complete))
-
-
-def _items(operation: Operation, stream: Stream[Any]) -> Iterator[bytes]:
-    """Each item as a serialized page of its own."""
-    with stream:
-        for item in stream:
-            yield _serialized(operation, operation.result_type((item,)))
-
-
-def _serialized(operation: Operation, result: object) -> bytes:
-    response = operation.response_class()
-    operation.result.write(response, result)
-    return response.SerializeToString()
+        return operation.serialized(result)
+    rest = paginate(islice(operation.pages(result), skip, None), send_page)
+    # The last page says whether the stream was whole, even if its end has gone with another.
+    end: bytes = operation.response_class(complete=result.complete).SerializeToString()
+    return rest + end
 
 
 def _open(call: pb.Call) -> tuple[Operation, Message]:

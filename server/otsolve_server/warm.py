@@ -1,4 +1,4 @@
-"""Imported once by the process that workers are forked from, so that each starts ready."""
+"""Imported before a worker takes a job. Where workers are forked, that is done once for all."""
 
 import gc
 from importlib import import_module

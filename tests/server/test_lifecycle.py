@@ -2,10 +2,10 @@
 
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
-import psutil
 import pytest
 
 import otsolve
@@ -15,6 +15,7 @@ from otsolve_proto.v1.service_pb2_grpc import OtsolveStub
 from tests.serving import (
     FREE,
     PATIENCE,
+    SMALL,
     endless_request,
     eventually,
     wait_until_gone,
@@ -56,15 +57,31 @@ def test_sigterm_lets_a_call_finish_and_leaves_nothing_behind():
         wait_until_gone(*family)
 
 
-def test_workers_die_with_the_server_whether_running_or_paused():
+def test_workers_die_with_the_server_even_inside_a_native_solver():
     with serving("--workers", 1) as server, grpc.insecure_channel(server.address) as channel:
         calls = [OtsolveStub(channel).Repair.future(endless_request()) for _ in range(2)]
         eventually(lambda: sum(w.cpu_times().user > 0.3 for w in server.workers()) == 2)
-        eventually(lambda: psutil.STATUS_STOPPED in [w.status() for w in server.workers()])
         family = server.family()
         server.process.kill()
         wait_until_gone(*family)
         assert {call.code() for call in calls} == {grpc.StatusCode.UNAVAILABLE}
+
+
+def test_workers_that_are_spawned_as_on_macos_and_windows_answer_and_are_cancelled():
+    spawning = "import multiprocessing as m, otsolve_server.main as s; m.set_start_method('spawn')"
+    with (
+        serving("--workers", 1, program=[sys.executable, "-c", f"{spawning}; s.main()"]) as server,
+        Client(server.address) as client,
+        grpc.insecure_channel(server.address) as channel,
+    ):
+        [worker] = server.workers()
+        assert worker.ppid() == server.process.pid
+        ready = worker.cpu_times().user
+        call = OtsolveStub(channel).Repair.future(endless_request())
+        eventually(lambda: worker.cpu_times().user > ready + 0.4)
+        assert client.check(SMALL).consistent
+        call.cancel()
+        wait_until_gone(worker)
 
 
 def test_two_replicas_share_the_calls_and_one_may_die_mid_run(server):

@@ -1,18 +1,26 @@
 """Long jobs, stalled readers, cancellation and overload. No test here measures time."""
 
-from concurrent.futures import ThreadPoolExecutor
+import asyncio
+import time
+from collections import Counter
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 
 import grpc
 import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from loky import cpu_count
 from scipy.sparse import random_array
 
 import otsolve
 from benchmarks.server_process import serving
 from otsolve import Constraints, DeadlineError, ErcSet, LimitError, Tableaux
+from otsolve_client import Client
+from otsolve_proto.codec import encode
+from otsolve_proto.v1 import model_pb2, ranking_pb2, service_pb2
+from otsolve_proto.v1.service_pb2_grpc import OtsolveStub
 from tests.serving import (
     FREE,
     PATIENCE,
@@ -24,7 +32,9 @@ from tests.serving import (
     wait_until_gone,
 )
 
-SEATS, QUEUE = 8, 12
+LONG_LANE, QUEUE = 8, 12
+WIDE = ErcSet.parse("e" * 12, constraints=[name * 1000 for name in "abcdefghijkl"])
+"""Its rankings are so large that a few fill the buffers between a worker and its caller."""
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +50,17 @@ def quiet(server):
     with grpc.insecure_channel(server.address) as channel:
         health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
     eventually(lambda: {w.status() for w in server.workers()} == {psutil.STATUS_SLEEPING})
+
+
+def wait_until_idle(server):
+    """Wait until no worker has computed, come or gone for longer than it takes to find a stall."""
+
+    def is_idle():
+        before = {worker: worker.cpu_times().user for worker in server.workers()}
+        time.sleep(1.5)
+        return before == {worker: worker.cpu_times().user for worker in server.workers()}
+
+    eventually(is_idle)
 
 
 def start_endless(stub, stack):
@@ -79,40 +100,92 @@ def test_the_default_deadline_ends_a_stream_that_nobody_reads(server, client):
     assert not stream.complete
 
 
-def test_small_calls_pass_more_long_jobs_than_there_are_workers_or_seats(server, stub, client):
+def test_small_calls_pass_more_long_jobs_than_there_are_workers_or_than_may_run(
+    server, stub, client
+):
     with ExitStack() as stack:
-        calls = [start_endless(stub, stack) for _ in range(SEATS + 2)]
-        eventually(lambda: len(server.workers()) >= SEATS)
+        calls = [start_endless(stub, stack) for _ in range(LONG_LANE + 2)]
+        eventually(lambda: len(server.workers()) >= LONG_LANE)
         for _ in range(3):
             assert client.check(SMALL).consistent
         assert not any(call.done() for call in calls)
-        assert len(server.workers()) <= SEATS + 4
+        assert len(server.workers()) <= LONG_LANE + 5
 
 
-def test_a_stalled_reader_stops_its_job_and_nobody_elses(server, client):
-    def stalled():
-        paused = [w for w in server.workers() if w.status() == psutil.STATUS_STOPPED]
-        assert client.check(SMALL).consistent
-        return paused and paused[0].cpu_percent(0.5) == 0 and paused[0]
+@pytest.mark.skipif(cpu_count() < 2 or psutil.MACOS, reason="needs cores that can be withheld")
+def test_long_jobs_share_as_many_cores_as_there_are_workers(server, stub):
+    def cores():
+        return [w.cpu_affinity() for w in server.workers() if w.status() == psutil.STATUS_RUNNING]
 
-    with client.rankings(FREE) as stream:
-        worker = eventually(stalled)
-        assert len({next(stream) for _ in range(1000)}) == 1000
-    wait_until_gone(worker)
+    with ExitStack() as stack:
+        start_endless(stub, stack)
+        assert busy_worker(server).cpu_affinity() == server.process.cpu_affinity()
+        start_endless(stub, stack)
+        eventually(lambda: any(cores() == [[core]] * 2 for core in server.process.cpu_affinity()))
 
 
-def test_a_stream_with_no_seat_waits_for_one_and_then_arrives_whole(server, client):
-    wide = ErcSet.parse("e" * 6, constraints=[name * 100 for name in "abcdef"])
-    with ThreadPoolExecutor() as threads, ExitStack() as stack:
-        seated = [stack.enter_context(client.rankings(FREE)) for _ in range(SEATS)]
-        client.check(SMALL)
+def test_a_long_job_waits_for_room_and_then_gets_its_answer(server, stub, client):
+    with ExitStack() as stack:
+        endless = [start_endless(stub, stack) for _ in range(LONG_LANE)]
+        eventually(lambda: sum(w.cpu_times().user > 0.5 for w in server.workers()) >= LONG_LANE)
         before = set(server.workers())
-        waiting = threads.submit(lambda: list(client.rankings(wide)))
+        waiting = stub.Repair.future(endless_request(effort=0.5), timeout=PATIENCE)
         eventually(lambda: before - set(server.workers()))
-        assert client.check(SMALL).consistent
         assert not waiting.done()
-        seated[0].close()
-        assert waiting.result() == list(otsolve.rankings(wide))
+        for call in endless:
+            call.cancel()
+        assert waiting.exception() is None
+
+
+def test_a_stream_that_nobody_reads_computes_nothing(server, client):
+    with client.rankings(WIDE) as stream:
+        wait_until_idle(server)
+        before = set(server.workers())
+        assert len(set(islice(stream, 3000))) == 3000
+        assert before <= set(server.workers())  # it went on where it had stopped
+    eventually(lambda: before - set(server.workers()))
+
+
+@pytest.mark.parametrize("method", ["Rankings", "Run"])
+def test_stalled_streams_hold_up_nobody_and_are_whole_when_they_are_read(method):
+    arguments = {"erc_set": encode(model_pb2.ErcSet, WIDE), "limit": 2000}
+    request = ranking_pb2.RankingsRequest(**arguments)
+    if method == "Run":
+        request = service_pb2.RunRequest(call={"rankings": request})
+    with (
+        serving("--workers", 1, "--queue", QUEUE) as server,
+        grpc.insecure_channel(server.address) as channel,
+        Client(server.address, timeout=PATIENCE) as client,
+    ):
+        stub, streams = OtsolveStub(channel), []
+        for _ in range(2):  # in all, more than the queue holds
+            streams += [getattr(stub, method)(request) for _ in range(QUEUE)]
+            wait_until_idle(server)
+        assert len(server.workers()) <= LONG_LANE + 3
+
+        assert stub.Repair.future(endless_request(effort=0.5), PATIENCE).exception() is None
+        assert sum(1 for _ in client.rankings(FREE, limit=5000)) == 5000
+
+        expected = [encode(model_pb2.Ranking, r) for r in otsolve.rankings(WIDE, limit=2000)]
+        for stream in streams:
+            pages = (page.answer.rankings if method == "Run" else page for page in stream)
+            assert [item for page in pages for item in page.items] == expected
+
+
+def test_a_burst_gets_answers_or_refusals():
+    request = ranking_pb2.CheckRequest(erc_set={"ercs": ["WLe", "eWL"]})
+
+    async def burst(address):
+        async with grpc.aio.insecure_channel(address) as channel:
+            stub = OtsolveStub(channel)
+            calls = [stub.Check(request, timeout=PATIENCE) for _ in range(8000)]
+            await asyncio.sleep(0)
+            return Counter([(await call.code()).name for call in calls])
+
+    with serving("--workers", 1) as server:
+        codes = asyncio.run(burst(server.address))
+    assert codes["OK"] > 1000
+    assert codes["OK"] + codes["RESOURCE_EXHAUSTED"] == 8000, codes
 
 
 def test_a_full_queue_refuses_while_health_checks_answer(stub, channel, client):
