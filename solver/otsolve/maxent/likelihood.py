@@ -104,11 +104,12 @@ class TableauLikelihood(Likelihood):
         Unlike the information, it does not fade where a grammar is nearly categorical.
         """
         violations, firsts = self.violations, self.tableaux.starts.repeat(self.tableaux.sizes)
-        gram = np.zeros(information.shape)
+        gram: Floats = np.zeros(information.shape)
         for start in range(0, len(firsts), _BLOCK):
             rows = slice(start, start + _BLOCK)
             differences = violations[rows] - violations[firsts[rows]]
-            gram = np.asarray(gram + differences.T @ differences)
+            square = differences.T @ differences
+            gram += square if isinstance(square, np.ndarray) else square.toarray()
         return gram
 
     def thinned(self, stride: int) -> Self:

@@ -1,14 +1,18 @@
-"""Independent, repeated jobs (trials, folds, bootstrap fits) spread over cores or a cluster."""
+"""Independent, repeated jobs (trials, folds, bootstrap fits) spread over cores or a cluster.
+
+Starting processes takes longer than most calls do, so jobs run in this process until their pace
+shows that the rest is worth sending out. joblib and a bare ``Executor.map`` always start a pool.
+"""
 
 import os
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict
+from functools import partial
 from typing import TypeVar
 
 from otsolve.runtime.errors import require
@@ -22,7 +26,7 @@ _WORTH_A_POOL = 1.0
 """Seconds of work ahead for which starting processes pays."""
 _CHUNK = 0.25
 """Seconds of work sent to a process at a time."""
-_CHUNKS_IN_FLIGHT = 256
+_MOST_CHUNKS = 10_000
 
 _place = ContextVar[Executor | int | None]("place", default=None)
 
@@ -66,39 +70,26 @@ def exit_with(parent: int) -> None:
 
 
 def _answers(function: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
-    """Work here until the pace shows that the rest is worth sending out."""
-    place, spent = _place.get(), 0.0
-    for done in range(1, len(jobs) + 1):
+    place, run = _place.get(), partial(_run_chunk, function, limits())
+    spent = 0.0
+    for done, job in enumerate(jobs, 1):
         began = time.perf_counter()
-        yield from _run_chunk(function, jobs[done - 1 : done], limits())
+        answers = run([job])
         spent += time.perf_counter() - began
-        pace = spent / done
-        worthwhile = spent > _CHUNK and pace * (len(jobs) - done) > _WORTH_A_POOL
-        if isinstance(place, Executor) or (place != 1 and worthwhile):
+        yield from answers
+        pace, left = spent / done, len(jobs) - done
+        worthwhile = place != 1 and spent > _CHUNK and pace * left > _WORTH_A_POOL
+        if worthwhile or isinstance(place, Executor):
             executor = place if isinstance(place, Executor) else _pool(place)
-            yield from _send(executor, function, jobs[done:], 1 + int(_CHUNK / (pace + 1e-3)))
+            size = 1 + max(int(_CHUNK / (pace + 1e-3)), left // _MOST_CHUNKS)
+            chunks = (jobs[start : start + size] for start in range(done, len(jobs), size))
+            for answers in executor.map(run, chunks):
+                yield from answers
             return
 
 
-def _send(
-    executor: Executor, function: Callable[[Job], Answer], jobs: Sequence[Job], chunk: int
-) -> Iterator[Answer]:
-    pending: deque[Future[list[Answer]]] = deque()
-    try:
-        for start in range(0, len(jobs), chunk):
-            some = jobs[start : start + chunk]
-            pending.append(executor.submit(_run_chunk, function, some, limits()))
-            if len(pending) == _CHUNKS_IN_FLIGHT:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
-
-
 def _run_chunk(
-    function: Callable[[Job], Answer], jobs: Sequence[Job], inherited: Limits
+    function: Callable[[Job], Answer], inherited: Limits, jobs: Sequence[Job]
 ) -> list[Answer]:
     with limited(**asdict(inherited)), running_on(1), watching(None):
         return [function(job) for job in jobs]
