@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import asdict
 from functools import partial
@@ -60,10 +60,14 @@ def run_all(function: Callable[[Job], Answer], jobs: Sequence[Job], task: str) -
 
 def exit_with(parent: int) -> None:
     """End this process as soon as the process ``parent`` that started it is gone."""
+    import psutil
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
+        # os.getppid() will not do: on Windows it keeps the id of a dead parent.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.1)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -99,7 +103,8 @@ def _pool(workers: int | None) -> Executor:
     # Unlike multiprocessing, loky needs no __main__ guard in the caller's script or notebook.
     from loky import get_reusable_executor
 
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+    libraries = "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"  # the last is for macOS
+    one_thread = {f"{library}_THREADS": "1" for library in libraries}
     pool: Executor = get_reusable_executor(
         workers, initializer=exit_with, initargs=(os.getpid(),), env=one_thread
     )
