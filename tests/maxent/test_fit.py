@@ -171,3 +171,12 @@ def test_priors_take_abbreviations():
 def test_bad_input_is_refused(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_fit_outlasts_changes_to_the_callers_arrays():
+    given = problem(10, hidden=True)
+    arrays = {n: getattr(given, n).copy() for n in ("violations", "frequencies", "starts")}
+    fit = fit_maxent(replace(given, **arrays))
+    for array in arrays.values():
+        array[...] = 0
+    assert fit == fit_maxent(given)

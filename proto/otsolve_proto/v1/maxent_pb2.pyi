@@ -35,7 +35,7 @@ class _StandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Standing.Val
     STANDING_FIXED: _Standing.ValueType  # 3
     """It was given."""
     STANDING_CONFOUNDED: _Standing.ValueType  # 4
-    """It can change, with others, without changing any prediction."""
+    """It can change, with others, without changing any prediction, and no firm prior decides it."""
 
 class Standing(_Standing, metaclass=_StandingEnumTypeWrapper):
     """What decided a weight."""
@@ -49,7 +49,7 @@ STANDING_AT_BOUND: Standing.ValueType  # 2
 STANDING_FIXED: Standing.ValueType  # 3
 """It was given."""
 STANDING_CONFOUNDED: Standing.ValueType  # 4
-"""It can change, with others, without changing any prediction."""
+"""It can change, with others, without changing any prediction, and no firm prior decides it."""
 Global___Standing: _TypeAlias = Standing  # noqa: Y015
 
 class _FoldSplit:
@@ -343,7 +343,7 @@ class FitMaxentResponse(_message.Message):
 
     @_builtins.property
     def confounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Confound]:
-        """Groups of constraints that the data cannot tell apart."""
+        """Groups of constraints that neither the data nor the prior tell apart."""
 
     @_builtins.property
     def optima(self) -> _containers.RepeatedCompositeFieldContainer[Global___Optimum]:

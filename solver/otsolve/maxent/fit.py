@@ -8,7 +8,6 @@ where overt form f was observed n_f times, and p(f) sums over its parses. Their 
 differs from the first term by a constant.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import Unpack
@@ -17,30 +16,22 @@ import numpy as np
 
 from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.maxent.likelihood import TableauLikelihood
-from otsolve.maxent.optimize.newton import Minimum, certificate
+from otsolve.maxent.notes import fit_notes, unused_prior, unused_search
+from otsolve.maxent.optimize.newton import certificate
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.maxent.optimize.search import Basin, search
-from otsolve.maxent.optimize.uncertainty import (
-    MOST_CONSTRAINTS,
-    Uncertainty,
-    estimates,
-    unbounded,
-    uncertainty,
-)
+from otsolve.maxent.optimize.uncertainty import estimates, unbounded, uncertainty
 from otsolve.maxent.starts import starts
-from otsolve.model.arrays import Bools, Floats
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.results.maxent import MaxentFit, Optimum
 from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.criteria import criteria
-from otsolve.selection.frequencies import are_counts, shares, totals
+from otsolve.selection.frequencies import are_counts, shares
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
-
-_NOTABLE_PULL = 0.1
-"""How far the prior must move a weight to be worth a note."""
 
 
 @with_search_options
@@ -77,6 +68,8 @@ class MaxentLearner(Learner):
         self._penalty = penalty = Penalty.of(prior, tableaux.constraints)
         bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
         self.ranges = dict(zip(tableaux.constraints, bounds, strict=True))
+        self._unused_prior = tuple(unused_prior(prior, penalty, tableaux.constraints))
+        self.notes = (*self._unused_prior, *unused_search(tableaux, options, seeded=True))
 
     def refit(self, frequencies: Floats, near: ProbabilisticGrammar | None = None) -> Fitted:
         """The best optimum, with no look at the curvature there."""
@@ -93,20 +86,20 @@ class MaxentLearner(Learner):
 
     def fit(self) -> Fitted:
         """The best optimum, checked for confounds and for weights that grow without limit."""
-        fit = self._examine(self.tableaux.forms.frequencies)
+        fit, confounds = self._examine(self.tableaux.forms.frequencies)
         return Fitted(
             MaxentGrammar(fit.weights),
             fit.log_likelihood,
             fit.converged,
             local=not fit.certificate.convex,
-            confounds=fit.confounds,
+            confounds=confounds,
             notes=fit.notes,
         )
 
     def report(self, normalize: bool) -> MaxentFit:
         """The fit in full, with its predictions."""
         tableaux = self.tableaux
-        fit = self._examine(shares(tableaux) if normalize else tableaux.forms.frequencies)
+        fit, _ = self._examine(shares(tableaux) if normalize else tableaux.forms.frequencies)
         distribution = MaxentGrammar(fit.weights).probabilities(tableaux)
         parses = distribution.parses(observed_only=True)
         return replace(fit, predictions=distribution.predictions(), parses=parses)
@@ -118,7 +111,8 @@ class MaxentLearner(Learner):
         first = starts(self.tableaux, likelihood, self._penalty, self._options, near)
         return likelihood, search(likelihood, self._penalty, self._options, first)
 
-    def _examine(self, frequencies: Floats) -> MaxentFit:
+    def _examine(self, frequencies: Floats) -> tuple[MaxentFit, tuple[Confound, ...]]:
+        """The fit less its predictions, and what the data would confound under any prior."""
         tableaux, constraints, penalty = self.tableaux, self.tableaux.constraints, self._penalty
         likelihood, basins = self._search(frequencies)
         best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
@@ -130,7 +124,7 @@ class MaxentLearner(Learner):
         parameters = int(penalty.fitted.sum())
         scores = criteria(optima[0].log_likelihood, parameters, likelihood.observations)
         aic, aicc, bic = scores if counted else (None, None, None)
-        return MaxentFit(
+        fit = MaxentFit(
             weights=dict(optima[0].weights),
             log_likelihood=optima[0].log_likelihood,
             objective=best.point.objective,
@@ -140,10 +134,7 @@ class MaxentLearner(Learner):
             estimates=estimates(
                 constraints.names, best.point.weights, penalty, curvature, counted and converged
             ),
-            confounds=tuple(
-                Confound(tuple(constraints.ranking(columns)), freedom)
-                for columns, freedom in curvature.confounds
-            ),
+            confounds=_named(curvature.unresolved, constraints),
             observations=likelihood.observations,
             parameters=parameters,
             effective_parameters=curvature.effective_parameters,
@@ -151,54 +142,20 @@ class MaxentLearner(Learner):
             aicc=aicc,
             bic=bic,
             optima=() if likelihood.convex else optima,
-            notes=tuple(_notes(tableaux, best, curvature, growing, counted)),
+            notes=(
+                *fit_notes(tableaux, best, curvature, growing, counted),
+                *self._unused_prior,
+                *unused_search(tableaux, self._options, seeded=False),
+            ),
         )
+        return fit, _named(curvature.confounds, constraints)
+
+
+def _named(groups: list[tuple[Ints, int]], constraints: Constraints) -> tuple[Confound, ...]:
+    return tuple(Confound(tuple(constraints.ranking(columns)), n) for columns, n in groups)
 
 
 def _optimum(basin: Basin, constraints: Constraints) -> Optimum:
     point = basin.minimum.point
     weights, log_likelihood = by_name(constraints, point.weights), 0.0 - point.loss.value
     return Optimum(weights, point.objective, log_likelihood, basin.minimum.converged, basin.starts)
-
-
-def _notes(
-    tableaux: Tableaux, minimum: Minimum, curvature: Uncertainty, growing: Bools, counted: bool
-) -> Iterator[str]:
-    names = tableaux.constraints.names
-    if not minimum.converged:
-        yield (
-            f"The fit had not converged after {minimum.iterations} steps, so these weights are not "
-            "an optimum. Allow more iterations, or use a stronger prior."
-        )
-    elif growing.any():
-        yield (
-            f"There is no finite optimum: the weights of {_listed(names, growing)} would grow for "
-            "ever. Give them a prior or a bound."
-        )
-    elif (pulled := np.abs(curvature.pull) > _NOTABLE_PULL).any():
-        yield (
-            f"The prior, not the data alone, sets the weights of {_listed(names, pulled)}. "
-            "Standard errors then include the prior, and AIC and BIC are only rough."
-        )
-    if not counted:
-        yield (
-            "The frequencies were fitted as proportions, not counts, so the size of the sample is "
-            "unknown and there are no standard errors, AIC or BIC."
-        )
-    elif set(totals(tableaux).tolist()) <= {0, 100}:
-        yield (
-            "Every input's frequencies add up to 100. Standard errors, AIC and BIC take them for "
-            "counts, and do not hold if they are percentages."
-        )
-    if len(names) > MOST_CONSTRAINTS:
-        yield (
-            f"With more than {MOST_CONSTRAINTS:,} constraints, there are no standard errors, and "
-            "no check for confounded constraints or for an infinite optimum."
-        )
-    if tableaux.constraints.a_priori:
-        yield "A priori rankings do not apply to weights. Use bounds or fixed weights instead."
-
-
-def _listed(names: Sequence[str], chosen: Bools) -> str:
-    listed = list(compress(names, chosen))
-    return ", ".join(listed[:5]) + (f" and {len(listed) - 5:,} more" if listed[5:] else "")

@@ -104,12 +104,11 @@ class TableauLikelihood(Likelihood):
         Unlike the information, it does not fade where a grammar is nearly categorical.
         """
         violations, firsts = self.violations, self.tableaux.starts.repeat(self.tableaux.sizes)
-        gram: Floats = np.zeros(information.shape)
+        gram = np.zeros(information.shape)
         for start in range(0, len(firsts), _BLOCK):
             rows = slice(start, start + _BLOCK)
             differences = violations[rows] - violations[firsts[rows]]
-            square = differences.T @ differences
-            gram += square if isinstance(square, np.ndarray) else square.toarray()
+            gram = gram + differences.T @ differences
         return gram
 
     def thinned(self, stride: int) -> Self:
@@ -144,7 +143,7 @@ def _first_copies(violations: Violations, tableaux: Groups) -> Ints:
     position = np.arange(1, height + 1) - tableaux.starts.repeat(tableaux.sizes)
     # Whole multipliers keep the sums of whole violations exact, in whatever order they are added.
     multipliers = np.frombuffer(Random(0).randbytes(4 * width), np.int32).astype(np.float64)
-    hashes = tableaux.sum((violations @ multipliers + 1) * np.sqrt(position + 0.5))
+    hashes = tableaux.sum((np.asarray(violations @ multipliers) + 1) * np.sqrt(position + 0.5))
     _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     originals: Ints = first[inverse]
     copies = np.flatnonzero(originals != alone)

@@ -3,6 +3,10 @@
 The covariance of the free weights is the inverse of the observed information plus the prior's
 precision, with the weights that sit on a bound held there. That needs the size of the sample, so
 frequencies that are not counts get none.
+
+Weights that the data cannot tell apart, such as a general constraint and its indexed copies, still
+have a well-defined posterior if a prior decides between them. Any variance under the default
+counts as such a prior. The default is only there to keep the weights finite.
 """
 
 import math
@@ -16,6 +20,7 @@ from otsolve.maxent.optimize.objective import Point
 from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.prior import DEFAULT_PRIOR
 from otsolve.model.results.maxent import Estimate, Standing
 
 MOST_CONSTRAINTS = 1000
@@ -32,40 +37,51 @@ class Uncertainty:
     Attributes:
         errors: Standard errors, NaN where there is none.
         pull: How far each weight would move, to first order, if the penalty were dropped.
+        step: Newton's step with the penalty kept, which is all but zero at a finite optimum.
         effective_parameters: The trace of information × covariance.
         confounds: Groups of columns that the data cannot tell apart, each with its freedom.
+        unresolved: The groups that remain when the prior is taken into account too.
     """
 
     errors: Floats
     pull: Floats
+    step: Floats
     effective_parameters: float | None = None
     confounds: list[tuple[Ints, int]] = field(default_factory=list)
+    unresolved: list[tuple[Ints, int]] = field(default_factory=list)
 
 
 def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncertainty:
     """Examine the curvature at an optimum."""
     width = len(point.weights)
-    errors, pull = np.full(width, np.nan), np.zeros(width)
+    errors, pull, step = np.full(width, np.nan), np.zeros(width), np.zeros(width)
     if width > MOST_CONSTRAINTS:
-        return Uncertainty(errors, pull)
+        return Uncertainty(errors, pull, step)
     hessian = point.loss.hessian(1e-18)
     information = hessian if isinstance(hessian, np.ndarray) else hessian.toarray()
     confounds = confounded(likelihood, np.flatnonzero(penalty.fitted), information)
-    free = ~penalty.on_bound(point.weights)
-    for columns, freedom in confounds:  # all that a wholly idle constraint has is rounding error
-        free[columns] &= freedom < len(columns)
+    idle = np.zeros(width, bool)
+    for columns, freedom in confounds:
+        idle[columns] = freedom == len(columns)
+    vague = idle | (penalty.precision <= 1 / DEFAULT_PRIOR.sigma2)
+    unresolved = confounds
+    if not all(vague[columns].all() for columns, _ in confounds):
+        unresolved = confounded(likelihood, np.flatnonzero(penalty.fitted & vague), information)
+    free = ~penalty.on_bound(point.weights) & ~idle  # an idle weight's curvature is rounding error
     information = information[free][:, free]
     covariance, flat = _invert(information + np.diag(penalty.precision[free]))
     errors[free] = np.where(flat, np.nan, np.sqrt(covariance.diagonal()))
     pull[free] = -covariance @ point.loss.gradient[free]
-    return Uncertainty(errors, pull, float((information * covariance).sum()), confounds)
+    step[free] = -covariance @ point.gradient[free]
+    effective_parameters = float((information * covariance).sum())
+    return Uncertainty(errors, pull, step, effective_parameters, confounds, unresolved)
 
 
 def unbounded(likelihood: Likelihood, penalty: Penalty, found: Uncertainty) -> Bools:
     """The weights that grow without limit: the gradient has vanished, but Newton's step has not."""
-    limit = np.where(found.pull > 0, penalty.upper, penalty.lower)
+    limit = np.where(found.step > 0, penalty.upper, penalty.lower)
     unheld = (penalty.precision == 0) & (penalty.bias == 0) & (penalty.l1 == 0) & np.isinf(limit)
-    return np.asarray(unheld & (np.abs(found.pull) * likelihood.scales > _LONG_STEP))
+    return np.asarray(unheld & (np.abs(found.step) * likelihood.scales > _LONG_STEP))
 
 
 def estimates(
@@ -75,7 +91,7 @@ def estimates(
     standings: list[Standing] = [
         "at-bound" if held else "free" for held in penalty.on_bound(weights)
     ]
-    for columns, _ in found.confounds:
+    for columns, _ in found.unresolved:
         for column in columns:
             standings[column] = "confounded"
     for column in np.flatnonzero(~penalty.fitted):

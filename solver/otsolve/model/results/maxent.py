@@ -16,7 +16,8 @@ class Estimate:
     """A weight, with its standard error and 95% interval where those mean something.
 
     Only a ``free`` weight can have them. One that is ``at-bound`` sits on a bound or on the corner
-    of the L1 penalty; one that is ``confounded`` can change without changing any prediction.
+    of the L1 penalty; one that is ``confounded`` can change without changing any prediction,
+    and has no prior firmer than the default to decide it.
     """
 
     constraint: str
@@ -68,7 +69,7 @@ class MaxentFit(Searched):
         prior: The prior that was used.
         certificate: Why the fit counts as converged, or does not.
         estimates: The weights again, each with its uncertainty.
-        confounds: Groups of constraints that the data cannot tell apart.
+        confounds: Groups of constraints that neither the data nor the prior tell apart.
         observations: The total frequency.
         parameters: The number of weights that were fitted.
         effective_parameters: How many of them the data decide, rather than the prior or a bound.

@@ -18,7 +18,7 @@ _STANDINGS = {"free": "", "at-bound": "at a bound", "fixed": "fixed", "confounde
 def _(fit: MaxentFit) -> Document:
     blocks: list[Block] = [
         convergence(fit.converged, fit.certificate),
-        Paragraph(f"Prior: {described(fit.prior)}."),
+        Paragraph(f"Prior: {described(fit.prior, fit.parameters)}."),
         *_weights(fit),
         Paragraph(_scores(fit)),
         *_confounds(fit.confounds),

@@ -1,6 +1,5 @@
 """Views of the predictions and comparisons of any probabilistic grammar."""
 
-import math
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
@@ -51,7 +50,8 @@ def _(sample: SimulatedData) -> Document:
 def _(result: CrossValidation) -> Document:
     scores, best = result.scores, best_of(result.scores)
     labels = {
-        label: [f"{getattr(s.prior, name):g}" for s in scores] for name, label in _GRID.items()
+        label: [_value(s.prior, name, s.parameters, "g") for s in scores]
+        for name, label in _GRID.items()
     }
     labels = {"model": [score.model for score in scores], **labels}
     varied = [label for label, column in labels.items() if len(set(column)) > 1] or ["σ²"]
@@ -68,7 +68,7 @@ def _(result: CrossValidation) -> Document:
     model = f"Best model: {best.model}. " if "model" in varied else ""
     caption = f"Mean log likelihood over {len(result.scores[0].folds)} folds of {result.split}"
     blocks: list[Block] = [
-        Paragraph(f"{model}Best prior: {described(result.best)}."),
+        Paragraph(f"{model}Best prior: {described(best.prior, best.parameters)}."),
         Table(header, rows, caption, labels=len(varied)),
     ]
     return Document("Cross-validation", [*blocks, *map(Paragraph, result.notes)])
@@ -122,24 +122,44 @@ def _(result: Bootstrap) -> Document:
     return Document("Bootstrap", [*blocks, *map(Paragraph, result.notes)])
 
 
-def described(prior: Prior) -> str:
-    """A prior in a few words.
+def described(prior: Prior, fitted: int) -> str:
+    """A prior over ``fitted`` weights in a few words, with only the values that some weight has.
 
-    >>> described(Prior(sigma2=46, bias=1, fixed={"Max": 0}))
+    >>> described(Prior(sigma2=46, bias=1, fixed={"Max": 0}), 2)
     'σ² = 46, μ = 0, bias = 1, weights ≥ 0, Max fixed'
+    >>> described(Prior(sigma2_of={"Max": 1, "Dep": 9}), 2)
+    'σ² = 1 to 9, μ = 0, weights ≥ 0'
     """
-    parts = [f"σ² = {prior.sigma2:,g}, μ = {prior.mu:g}".replace("inf", "∞")]
-    if own := sorted({*prior.sigma2_of, *prior.mu_of}):
-        parts[0] += f" (but their own for {some_of(own)})"
+    fixed = [f"{some_of(list(prior.fixed))} fixed"] if prior.fixed else []
+    if not fitted:
+        return fixed[0]
+    parts = [f"σ² = {_value(prior, 'sigma2', fitted)}, μ = {_value(prior, 'mu', fitted)}"]
+    parts[0] += _exceptions(prior, ["sigma2", "mu"], fitted, "their own")
     parts += [f"{_GRID[name]} = {x:g}" for name in ("l1", "bias") if (x := getattr(prior, name))]
-    limits = [("≥", prior.lower), ("≤", prior.upper)]
-    bounds = " and ".join(f"{sign} {x:g}" for sign, x in limits if math.isfinite(x))
-    parts.append(f"weights {bounds or 'of either sign'}")
-    if own := sorted({*prior.lower_of, *prior.upper_of}):
-        parts[-1] += f" (but their own bounds for {some_of(own)})"
-    if prior.fixed:
-        parts.append(f"{some_of(list(prior.fixed))} fixed")
-    return ", ".join(parts)
+    limits = {"≥": _value(prior, "lower", fitted), "≤": _value(prior, "upper", fitted)}
+    bounds = " and ".join(f"{sign} {x}" for sign, x in limits.items() if x not in ("∞", "-∞"))
+    own_bounds = _exceptions(prior, ["lower", "upper"], fitted, "their own bounds")
+    return ", ".join([*parts, f"weights {bounds or 'of either sign'}{own_bounds}", *fixed])
+
+
+def _own(prior: Prior, setting: str) -> dict[str, float]:
+    """The fitted constraints that have a value of their own for a setting."""
+    given = getattr(prior, f"{setting}_of", {})
+    return {name: value for name, value in given.items() if name not in prior.fixed}
+
+
+def _value(prior: Prior, setting: str, fitted: int, spec: str = ",g") -> str:
+    """A setting's general value or, if every fitted weight has its own, the range of those."""
+    own = _own(prior, setting).values()
+    ends = {min(own), max(own)} if 0 < fitted <= len(own) else {getattr(prior, setting)}
+    return " to ".join(format(end, spec) for end in sorted(ends)).replace("inf", "∞")
+
+
+def _exceptions(prior: Prior, settings: Sequence[str], fitted: int, what: str) -> str:
+    """A clause for the constraints that the general values of some settings do not cover."""
+    owns = [_own(prior, setting) for setting in settings]
+    names = sorted({name for own in owns if len(own) < fitted for name in own})
+    return f" (but {what} for {some_of(names)})" if names else ""
 
 
 def predictions_table(predictions: Sequence[Prediction], *, main: bool = False) -> Table:

@@ -21,7 +21,7 @@ def _(fit: UrFit) -> Document:
     changes = f", by the changes {some_of(fit.changes)}" if fit.changes else ""
     blocks: list[Block] = [
         convergence(fit.converged, fit.certificate),
-        Paragraph(f"Prior: {described(fit.prior)}."),
+        Paragraph(f"Prior: {described(fit.prior, len(fit.weights) - len(fit.prior.fixed))}."),
         Paragraph(f"{counted(fit.candidates, 'candidate')}{changes}."),
         Paragraph(f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."),
         *map(Paragraph, fit.notes),

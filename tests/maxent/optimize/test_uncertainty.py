@@ -6,6 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from otsolve.maxent.fit import fit_maxent
+from otsolve.maxent.selection import bootstrap_maxent
 from otsolve.model.prior import Prior
 from otsolve.model.results.selection import Confound
 from tests.maxent.maxent_problems import coin, contest, plain_objective, problem, weights
@@ -102,3 +103,43 @@ def test_a_huge_constraint_set_is_fitted_without_the_cubic_reports():
     assert fit.converged
     assert (fit.confounds, fit.effective_parameters) == ((), None)
     assert "more than 1,000 constraints" in fit.notes[-1]
+
+
+COUNTS = np.array([(30, 10), (25, 15), (35, 5), (22, 18)])
+INDEXED = ["Max1", "Max2", "Max3", "Max4"]
+
+
+def lexically_indexed(general=("Max",)):
+    """Four words. Deletion violates each general constraint, and the word's own copy of Max."""
+    marks = np.hstack([np.ones((4, len(general))), np.eye(4)])
+    rows = [
+        [("kept", 0 * row, kept), ("deleted", row, deleted)]
+        for row, (kept, deleted) in zip(marks, COUNTS, strict=True)
+    ]
+    return contest([*general, *INDEXED], *rows), marks
+
+
+@pytest.mark.parametrize("general", [math.inf, 100_000, 10])
+def test_a_prior_on_indexed_constraints_gives_every_weight_its_posterior_error(general):
+    tableaux, marks = lexically_indexed()
+    prior = Prior(general, lower=-math.inf, sigma2_of=dict.fromkeys(INDEXED, 0.5))
+    fit = fit_maxent(tableaux, prior)
+    p = 1 / (1 + np.exp(marks @ weights(fit)))  # a logistic regression
+    information = marks.T * (COUNTS.sum(axis=1) * p * (1 - p)) @ marks
+    covariance = np.linalg.inv(information + np.diag([1 / general, 2, 2, 2, 2]))
+    assert [e.standard_error for e in fit.estimates] == pytest.approx(covariance.diagonal() ** 0.5)
+    assert (fit.converged, fit.confounds) == (True, ())
+    assert any("Only the prior divides the weight among Max, Max1" in note for note in fit.notes)
+    assert "rest on the prior" in bootstrap_maxent(tableaux, prior, replicates=2).notes[0]
+
+
+def test_a_prior_on_indexed_constraints_leaves_general_twins_confounded():
+    tableaux, _ = lexically_indexed(["Max", "Twin"])
+    fit = fit_maxent(tableaux, Prior(lower=-math.inf, sigma2_of=dict.fromkeys(INDEXED, 0.5)))
+    assert fit.confounds == (Confound(("Max", "Twin"), 1),)
+    assert [e.standard_error is None for e in fit.estimates] == [True] * 2 + [False] * 4
+
+
+def test_no_prior_gives_a_standard_error_to_a_constraint_that_decides_nothing():
+    idle = contest("AB", [("a", [0, 1], 30), ("b", [1, 1], 10)])
+    assert fit_maxent(idle, Prior(1, mu=1)).confounds == (Confound(("B",), 1),)
