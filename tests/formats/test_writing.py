@@ -44,8 +44,9 @@ def random_tableaux(generator, *, hidden, numbers):
 
     inputs = generator.choices(LABELS, k=generator.randint(1, 4))
     tableaux = Tableaux.of(names, [Tableau(label, list(candidates())) for label in inputs])
-    tableaux.violations[0, 0] = 1  # so that they are not negative throughout
-    return tableaux
+    violations = tableaux.dense.copy()
+    violations[0, 0] = 1  # so that they are not negative throughout
+    return replace(tableaux, violations=violations)
 
 
 @pytest.mark.parametrize("extension", [".txt", ".csv", ".tsv", ".xlsx", ".json", ".OTGrammar"])
@@ -53,7 +54,8 @@ def test_tableaux_survive_a_round_trip(tmp_path, extension):
     generator, path = random.Random(0), tmp_path / f"out{extension}"
     praat = extension == ".OTGrammar"
     for trial in range(20 if extension == ".xlsx" else 80):
-        numbers = [0, 0, 1, 12, -1] + ([] if praat else [0.1, 1.234, 1e-7, 1234])
+        fractions = [] if praat or extension == ".txt" else [0.1, 1.234, 1e-7]
+        numbers = [0, 0, 1, 12, -1, 1234, *fractions]
         tableaux = random_tableaux(
             generator, hidden=trial % 2 * (extension != ".txt"), numbers=numbers
         )
@@ -120,6 +122,7 @@ def test_a_change_of_meaning_is_reported(tmp_path, tableaux, words):
     ("data", "name", "cause"),
     [
         (RICH, "out.OTGrammar", "Praat cannot hold 1.5 violations"),
+        (RICH, "out.txt", 'candidate "ʔa": OTSoft cannot hold 1.5 violations'),
         (ErcSet.parse("WL"), "out.OTGrammar", "Praat has no file for ERCs"),
         (RICH, "out.doc", "the extension names no format"),
     ],
@@ -138,8 +141,17 @@ def test_a_failure_while_writing_leaves_the_old_file_and_nothing_else(saved, mon
     path = saved(b"old")
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        write(RICH, path)
+        write(RICH, path, format="csv")
     assert {file: file.read_bytes() for file in path.parent.iterdir()} == {path: b"old"}
+
+
+@pytest.mark.parametrize("extension", [".txt", ".csv", ".xlsx", ".OTGrammar", ".json"])
+def test_least_weights_are_kept_or_named_as_lost(tmp_path, extension):
+    constraints = Constraints(("A", "B"), least_weights=(1, 2.5))
+    tableaux = Tableaux.from_dict(constraints, {"a": {"x": [0, 1], "y": [1, 0]}})
+    lost = write(tableaux, path := tmp_path / f"out{extension}")
+    assert lost == (() if extension == ".json" else ("the least weights",))
+    assert (read(path) == tableaux) == (not lost)
 
 
 def test_no_label_becomes_a_formula(tmp_path):

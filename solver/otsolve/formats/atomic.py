@@ -45,6 +45,9 @@ def write_atomically(path: str | Path, data: bytes) -> None:
             _replace(Path(os.path.realpath(path)), data)
     except FileNotFoundError:
         raise InputError(f"{path}: its folder does not exist (create it first)", "path") from None
+    except PermissionError:
+        cure = "check its permissions, and on Windows close any program that has it open"
+        raise InputError(f"{path}: cannot be written ({cure})", "path") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror})", "path") from None
 

@@ -38,6 +38,7 @@ _SHAPE = {
         "markedness?": [str],
         "faithfulness?": [str],
         "a_priori?": [{"higher": str, "lower": str}],
+        "least_weights?": [_NUMBER],
     },
     "tableaux?": [{"input": str, "candidates": [_CANDIDATE]}],
     "ercs?": [str],
@@ -48,7 +49,10 @@ _KINDS = {str: "a string", int: "a number", list: "a list", dict: "an object"}
 
 def to_native(data: Tableaux | ErcSet) -> bytes:
     """The JSON of some data. Sparse violations are objects that name the violated constraints."""
-    document = {"format": "otsolve", "version": VERSION, "constraints": asdict(data.constraints)}
+    constraints = asdict(data.constraints)
+    if not data.constraints.least_weights:  # the first release refuses this key
+        del constraints["least_weights"]
+    document = {"format": "otsolve", "version": VERSION, "constraints": constraints}
     if isinstance(data, ErcSet):
         document |= {"ercs": list(map(str, data)), "labels": data.labels}
     else:

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 
 from otsolve.formats.text import read_bytes
@@ -17,12 +16,19 @@ from otsolve.model.results.simulation import Study, Trial
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 
+_DECLARED = "names", "abbreviations", "markedness", "faithfulness", "a_priori"
+
 
 def fingerprint(tableaux: Tableaux, study: Study) -> str:
-    """A digest of all that decides a trial. The number of trials does not, and so can grow."""
-    labels = version("otsolve"), replace(study, trials=1), tableaux.constraints, tableaux.outputs
+    """A digest of all that decides a trial. The number of trials does not, and so can grow.
+
+    Stored checkpoints hold the digest, so the text that goes into it must never change.
+    """
+    declared = ", ".join(f"{name}={getattr(tableaux.constraints, name)!a}" for name in _DECLARED)
+    design = replace(study, trials=1)
+    labels = f"('0.1.0', {design!a}, Constraints({declared}), {tableaux.outputs!a})"
     numbers = tableaux.starts.tobytes() + tableaux.dense.tobytes()
-    return sha256(ascii(labels).encode() + numbers).hexdigest()[:16]
+    return sha256(labels.encode() + numbers).hexdigest()[:16]
 
 
 class Checkpoint:
@@ -37,14 +43,14 @@ class Checkpoint:
     def __init__(self, path: Path, fingerprint: str) -> None:
         self.path, self.trials = path, list[Trial]()
         self._header = json.dumps({"otsolve_study": fingerprint}).encode()
-        first, *lines = (read_bytes(path) if os.path.lexists(path) else b"").split(b"\n")
-        if first != self._header and (first or lines):
+        lines = read_bytes(path).splitlines() if os.path.lexists(path) else []
+        if lines and lines[0] != self._header:
             raise InputError(
                 f"{path}: this is not a checkpoint of the same study on the same tableaux "
                 "(restore the settings, or name another file)",
                 "checkpoint",
             )
-        for line in lines:
+        for line in lines[1:]:
             with suppress(ValueError, TypeError):  # a torn trial is simply run again
                 position, fields = json.loads(line)
                 if position == len(self.trials):

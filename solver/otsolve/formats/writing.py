@@ -75,12 +75,23 @@ def serialise(
 def _of_tableaux(tableaux: Tableaux, target: str, ranking: Sequence[str] | None) -> bytes:
     match target:
         case "otsoft":
+            _require_whole_numbers(tableaux, "OTSoft", 2**31 - 1)
             return grid_writer.to_tabbed(table_writer.otsoft_rows(tableaux))
         case "praat":
+            _require_whole_numbers(tableaux, "Praat", 2**15 - 1)
             return to_grammar(tableaux, ranking)
         case "erc":
             raise InputError("an ERC table cannot hold violation tableaux (choose another format)")
     return _table(table_writer.worded_rows(tableaux, tidy=target != "xlsx"), target, "tableaux")
+
+
+def _require_whole_numbers(tableaux: Tableaux, program: str, most: int) -> None:
+    marks = tableaux.dense
+    for candidate, column in np.argwhere((marks != marks.round()) | (abs(marks) > most))[:1]:
+        raise InputError(
+            f"{tableaux.place(candidate)}: {program} cannot hold {marks[candidate, column]:g} "
+            f"violations, only whole numbers up to {most:,} (write .csv, .xlsx or .json)"
+        )
 
 
 def _of_ercs(ercs: ErcSet, target: str) -> bytes:
@@ -114,6 +125,8 @@ def _lost_declarations(given: Constraints, kept: Constraints) -> Iterator[str]:
         yield "which constraints are markedness and which faithfulness"
     if len(given.a_priori) != len(kept.a_priori):
         yield "the a priori rankings"
+    if given.least_weights != kept.least_weights:
+        yield "the least weights"
 
 
 def _lost_from_tableaux(given: Tableaux, kept: Tableaux) -> Iterator[str]:

@@ -9,17 +9,10 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 
 _LOWEST, _STEP = 100, 10  # five times the noise that Praat adds to a ranking value by default
-_MOST_MARKS = 2**15 - 1
 
 
 def to_grammar(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> bytes:
     """An OTGrammar whose ranking values follow ``ranking``, or are all equal."""
-    marks = tableaux.dense
-    for candidate, column in np.argwhere((marks != marks.round()) | (abs(marks) > _MOST_MARKS))[:1]:
-        raise InputError(
-            f"{tableaux.place(candidate)}: Praat cannot hold {marks[candidate, column]:g} "
-            f"violations, only whole numbers up to {_MOST_MARKS:,} (choose another format)"
-        )
     return _file("OTGrammar 2", [*_constraints(tableaux, ranking), *_tableaux(tableaux)])
 
 
