@@ -13,7 +13,8 @@ CV = EXAMPLES / "cv.txt"
 @pytest.mark.parametrize("flag", [[], ["-o"]])
 def test_the_target_is_an_argument_or_an_option(tmp_path, flag):
     done = otsolve("convert", CV, *flag, tmp_path / "cv.xlsx")
-    assert (done.exit_code, done.output) == (0, "")
+    assert (done.exit_code, done.stdout) == (0, "")
+    assert done.stderr == f"otsolve: {read(CV).account}\n"
     assert read(tmp_path / "cv.xlsx") == read(CV)
 
 
@@ -21,7 +22,7 @@ def test_what_the_target_cannot_hold_is_said_on_standard_error(tmp_path):
     options = "--a-priori", "Max >> Dep", "--data", EXAMPLES / "cv-heard.csv"
     done = otsolve("convert", CV, tmp_path / "cv.csv", *options)
     assert (done.exit_code, done.stdout) == (0, "")
-    assert done.stderr.splitlines() == [
+    assert done.stderr.splitlines()[:-1] == [
         "otsolve: csv cannot hold the a priori rankings",
         "otsolve: csv cannot hold the features of the observations",
     ]

@@ -1,15 +1,18 @@
 """The arguments and options that say what data a command works on."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from functools import cached_property, partial, wraps
 from inspect import signature
 from itertools import compress
 from typing import Any, get_args
 
 import click
 
+import otsolve
 from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
+from otsolve.formats.text import name_of, naming
 from otsolve.model.erc import ErcSet
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import parse_names
@@ -19,13 +22,41 @@ from otsolve_client.cli.options import Decorator, gathered, stack
 from otsolve_client.cli.session import Session, with_session
 
 
+class Uses(Flag):
+    """What bears on a command's answer, besides violations. It offers the options for these."""
+
+    ERCS = auto()
+    WINNERS = auto()
+    A_PRIORI = auto()
+    CLASSES = auto()
+
+
+RANKED = Uses.WINNERS | Uses.A_PRIORI
+"""What a question about the rankings behind observed data uses."""
+
+ABOUT_FILE = "format", "sheet", "ignore", "frequency"
+"""The options that say how FILE is laid out."""
+
+_UNUSED = {
+    Uses.ERCS: ("this command needs the violation tableaux of a FILE", "ercs", "names"),
+    Uses.WINNERS: ("this command does not use observed winners", "data_file", "most_frequent"),
+    Uses.A_PRIORI: ("weights are not ranked (use --lower, --upper or --fix)", "a_priori"),
+    Uses.CLASSES: ("this command treats all constraints alike", "markedness", "faithfulness"),
+}
+"""Why a command that does not use something refuses its options, and their names."""
+
+
 @dataclass(frozen=True)
 class Source:
-    """Data as the user named it. Nothing is read until it is asked for."""
+    """Data as the user named it. It is read when first asked for, and the account is then kept."""
 
+    session: Session
     file: str | None
     format: str | None
     sheet: str | None
+    encoding: str | None
+    ignore: tuple[str, ...]
+    frequency: str | None
     data_file: str | None
     most_frequent: bool
     ercs: tuple[str, ...]
@@ -36,20 +67,13 @@ class Source:
 
     def data(self) -> Tableaux | ErcSet:
         """Tableaux with their observations, or ERCs."""
-        return self.tableaux() if self.data_file or self.most_frequent else self._declared
+        return self._data
 
     def tableaux(self) -> Tableaux:
         """Tableaux with their observations."""
-        tableaux = self._declared
-        if not isinstance(tableaux, Tableaux):
+        if not isinstance(self._data, Tableaux):
             raise InputError(f"{self.file or '--erc'}: this needs violation tableaux, not ERCs")
-        if self.data_file:
-            observations = self._observations
-            try:
-                tableaux = tableaux.observe(observations)
-            except InputError as error:
-                raise InputError(f"{self.data_file}, {error}", error.field) from None
-        return tableaux.most_frequent() if self.most_frequent else tableaux
+        return self._data
 
     def observations(self) -> tuple[Observation, ...]:
         """The observations of ``--data`` with their features, or else those in the file."""
@@ -61,75 +85,132 @@ class Source:
         kept = tableaux.forms.frequencies[tableaux.forms.locate(self._observations)]
         return tuple(compress(self._observations, kept))
 
+    def beside(self, file: str) -> "Source":
+        """Another file, with its own layout and winners, but the same declarations."""
+        own: dict[str, Any] = dict.fromkeys(["format", "sheet", "frequency", "data_file"])
+        return replace(self, file=file, ignore=(), ercs=(), **own)
+
     @cached_property
     def _observations(self) -> tuple[Observation, ...]:
         assert self.data_file
-        return read_observations(self.data_file)
+        return read_observations(self.data_file, encoding=self.encoding)
 
     @cached_property
-    def _declared(self) -> Tableaux | ErcSet:
-        data = self._read()
-        for given in self.a_priori:
-            typed = not set(given).isdisjoint(">≫»")
-            data = data.declare(a_priori=given if typed else read_a_priori(given, data.constraints))
-        return data.declare(markedness=self.markedness, faithfulness=self.faithfulness)
+    def _data(self) -> Tableaux | ErcSet:
+        data = self._declared(self._read())
+        if isinstance(data, Tableaux):
+            data = self._observed(data)
+        else:
+            self.session.refuse("ERCs have no frequencies", "data_file", "most_frequent")
+        if self.file:
+            self.session.output.accounts.append(data.account)
+        return data
 
     def _read(self) -> Tableaux | ErcSet:
-        if self.file and not self.ercs and not self.names:
-            return read(self.file, format=self.format, sheet=self.sheet)
-        if self.ercs and not self.file:
-            return ErcSet.parse(*self.ercs, constraints=parse_names(self.names or ""))
-        raise click.UsageError("give either a FILE, or ERCs with --erc and perhaps --constraints")
+        if bool(self.file) == bool(self.ercs):
+            raise click.UsageError("give either a FILE or, where a command takes them, --erc")
+        if self.file:
+            layout = {name: getattr(self, name) for name in ABOUT_FILE}
+            return read(self.file, encoding=self.encoding, **layout)
+        return ErcSet.parse(*self.ercs, constraints=parse_names(self.names or ""))
+
+    def _declared(self, data: Tableaux | ErcSet) -> Tableaux | ErcSet:
+        for given in self.a_priori:
+            if set(given).isdisjoint(">≫»"):
+                filed = read_a_priori(given, data.constraints, encoding=self.encoding)
+                data = data.declare(a_priori=filed)
+            else:
+                data = data.declare(a_priori=given)
+        return data.declare(markedness=self.markedness, faithfulness=self.faithfulness)
+
+    def _observed(self, tableaux: Tableaux) -> Tableaux:
+        if self.data_file:
+            observations, name = self._observations, name_of(self.data_file)
+            with naming(name):
+                tableaux = _with_winners_from(name, tableaux.observe(observations))
+        if self.most_frequent:
+            winners = f"{tableaux.reading.winners or 'the file'}, the most frequent only"
+            tableaux = _with_winners_from(winners, tableaux.most_frequent())
+        return tableaux
 
 
-_source_options = stack(
-    click.argument("file", required=False),
-    click.option("--data", "data_file", metavar="FILE", help="Observations, to replace FILE's."),
-    click.option("--most-frequent", is_flag=True, help="Keep each input's commonest output only."),
-    click.option("--format", type=click.Choice(FORMATS), help="FILE's format.  [default: detect]"),
-    click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook."),
-    click.option("--erc", "ercs", multiple=True, metavar="WLe", help="An ERC, instead of FILE."),
-    click.option("--constraints", "names", metavar="A,B,C", help="Names for the columns of --erc."),
-    click.option(
-        "--a-priori",
-        "--apriori",
-        "a_priori",
-        multiple=True,
-        metavar="RANKING",
-        help='A ranking that must hold, such as "Onset >> Dep", or a file of them.',
-    ),
-    click.option("--markedness", multiple=True, metavar="NAMES", help="Markedness constraints."),
-    click.option(
-        "--faithfulness", multiple=True, metavar="NAMES", help="Faithfulness constraints."
-    ),
-)
+def _with_winners_from(source: str, tableaux: Tableaux) -> Tableaux:
+    return replace(tableaux, reading=replace(tableaux.reading, winners=source))
 
 
-def with_source() -> Decorator:
-    """Give a command a ``Session``, and then FILE and the options about it as a ``Source``."""
+def _options(hidden: set[str]) -> Iterator[Decorator]:
+    def option(*names: str, help: str, **settings: Any) -> Decorator:
+        name = names[-1].lstrip("-").replace("-", "_")
+        return click.option(*names, help=help, hidden=name in hidden, **settings)
+
+    several = partial(option, multiple=True)
+    yield click.argument("file", required=False)
+    yield option("--data", "data_file", metavar="FILE", help="Observations, to replace FILE's.")
+    yield option("--most-frequent", is_flag=True, help="Keep each input's commonest output only.")
+    yield option("--format", type=click.Choice(FORMATS), help="FILE's format.  [default: detect]")
+    yield option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
+    yield several("--ignore", metavar="COLUMNS", help="Pass over these columns of FILE.")
+    yield option("--frequency", metavar="COLUMN", help="The column of FILE that has the counts.")
+    yield option("--encoding", metavar="NAME", help="That of the text files, such as mac-roman.")
+    yield several("--erc", "ercs", metavar="WLe", help="An ERC, instead of FILE.")
+    yield option("--constraints", "names", metavar="A,B,C", help="Names for the columns of --erc.")
+    a_priori = 'A ranking that must hold, such as "Onset >> Dep", or a file of them.'
+    yield several("--a-priori", "--apriori", "a_priori", metavar="RANKING", help=a_priori)
+    yield several("--markedness", metavar="NAMES", help="Markedness constraints.")
+    yield several("--faithfulness", metavar="NAMES", help="Faithfulness constraints.")
+
+
+def with_source(uses: Uses) -> Decorator:
+    """Give a command a ``Session``, and then FILE and the options about it as a ``Source``.
+
+    The options for what it does not use are left out of its help, and refused with the reason.
+    """
+    unused = [refusal for use, refusal in _UNUSED.items() if use not in uses]
+    hidden = {name for _, *names in unused for name in names}
 
     def decorate(command: Callable[..., object]) -> Callable[..., object]:
         @wraps(command)
         def run(session: Session, **options: Any) -> object:
-            return command(session, gathered(Source, options), **options)
+            for reason, *names in unused:
+                session.refuse(reason, *names)
+            options["session"] = session
+            source = gathered(Source, options)
+            if not source.ercs:
+                session.refuse("it names the columns of --erc", "names")
+            if not source.file:
+                session.refuse("there is no FILE", *ABOUT_FILE, "encoding")
+            return command(session, source, **options)
 
-        return _source_options(with_session(run))
+        return stack(*_options(hidden))(with_session(run))
 
     return decorate
 
 
+def project_in(file: str, session: Session) -> "otsolve.Project":
+    """The project in a file, of which the account is kept."""
+    project = otsolve.read_project(file)
+    session.output.accounts.append(getattr(project, "account", ""))
+    return project
+
+
 def offer(
-    group: click.Group, operation: Callable[..., object], summary: str, *options: Decorator
+    group: click.Group,
+    operation: Callable[..., object],
+    summary: str,
+    *options: Decorator,
+    uses: Uses = RANKED,
 ) -> None:
     """Declare the command that hands FILE's data and its own options to a library function.
 
     It has the function's name, and takes ERCs if the function does.
     """
     first, *_ = signature(operation).parameters.values()
-    takes_ercs = ErcSet in get_args(first.annotation)
+    if ErcSet in get_args(first.annotation):
+        uses |= Uses.ERCS
 
     def run(session: Session, source: Source, **given: Any) -> object:
-        return session.call(operation, source.data() if takes_ercs else source.tableaux(), **given)
+        data = source.data() if Uses.ERCS in uses else source.tableaux()
+        return session.call(operation, data, **given)
 
     name = operation.__name__.removeprefix(f"{group.name}_").replace("_", "-")
-    group.command(name, help=summary)(stack(*options, with_source())(run))
+    group.command(name, help=summary)(stack(*options, with_source(uses))(run))

@@ -1,5 +1,6 @@
 """The ``otsolve`` script: finding a command, and how errors become exit statuses."""
 
+import errno
 import io
 import os
 import sys
@@ -9,17 +10,19 @@ from typing import Any
 import click
 
 from otsolve.runtime.errors import OtsolveError, suggestion
-from otsolve_client.cli.status import Status, complain
+from otsolve_client.cli.status import Status, complain, say
+from otsolve_client.cli.watchdog import job_left_running
 
 _SECTIONS = {
     "Rankings": ["ranking"],
     "Typologies": ["typology"],
     "Mixtures": ["mixture", "simulate"],
     "Weights and lexicons": ["maxent", "ur"],
-    "Files": ["convert", "report"],
+    "Files": ["convert", "report", "examples"],
 }
 """The modules of ``commands``, under their headings in the help."""
 _MODULES = [module for section in _SECTIONS.values() for module in section]
+_CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 def _commands_in(*modules: str) -> dict[str, click.Command]:
@@ -51,9 +54,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except click.exceptions.NoArgsIsHelpError:
             raise
-        except BrokenPipeError:  # the reader, such as head, has all that it wants
-            os._exit(Status.ANSWERED)
+        except KeyboardInterrupt:
+            say("interrupted")
+            ctx.exit(Status.INTERRUPTED)
         except (OtsolveError, click.UsageError, MemoryError, OSError) as error:
+            if isinstance(error, OSError) and error.errno == _CLOSED_PIPE:
+                os._exit(Status.ANSWERED)  # the reader, such as head, has all that it wants
             ctx.exit(complain(error))
 
 
@@ -76,4 +82,9 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli()
+    try:
+        cli(windows_expand_args=False)  # "*Coda" is a constraint, and no pattern of file names
+    except SystemExit as end:
+        if job_left_running():  # an orderly exit would wait for the solver
+            os._exit(int(end.code or 0))
+        raise

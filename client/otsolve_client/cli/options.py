@@ -1,7 +1,8 @@
 """Building blocks for options."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import reduce
 from inspect import signature
 from pathlib import Path
@@ -10,9 +11,34 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import click
 
 from otsolve.runtime.errors import InputError
+from otsolve_client.cli.status import say
 
 T = TypeVar("T")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class _Command(click.Command):
+    """Notices a second value for an option that takes one, of which click keeps the last.
+
+    A later number or choice may override an earlier one, but no file or name may be dropped.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        *_, typed = self.make_parser(ctx).parse_args(args.copy())
+        for option, times in Counter(typed).items():
+            if times > 1 and not option.multiple:
+                problem = f"{max(option.opts, key=len)} is given {times} times, and takes one value"
+                if option.type in (click.STRING, TO_WRITE):
+                    ctx.fail(problem)
+                say(f"{problem}: the last counts")
+        return super().parse_args(ctx, args)
+
+
+class Commands(click.Group):
+    """The commands of one subject."""
+
+    command_class = _Command
+    group_class = type
 
 
 def stack(*decorators: Decorator) -> Decorator:
@@ -47,11 +73,13 @@ def files_to_write(context: click.Context) -> list[Path]:
     for path in paths:
         if not path.parent.is_dir():
             raise InputError(f"{path}: its folder does not exist (create it first)")
-    if len({path.resolve() for path in paths}) < len(paths):
+    # Case does not tell names apart on macOS and Windows.
+    if len({str(path.resolve()).casefold() for path in paths}) < len(paths):
         raise InputError(f"{paths[0]}: two results would go to this file (give each its own)")
     return paths
 
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 limit_option = click.option("--limit", type=click.IntRange(0), help="Stop after this many.")
 workers_option = click.option(
     "--workers", type=click.IntRange(1), help="Processes to use here.  [default: every core]"
@@ -74,9 +102,31 @@ class Assignment(click.ParamType[tuple[str, Any]]):
         return name.strip(), self._value_type.convert(given, param, ctx)
 
 
+def assignments(
+    flag: str, name: str, kind: click.ParamType[Any], metavar: str, help: str
+) -> Decorator:
+    """An option that takes ``NAME=VALUE`` any number of times, and gives a dict."""
+    return click.option(
+        flag,
+        name,
+        type=Assignment(kind),
+        multiple=True,
+        callback=lambda _context, _option, pairs: one_each(pairs, flag),
+        metavar=metavar,
+        help=help,
+    )
+
+
+def one_each(pairs: Iterable[tuple[str, T]], flag: str) -> dict[str, T]:
+    """Names with their values. A name may not have two, of which one would be lost."""
+    values: dict[str, T] = {}
+    for name, value in pairs:
+        if name in values:
+            raise click.UsageError(f'{flag} is given twice for "{name}"')
+        values[name] = value
+    return values
+
+
 def weights_option(help: str = "A weight, which overrides the grammar's.") -> Decorator:
     """``--weight NAME=X``, any number of times."""
-    kind = Assignment(click.FLOAT)
-    return click.option(
-        "--weight", "weights", type=kind, multiple=True, metavar="NAME=X", help=help
-    )
+    return assignments("--weight", "weights", click.FLOAT, "NAME=X", help)

@@ -1,10 +1,10 @@
-"""The options that set a prior on MaxEnt weights."""
+"""The options of a MaxEnt fit: the prior on the weights, and the search for them."""
 
 import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import wraps
+from functools import partial, wraps
 from itertools import product
 from typing import Any, Literal
 
@@ -12,7 +12,15 @@ import click
 
 from otsolve.formats.files import read_priors
 from otsolve.model.prior import Prior
-from otsolve_client.cli.options import Assignment, Decorator, gathered, stack
+from otsolve_client.cli.options import (
+    Assignment,
+    Decorator,
+    assignments,
+    gathered,
+    one_each,
+    option_of,
+    stack,
+)
 
 _Setting = tuple[str, float]
 """A constraint's name and its number, or no name and a number for all of them."""
@@ -42,32 +50,37 @@ class PriorOptions:
     lower: tuple[list[_Setting], ...]
     upper: tuple[list[_Setting], ...]
     negative: bool
-    fixed: tuple[_Setting, ...]
+    fixed: dict[str, float]
     priors: str | None
     priors_give: Literal["sigma", "sigma2"] | None
 
-    def over(self, default: Prior) -> Prior:
+    def over(self, default: Prior, encoding: str | None = None) -> Prior:
         """The one prior that the options describe."""
         for name, values in self._general().items():
             if len(values) > 1:
                 raise click.UsageError(f"--{name} takes one number, with no commas in it")
-        return self.grid(default)[0]
+        return self.grid(default, encoding)[0]
 
-    def grid(self, default: Prior) -> list[Prior]:
+    def grid(self, default: Prior, encoding: str | None = None) -> list[Prior]:
         """A prior for every combination of the numbers given."""
         if self.priors_give and not self.priors:
-            raise click.UsageError("--priors-give describes the file of --priors")
-        filed = read_priors(self.priors, spread=self.priors_give) if self.priors else default
-        changes: dict[str, Any] = {"fixed": {**default.fixed, **dict(self.fixed)}}
+            raise click.UsageError("--priors-give has no effect: it describes the file of --priors")
+        filed = default
+        if self.priors:
+            filed = read_priors(self.priors, spread=self.priors_give, encoding=encoding)
+        changes: dict[str, Any] = {"fixed": {**default.fixed, **self.fixed}}
         for name in "sigma2", "mu", "lower", "upper":
-            field, named = f"{name}_of", {c: x for c, x in self._settings(name) if c}
+            field = f"{name}_of"
+            named = one_each(((c, x) for c, x in self._settings(name) if c), f"--{name}")
             changes[field] = {**getattr(default, field), **getattr(filed, field), **named}
         for name in "bias", "l1":
             if any(constraint for constraint, _ in self._settings(name)):
                 raise click.UsageError(f"--{name} takes a number for all constraints, not NAME=X")
-        if self.negative:
-            changes["lower"] = -math.inf
         general = self._general()
+        if self.negative:
+            if "lower" in general:
+                raise click.UsageError("--negative has no effect: --lower sets the least weight")
+            changes["lower"] = -math.inf
         choices: list[dict[str, Any]] = [
             dict(zip(general, values, strict=True)) for values in product(*general.values())
         ]
@@ -80,6 +93,22 @@ class PriorOptions:
         names = "sigma2", "mu", "bias", "l1", "lower", "upper"
         given = {name: [x for c, x in self._settings(name) if not c] for name in names}
         return {name: values for name, values in given.items() if values}
+
+
+def search_options(operation: Callable[..., Any]) -> Decorator:
+    """The options of the search for the best weights, with an operation's defaults."""
+    option = partial(option_of, operation)
+    return stack(
+        option("restarts", help="Random starts, when structure is hidden."),
+        option(
+            "solver_start",
+            "--solver-start/--no-solver-start",
+            help="Start from the solver's grammar too, when structure is hidden.",
+        ),
+        option("seed", help="The seed of whatever is random."),
+        option("tolerance", help="The projected gradient at which to stop."),
+        option("max_iterations", help="The most steps from each start."),
+    )
 
 
 def with_prior(shown: Prior) -> Decorator:
@@ -108,14 +137,7 @@ def with_prior(shown: Prior) -> Decorator:
         setting("lower", "The least weight."),
         setting("upper", "The greatest weight."),
         click.option("--negative", is_flag=True, help="Allow negative weights."),
-        click.option(
-            "--fix",
-            "fixed",
-            type=Assignment(click.FLOAT),
-            multiple=True,
-            metavar="NAME=X",
-            help="Hold a weight at this value.",
-        ),
+        assignments("--fix", "fixed", click.FLOAT, "NAME=X", "Hold a weight at this value."),
     )
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,26 +3,30 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from otsolve.formats import text
 from otsolve.formats.atomic import reserving
-from otsolve.runtime.errors import DeadlineError, require
+from otsolve.formats.text import assumed_encodings
+from otsolve.model.displayable import Displayable
+from otsolve.runtime.errors import require
 from otsolve.runtime.limits import limited
 from otsolve.runtime.parallel import running_on
 from otsolve.runtime.progress import watching
 from otsolve.runtime.stream import Stream
-from otsolve_client.cli.options import TO_WRITE, Assignment, files_to_write, stack
+from otsolve_client.cli.options import TO_WRITE, assignments, files_to_write, json_option, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars
-from otsolve_client.cli.status import Status
-from otsolve_client.cli.watchdog import supervise
+from otsolve_client.cli.status import say
+from otsolve_client.cli.watchdog import TimedStream, Watchdog
 
 if TYPE_CHECKING:
     from otsolve_client import Client
@@ -30,17 +34,21 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_WRITING = 5
-"""How many times longer it may take to set a list as a document than to find it."""
+_GRACE = 0.4
+"""Seconds past the deadline in which a server's own report of it may still arrive."""
+_OF_SOLVING = {"states", "results"}
+"""The limits that bear only on solving, and not on reading."""
 
 
 @dataclass
 class Session:
-    """One run of a command."""
+    """One run of a command. ``deadline`` is a time by ``time.monotonic``, or infinity."""
 
+    context: click.Context
     output: Output
     server: str | None
-    deadline: float | None
+    deadline: float
+    watchdog: Watchdog
     cleanup: ExitStack
 
     def call(self, operation: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -49,41 +57,38 @@ class Session:
             operation = getattr(self._client, operation.__name__)
         return operation(*args, **kwargs)
 
-    def show_stream(self, stream: Stream[Any], limit: int | None) -> None:
-        """Show a stream."""
-        items = self.until_deadline(stream, 0 if self.output.prints_as_it_goes else _WRITING)
-        shown = self.output.show_items(items, stream, whole=limit is not None)
-        if not stream.complete and shown != limit:
-            self.output.status = Status.STOPPED
-        elif stream.complete and not shown:
-            self.output.status = Status.INCONSISTENT
+    def refuse(self, reason: str, *names: str) -> None:
+        """Refuse these options if they were typed, since the command line leaves them no use."""
+        for complaint in self._complaints(reason, names):
+            raise click.UsageError(complaint)
 
-    def until_deadline(self, stream: Stream[T], reserve: float = 0) -> Iterator[T]:
-        """As much of a stream as arrives in time. What is cut short stays incomplete.
+    def warn(self, reason: str, *names: str) -> None:
+        """Say if these options were typed. They would have a use on other data, so go on."""
+        for complaint in self._complaints(reason, names):
+            say(complaint)
 
-        ``reserve`` seconds are kept back for each second in which items have been arriving.
-        """
-        with stream, suppress(DeadlineError):
-            began = 0.0
-            for item in stream:
-                yield item
-                if self.deadline is not None:
-                    now = time.monotonic()
-                    began = began or now
-                    if now + reserve * (now - began) > self.deadline:
-                        return
+    def in_time(self, stream: Stream[T]) -> TimedStream[T]:
+        """A stream that ends at the deadline. Showing what it has given is then not timed."""
+        self.watchdog.deadline = inf
+        return self.cleanup.enter_context(closing(TimedStream(stream, self.deadline)))
+
+    def _complaints(self, reason: str, names: tuple[str, ...]) -> Iterator[str]:
+        for option in self.context.command.params:
+            source = self.context.get_parameter_source(option.name or "")
+            if option.name in names and source is ParameterSource.COMMANDLINE:
+                yield f"{max(option.opts, key=len)} has no effect: {reason}"
 
     @cached_property
     def _client(self) -> "Client":
         from otsolve_client import Client
 
         assert self.server
-        timeout = None if self.deadline is None else max(self.deadline - time.monotonic(), 1e-3)
+        timeout = None if self.deadline == inf else max(self.deadline - time.monotonic(), 1e-3)
         return self.cleanup.enter_context(Client(self.server, timeout=timeout))
 
 
 _shared_options = stack(
-    click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
+    json_option,
     click.option("--all", "everything", is_flag=True, help="Print long results in full."),
     click.option(
         "-o",
@@ -98,14 +103,7 @@ _shared_options = stack(
         metavar="SECONDS",
         help="Stop after this long.",
     ),
-    click.option(
-        "--max",
-        "maxima",
-        type=Assignment(click.INT),
-        multiple=True,
-        metavar="LIMIT=N",
-        help="Change a limit on this machine, such as states=2000000.",
-    ),
+    assignments("--max", "maxima", click.INT, "LIMIT=N", "Change a limit, such as states=2000000."),
     click.option(
         "--server",
         envvar="OTSOLVE_SERVER",
@@ -126,32 +124,43 @@ def with_session(command: Callable[..., object]) -> Callable[..., None]:
         everything: bool,
         destination: Path | None,
         timeout: float | None,
-        maxima: tuple[tuple[str, int], ...],
+        maxima: dict[str, int],
         server: str | None,
+        workers: int | None = None,
         **options: Any,
     ) -> None:
         require(timeout is None or timeout > 0, "--timeout", "a number of seconds")  # not NaN
-        destinations = files_to_write(click.get_current_context())
-        output = Output(as_json, everything, destination)
-        deadline = None if timeout is None else time.monotonic() + timeout
+        context, output = click.get_current_context(), Output(as_json, everything, destination)
+        deadline = time.monotonic() + (timeout or inf)
+        session = Session(
+            context, output, server, deadline, Watchdog(deadline + _GRACE), ExitStack()
+        )
+        if as_json or destination:
+            session.refuse("--json and -o FILE give whole results anyway", "everything")
+        if server:
+            session.refuse("the server chooses its own workers", "workers")
+        if server and _OF_SOLVING & maxima.keys():
+            session.refuse("the server keeps its own limits on states and results", "maxima")
 
         def job() -> None:
-            with ExitStack() as cleanup:
-                cleanup.enter_context(limited(**dict(maxima)))
-                cleanup.enter_context(reserving(destinations))
-                cleanup.enter_context(getattr(text, "reserving", reserving)(destinations))
+            with session.cleanup as cleanup:
+                cleanup.enter_context(limited(**maxima))
+                cleanup.enter_context(running_on(workers))
+                cleanup.enter_context(reserving(files_to_write(context)))
+                cleanup.enter_context(
+                    getattr(text, "reserving", reserving)(files_to_write(context))
+                )
+                output.encodings = cleanup.enter_context(assumed_encodings())
                 if sys.stderr.isatty():
                     cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))
-                if workers := options.pop("workers", None):
-                    cleanup.enter_context(running_on(workers))
-                session = Session(output, server, deadline, cleanup)
                 result = command(session, **options)
-                if isinstance(result, Stream):
-                    session.show_stream(result, options["limit"])
-                elif result is not None:
+                if isinstance(result, Stream) and result.gather:
+                    output.show_list(session.in_time(result), result.gather, options.get("limit"))
+                elif isinstance(result, Displayable):
                     output.show(result)
 
-        supervise(job, timeout)
+        session.watchdog.run(job)
+        sys.stdout.flush()
         sys.exit(output.status)
 
     return _shared_options(run)

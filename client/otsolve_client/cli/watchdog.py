@@ -1,46 +1,90 @@
 """Stopping on Ctrl-C or at a deadline, whatever the job is doing.
 
 Python runs a signal handler only between bytecodes of the main thread, which a native solver
-would keep waiting. So the job runs in a second thread, and the main thread does nothing but wait.
+would keep waiting. So the job runs in a second thread, and the first does nothing but wait.
 """
 
-import os
-import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import NoReturn, TypeVar
+from contextlib import suppress
+from contextvars import copy_context
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import Generic, TypeVar
 
-from otsolve_client.cli.status import Status, say
+from otsolve.runtime.errors import DeadlineError
+from otsolve.runtime.stream import Stream
 
 T = TypeVar("T")
 
-_GRACE = 0.4
-"""Seconds past the deadline in which a list may still close itself as incomplete."""
+_THREAD = "otsolve job"
+_POLL = 0.05
+"""Seconds of waiting at a time. On Windows, Ctrl-C cannot interrupt a wait for a thread."""
 
 
-def supervise(job: Callable[[], T], timeout: float | None) -> T:
-    """What ``job`` returns or raises, unless the process has to end first."""
-    outcome = Future[T]()
+@dataclass
+class Watchdog:
+    """Waits for a job until ``deadline``, a time by ``time.monotonic``, which the job may move."""
 
-    def work() -> None:
-        try:
-            outcome.set_result(job())
-        except BaseException as error:
-            outcome.set_exception(error)
+    deadline: float
 
-    worker = threading.Thread(target=work, daemon=True)
-    try:
+    def run(self, job: Callable[[], T]) -> T:
+        """What ``job`` returns or raises. A job that is not done in time is left running."""
+        outcome = Future[T]()
+
+        def work() -> None:
+            try:
+                outcome.set_result(job())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        worker = threading.Thread(target=work, name=_THREAD, daemon=True)
         worker.start()
-        worker.join(None if timeout is None else timeout + _GRACE)
-    except KeyboardInterrupt:
-        _abandon("interrupted", Status.INTERRUPTED)
-    if not outcome.done():
-        _abandon(f"no answer within {timeout:g} s (allow more with --timeout)", Status.STOPPED)
-    return outcome.result()
+        while worker.is_alive() and time.monotonic() < self.deadline:
+            worker.join(_POLL)
+        if not outcome.done():
+            raise DeadlineError("no answer in the time allowed (allow more with --timeout)")
+        worker.join()
+        return outcome.result()
 
 
-def _abandon(reason: str, status: Status) -> NoReturn:
-    say(reason)
-    sys.stderr.flush()
-    os._exit(status)  # an orderly exit would wait for the solver
+def job_left_running() -> bool:
+    """Whether a watchdog has given up on a job that has still not ended."""
+    return any(thread.name == _THREAD for thread in threading.enumerate())
+
+
+class TimedStream(Generic[T]):
+    """A stream that ends at a deadline, even if a solver is then in the middle of an item."""
+
+    def __init__(self, stream: Stream[T], deadline: float) -> None:
+        self._stream, self._watchdog = stream, Watchdog(deadline)
+        self._items = takewhile(lambda _: time.monotonic() < deadline, stream.once())
+        self._context = copy_context()  # the limits in force, for the threads that read
+        self._overdue = False
+
+    @property
+    def complete(self) -> bool:
+        """Whether every item that exists has been taken."""
+        return self._stream.complete and not self._overdue
+
+    def take(self, most: int | None) -> list[T]:
+        """Up to so many more items, of those that come in time."""
+        items: list[T] = []
+        if not self._overdue:
+            arriving = islice(self._items, most)
+            try:
+                self._watchdog.run(lambda: self._context.run(items.extend, arriving))
+            except DeadlineError:
+                self._overdue = True
+        return items.copy()
+
+    def __iter__(self) -> Iterator[T]:
+        while items := self.take(1):
+            yield from items
+
+    def close(self) -> None:
+        """Stop the work behind the stream."""
+        with suppress(RuntimeError):  # a thread that was left running is still in the context
+            self._context.run(self._stream.close)

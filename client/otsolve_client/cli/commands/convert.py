@@ -14,19 +14,19 @@ from otsolve.model.ranking import Ranking
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import check
 from otsolve.render.json import to_json
-from otsolve_client.cli.inputs import Source, with_source
-from otsolve_client.cli.options import TO_WRITE
+from otsolve_client.cli.inputs import RANKED, Source, Uses, with_source
+from otsolve_client.cli.options import TO_WRITE, Commands
 from otsolve_client.cli.session import Session
 from otsolve_client.cli.status import say
 
-commands = click.Group()
+commands = Commands()
 
 _STANDARD_OUTPUT = Path("-")
 
 
 @commands.command()
 @click.option("--to", type=click.Choice(TARGETS), help="OUT's format.  [default: by extension]")
-@with_source()
+@with_source(RANKED | Uses.ERCS | Uses.CLASSES)
 @click.argument("out", required=False, type=TO_WRITE)
 def convert(session: Session, source: Source, out: Path | None, to: str | None) -> None:
     """Write tableaux or ERCs in another format.
@@ -39,8 +39,11 @@ def convert(session: Session, source: Source, out: Path | None, to: str | None) 
     if destination == _STANDARD_OUTPUT and session.output.as_json:
         raise click.UsageError("--json reports on a file, so name one or use --to json")
     target = to or target_of(destination)
+    session.refuse("the whole of the data is written anyway", "everything")
+    if target not in ("praat", "pairs"):
+        session.refuse("nothing is solved for this format", "server")
     data = source.data()
-    ranking = _ranking(session, data) if target == "praat" else None
+    ranking = _ranking(session, data) if target in ("praat", "pairs") else None
     with naming(str(destination)):
         content, lost = serialise(data, target, ranking)
     if source.data_file and any(observation.features for observation in source.observations()):
@@ -57,6 +60,8 @@ def convert(session: Session, source: Source, out: Path | None, to: str | None) 
         say("every ranking value is 100, since no ranking follows from observed winners")
     if session.output.as_json:
         click.echo(to_json({"path": str(destination), "format": target, "lost": lost}))
+    elif session.output.account:
+        say(session.output.account)
 
 
 def _destination(argument: Path | None, option: Path | None, to: str | None) -> Path:

@@ -20,32 +20,30 @@ from otsolve.maxent.selection import (
     without,
 )
 from otsolve.model.grammar import MaxentModel
-from otsolve.model.prior import DEFAULT_PRIOR
+from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.tableaux import Tableaux
-from otsolve_client.cli.inputs import Source, with_source
+from otsolve_client.cli.inputs import Source, Uses, with_source
 from otsolve_client.cli.options import (
     TO_WRITE,
+    Commands,
     option_of,
     stack,
     weights_option,
     workers_option,
 )
-from otsolve_client.cli.priors import PriorOptions, with_prior
+from otsolve_client.cli.priors import PriorOptions, search_options, with_prior
 from otsolve_client.cli.session import Session
 
-commands = click.Group()
+commands = Commands()
 
-_fitting = stack(
-    with_prior(DEFAULT_PRIOR),
-    option_of(fit_maxent, "restarts", help="Random starts, when structure is hidden."),
-    option_of(fit_maxent, "seed", help="The seed of whatever is random."),
-)
+_fitting = stack(with_prior(DEFAULT_PRIOR), search_options(fit_maxent))
 _grammar = stack(
     click.option("--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save`."),
     weights_option(),
     option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
 )
+_FITTED = Uses.WINNERS | Uses.CLASSES
 _BY_DATA = "[default: tokens for counts, inputs for proportions]"
 
 
@@ -57,21 +55,13 @@ def maxent() -> None:
 @maxent.command()
 @_fitting
 @option_of(fit_maxent, "normalize", help="Fit proportions, so that each input counts once.")
-@option_of(
-    fit_maxent,
-    "solver_start",
-    "--solver-start/--no-solver-start",
-    help="Start from the solver's grammar too, when structure is hidden.",
-)
-@option_of(fit_maxent, "tolerance", help="The projected gradient at which to stop.")
-@option_of(fit_maxent, "max_iterations", help="The most steps from each start.")
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for predict and simulate.")
-@with_source()
+@with_source(_FITTED)
 def fit(
     session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
 ) -> object:
     """Find the weights that best fit the frequencies."""
-    fitted = session.call(fit_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
+    fitted = session.call(fit_maxent, *_model(source, prior), **options)
     if save:
         write_grammar(fitted.grammar, save)
     return fitted
@@ -79,10 +69,10 @@ def fit(
 
 @maxent.command()
 @_grammar
-@with_source()
+@with_source(Uses.WINNERS)
 def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> object:
     """Find the probabilities that a grammar gives to some tableaux."""
-    tableaux = _tableaux(source)
+    tableaux = source.tableaux()
     weights = _weights(tableaux, **grammar)
     return session.call(predict_maxent, tableaux, weights, temperature=temperature)
 
@@ -91,10 +81,12 @@ def predict(session: Session, source: Source, temperature: float, **grammar: Any
 @_grammar
 @click.option("-n", type=int, help="Draws for each input.  [default: as observed, or 100]")
 @option_of(simulate_maxent, "seed", help="The seed of the draws.")
-@with_source()
+@with_source(Uses.WINNERS)
 def simulate(session: Session, source: Source, **options: Any) -> object:
     """Draw data from a grammar. With -o FILE.csv, --data can read it back."""
-    tableaux = _tableaux(source)
+    if options["n"] is not None:
+        session.refuse("-n sets the number of draws", "data_file", "most_frequent")
+    tableaux = source.tableaux()
     weights = _weights(tableaux, options.pop("grammar"), options.pop("weights"))
     return session.call(simulate_maxent, tableaux, weights, **options)
 
@@ -104,7 +96,7 @@ def simulate(session: Session, source: Source, **options: Any) -> object:
 @option_of(cross_validate_maxent, "folds", "--folds", "-k", help="The number of folds.")
 @click.option("--split", type=click.Choice(get_args(Split)), help=f"What to hold out.  {_BY_DATA}")
 @workers_option
-@with_source()
+@with_source(_FITTED)
 def cross_validate(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Score a grid of priors on held-out data.
 
@@ -112,8 +104,8 @@ def cross_validate(session: Session, source: Source, prior: PriorOptions, **opti
     combination. Without --sigma2 or --priors, the variances run from 0.1 to 100000.
     """
     bases = DEFAULT_GRID if not (prior.sigma2 or prior.priors) else [DEFAULT_PRIOR]
-    priors = [each for base in bases for each in prior.grid(base)]
-    return session.call(cross_validate_maxent, _tableaux(source), priors, **options)
+    priors = [each for base in bases for each in prior.grid(base, source.encoding)]
+    return session.call(cross_validate_maxent, _tableaux(source, prior), priors, **options)
 
 
 @maxent.command()
@@ -122,7 +114,7 @@ def cross_validate(session: Session, source: Source, prior: PriorOptions, **opti
     "--without", "lacking", multiple=True, metavar="NAMES", help="A model that lacks these."
 )
 @workers_option
-@with_source()
+@with_source(_FITTED)
 @click.argument("others", nargs=-1, metavar="[FILE]...")
 def compare(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Compare models of the same counts, by AIC, BIC and likelihood ratio.
@@ -132,11 +124,10 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
     others, lacking = options.pop("others"), options.pop("lacking")
     if not others and not lacking:
         raise click.UsageError("give another FILE, or --without NAMES, to compare with")
-    shared = prior.over(DEFAULT_PRIOR)
-    first = MaxentModel(source.file or FULL, _tableaux(source), shared)
+    first = MaxentModel(source.file or FULL, *_model(source, prior))
     models = [
         first,
-        *(MaxentModel(file, replace(source, file=file).tableaux(), shared) for file in others),
+        *(MaxentModel(file, replace(source, file=file).tableaux(), first.prior) for file in others),
         *(without(first, first.tableaux.constraints.listed(names)) for names in lacking),
     ]
     return session.call(compare_maxent, models, **options)
@@ -145,10 +136,10 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
 @maxent.command()
 @_fitting
 @workers_option
-@with_source()
+@with_source(_FITTED)
 def drop_one(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Test each constraint by refitting without it."""
-    return session.call(drop_one_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
+    return session.call(drop_one_maxent, *_model(source, prior), **options)
 
 
 @maxent.command()
@@ -159,26 +150,35 @@ def drop_one(session: Session, source: Source, prior: PriorOptions, **options: A
 )
 @option_of(bootstrap_maxent, "level", help="The confidence level of the intervals.")
 @workers_option
-@with_source()
+@with_source(_FITTED)
 def bootstrap(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Find intervals for the weights by refitting resampled data."""
-    return session.call(bootstrap_maxent, _tableaux(source), prior.over(DEFAULT_PRIOR), **options)
+    return session.call(bootstrap_maxent, *_model(source, prior), **options)
 
 
-def _tableaux(source: Source) -> Tableaux:
-    if source.a_priori:
-        raise click.UsageError("--a-priori does not apply to weights; use bounds or --fix")
-    return source.tableaux()
+def _model(source: Source, prior: PriorOptions) -> tuple[Tableaux, Prior]:
+    return _tableaux(source, prior), prior.over(DEFAULT_PRIOR, source.encoding)
+
+
+def _tableaux(source: Source, prior: PriorOptions) -> Tableaux:
+    """The tableaux to fit."""
+    session = source.session
+    if not prior.bias:
+        session.refuse("only --bias treats the classes differently", "markedness", "faithfulness")
+    tableaux = source.tableaux()
+    if len(tableaux.forms) == len(tableaux.outputs):
+        redraws = session.context.info_name in ("cross-validate", "bootstrap")
+        starts = "restarts", "solver_start", *([] if redraws else ["seed"])
+        session.warn("with no hidden structure, every start leads to the one optimum", *starts)
+    return tableaux
 
 
 def _weights(
-    tableaux: Tableaux, grammar: str | None, weights: tuple[tuple[str, float], ...]
+    tableaux: Tableaux, grammar: str | None, weights: dict[str, float]
 ) -> dict[str, float]:
     """The grammar's weights and then the typed ones, each under its constraint's full name."""
     if not grammar and not weights:
         raise click.UsageError("give the weights, with --grammar FILE or --weight NAME=X")
-    constraints = tableaux.constraints
-    saved = read_grammar(grammar).weights.items() if grammar else ()
-    return {
-        constraints.names[constraints.index(name, "weights")]: w for name, w in (*saved, *weights)
-    }
+    names, column = tableaux.constraints.names, tableaux.constraints.index
+    saved = read_grammar(grammar).weights if grammar else {}
+    return {names[column(name, "weights")]: w for name, w in (*saved.items(), *weights.items())}

@@ -10,11 +10,11 @@ from otsolve.mixture.learn import learn_mixture
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
-from otsolve_client.cli.inputs import Source, with_source
-from otsolve_client.cli.options import option_of, stack
+from otsolve_client.cli.inputs import RANKED, Source, with_source
+from otsolve_client.cli.options import Commands, option_of, stack
 from otsolve_client.cli.session import Session
 
-commands = click.Group()
+commands = Commands()
 
 splitting_options = stack(
     option_of(split_clusters, "weighted", help="Betweenness: weigh edges by co-occurrences."),
@@ -35,15 +35,19 @@ _features_option = click.option(
 @option_of(learn_mixture, "max_grammars", type=int, help="The most grammars.  [default: 20]")
 @splitting_options
 @option_of(learn_mixture, "seed", help="For the search, or for drawing the clusters' rankings.")
-@with_source()
+@with_source(RANKED)
 def mixture(session: Session, source: Source, **options: Any) -> object:
     """Learn the grammars behind a sample of several dialects."""
+    if options["method"] == "likelihood":
+        session.refuse("it is for --method betweenness", "weighted", "min_cluster")
+    else:
+        session.refuse("it is for --method likelihood", "noise", "max_grammars")
     return session.call(learn_mixture, *_sample(source), **options)
 
 
 @commands.command()
 @option_of(fewest_grammars, "effort", help="Bound the search, in deterministic seconds.")
-@with_source()
+@with_source(RANKED)
 def fewest(session: Session, source: Source, effort: float) -> object:
     """Find the fewest grammars that produce every observation."""
     return session.call(fewest_grammars, *_sample(source), effort=effort)
@@ -52,7 +56,7 @@ def fewest(session: Session, source: Source, effort: float) -> object:
 @commands.command()
 @_features_option
 @splitting_options
-@with_source()
+@with_source(RANKED)
 def graph(session: Session, source: Source, features: list[str] | None, **options: Any) -> object:
     """Split a sample's graph of ERCs into clusters, and draw it."""
     built = session.call(build_graph, *_sample(source), features=features)
@@ -61,4 +65,6 @@ def graph(session: Session, source: Source, features: list[str] | None, **option
 
 def _sample(source: Source) -> tuple[Tableaux, tuple[Observation, ...] | None]:
     """The tableaux have the frequencies, so observations are needed only for their features."""
+    if not source.data_file:
+        source.session.refuse("it names columns of --data", "features")
     return source.tableaux(), source.observations() if source.data_file else None

@@ -1,16 +1,15 @@
 """Commands about the rankings that fit observed data."""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
 import otsolve
-from otsolve_client.cli.inputs import Source, offer, with_source
-from otsolve_client.cli.options import limit_option, option_of
+from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, with_source
+from otsolve_client.cli.options import Commands, limit_option, option_of
 from otsolve_client.cli.session import Session
 
-commands = click.Group()
+commands = Commands()
 
 offer(
     commands,
@@ -22,9 +21,11 @@ offer(
 
 @commands.command()
 @option_of(otsolve.rank, "bias", help="Keep faithfulness low, by BCD or by LFCD.")
-@with_source()
+@with_source(RANKED | Uses.ERCS | Uses.CLASSES)
 def rank(session: Session, source: Source, **options: Any) -> object:
     """Sort the constraints into strata, by constraint demotion."""
+    if options["bias"] == "none":
+        session.refuse("only --bias treats the classes differently", "markedness", "faithfulness")
     return session.call(otsolve.rank, source.data(), **options)
 
 
@@ -41,7 +42,7 @@ offer(commands, otsolve.dominations, "List the dominations that hold in every ra
 @limit_option
 @click.option("--onto", multiple=True, metavar="NAMES", help="Order only these constraints.")
 @option_of(otsolve.rankings, "engine", help="The solver.")
-@with_source()
+@with_source(RANKED | Uses.ERCS)
 def rankings(session: Session, source: Source, onto: tuple[str, ...], **options: Any) -> object:
     """List the rankings that fit."""
     data = source.data()
@@ -62,7 +63,7 @@ offer(
 @click.option(
     "--with-erc", "claims", multiple=True, metavar="WLe", help="An ERC, instead of OTHER."
 )
-@with_source()
+@with_source(RANKED | Uses.ERCS)
 @click.argument("other", required=False)
 def compare(session: Session, source: Source, other: str | None, claims: tuple[str, ...]) -> object:
     """Say whether FILE and OTHER entail each other."""
@@ -70,7 +71,7 @@ def compare(session: Session, source: Source, other: str | None, claims: tuple[s
         raise click.UsageError("give either a second file, or ERCs with --with-erc")
     first = source.data()
     second = (
-        replace(source, file=other, format=None, sheet=None, data_file=None).data()
+        source.beside(other).data()
         if other
         else otsolve.ErcSet.parse(*claims, constraints=first.constraints)
     )
@@ -80,9 +81,11 @@ def compare(session: Session, source: Source, other: str | None, claims: tuple[s
 @commands.command()
 @option_of(otsolve.repair, "weighted", help="Set aside the fewest tokens, not the fewest forms.")
 @option_of(otsolve.repair, "effort", help="A bound on the search, in deterministic seconds.")
-@with_source()
+@with_source(RANKED | Uses.ERCS)
 def repair(session: Session, source: Source, **options: Any) -> object:
     """Find the least to set aside so that the rest is consistent."""
+    if isinstance(source.data(), otsolve.ErcSet):
+        session.refuse("ERCs have no frequencies", "weighted")
     return session.call(otsolve.repair, source.data(), **options)
 
 

@@ -11,10 +11,11 @@ from otsolve.model.results.report import Report
 from otsolve.model.results.typology import Typology
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import Limits, limited, limits
-from otsolve_client.cli.inputs import Source, with_source
+from otsolve_client.cli.inputs import ABOUT_FILE, RANKED, Source, Uses, project_in, with_source
+from otsolve_client.cli.options import Commands
 from otsolve_client.cli.session import Session
 
-commands = click.Group()
+commands = Commands()
 
 _MOST_LANGUAGES = 10_000
 _STATES = 100_000
@@ -23,7 +24,7 @@ _STATES = 100_000
 
 @commands.command()
 @click.option("--mixture", is_flag=True, help="Learn a mixture even if one ranking fits.")
-@with_source()
+@with_source(RANKED | Uses.ERCS)
 def report(session: Session, source: Source, mixture: bool) -> object:
     """Run the analyses that suit a file; -o makes them one page.
 
@@ -31,7 +32,9 @@ def report(session: Session, source: Source, mixture: bool) -> object:
     """
     parts = _Parts(session)
     if source.file and Path(source.file).suffix.lower() == ".toml":
-        parts.add("ur", otsolve.learn_urs, otsolve.read_project(source.file))
+        of_tableaux = *ABOUT_FILE, "encoding", "data_file", "most_frequent", "ercs", "a_priori"
+        session.refuse("FILE is a project", "mixture", *of_tableaux)
+        parts.add("ur", otsolve.learn_urs, project_in(source.file, session))
     else:
         _analyse(parts, source, mixture)
     title = Path(source.file).name if source.file and source.file != "-" else "Report"
@@ -53,11 +56,11 @@ class _Parts:
     def add_typology(self, tableaux: otsolve.Tableaux) -> None:
         """Gather the largest languages."""
 
-        def gather() -> Typology:
+        def gather() -> object:
             with limited(states=_STATES if limits().states == Limits.states else limits().states):
                 stream = self._session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES)
-                languages = tuple(self._session.until_deadline(stream))
-            return Typology(tableaux.constraints.names, tableaux.inputs, languages, stream.complete)
+                timed = self._session.in_time(stream)
+            return Typology.over(tableaux)(tuple(timed.take(None)), timed.complete)
 
         self._attempt("typology", gather)
 
@@ -73,13 +76,14 @@ def _analyse(parts: _Parts, source: Source, mixture: bool) -> None:
     data = source.tableaux() if mixture else source.data()
     observed = isinstance(data, otsolve.ErcSet) or data.frequencies.any()
     check = parts.add("check", otsolve.check, data) if observed else None
-    if ranking := check and check.ranking:
+    ranking = None if check is None else check.ranking
+    if ranking:
         parts.add("count", otsolve.count, data)
         parts.add("basis", otsolve.basis, data)
     if isinstance(data, otsolve.Tableaux):
         if ranking:
             parts.add("evaluation", otsolve.evaluate, data, ranking=ranking)
-        if mixture or (source.data_file and check and not ranking):
+        if mixture or (source.data_file and check is not None and not ranking):
             parts.add("mixture", otsolve.learn_mixture, data, source.observations())
         if observed:
             parts.add("maxent", otsolve.fit_maxent, data)

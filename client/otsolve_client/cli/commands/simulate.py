@@ -15,12 +15,12 @@ from otsolve.phonology.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve.runtime.errors import InputError, ServerError
 from otsolve.runtime.parallel import running_on
 from otsolve_client.cli.commands.mixture import splitting_options
-from otsolve_client.cli.inputs import Source, with_source
-from otsolve_client.cli.options import Decorator, option_of, workers_option
+from otsolve_client.cli.inputs import Source, Uses, with_source
+from otsolve_client.cli.options import Commands, Decorator, option_of, workers_option
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
 
-commands = click.Group()
+commands = Commands()
 
 _LONGEST_RANGE = 10_000
 _PATIENCE = 10
@@ -83,7 +83,7 @@ def _list_option(name: str, help: str) -> Decorator:
 )
 @workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
-@with_source()
+@with_source(Uses.A_PRIORI)
 def simulate(
     session: Session,
     source: Source,
@@ -97,20 +97,25 @@ def simulate(
     the same command again.
     """
     study = Study(**settings)
-    if scheduler and (click.get_current_context().params["workers"] or session.server):
-        raise click.UsageError("--scheduler does not go with --workers or --server")
-    if source.data_file:
-        raise click.UsageError("a study draws its own samples, so --data has no use")
-    if source.a_priori and not source.file:
-        raise click.UsageError("--a-priori needs a FILE, such as otsolve syllables -o FILE writes")
-    tableaux = source.tableaux() if source.file or source.ercs else generate_syllables()
+    if scheduler:
+        session.refuse("the cluster has its own workers", "workers")
+        if session.server:
+            session.refuse("the trials run on the server", "scheduler")
+    if "betweenness" not in study.methods:
+        session.refuse("it is for --method betweenness", "weighted", "min_cluster")
+    if study.weights and len(settings["languages"]) > 1:
+        session.refuse("--weights gives the number of languages", "languages")
+    if not source.file:
+        session.refuse("it needs a FILE, such as otsolve syllables -o FILE writes", "a_priori")
+    tableaux = source.tableaux() if source.file else generate_syllables()
     if scheduler:
         session.cleanup.enter_context(running_on(_cluster(session, scheduler)))
     digest = fingerprint(tableaux, study)
     record = Checkpoint(checkpoint or Path(f"otsolve-study-{digest}.jsonl"), digest)
     if done := min(len(record.trials), study.size):
         say(f"resuming from {record.path}, which has {done:,} of the {study.size:,} trials")
-    record.extend(session.until_deadline(session.call(run_trials, tableaux, study, start=done)))
+    record.extend(session.in_time(session.call(run_trials, tableaux, study, start=done)))
+    # The checkpoint goes only once the result is safely written.
     session.output.show(summarize_trials(study, record.trials[: study.size]))
     if not checkpoint and len(record.trials) >= study.size:
         record.path.unlink(missing_ok=True)
@@ -121,7 +126,7 @@ def _cluster(session: Session, address: str) -> Executor:
         from distributed import Client
         from distributed.comm.addressing import resolve_address
     except ImportError:
-        raise InputError("--scheduler needs Dask (pip install 'otsolve[cluster]')") from None
+        raise InputError("--scheduler needs Dask (pip install distributed)") from None
     try:
         resolve_address(address)  # a client with a malformed address hangs as it closes
         client = Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -149,5 +154,7 @@ def syllables(
     session: Session, constraints: tuple[str, ...], add: tuple[str, ...], **options: Any
 ) -> object:
     """Generate the contenders of C/V strings, such as CVCC."""
+    if options["inputs"]:
+        session.refuse("INPUTS are given", "length")
     names = list(dict.fromkeys(parse_names(",".join([*(constraints or TABLE_1), *add]))))
     return session.call(generate_syllables, constraints=names, **options)

@@ -3,23 +3,23 @@
 import click
 
 import otsolve
-from otsolve_client.cli.inputs import Source, offer, with_source
-from otsolve_client.cli.options import limit_option, option_of, weights_option
+from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, with_source
+from otsolve_client.cli.options import Commands, limit_option, option_of, weights_option
 from otsolve_client.cli.session import Session
 
-commands = click.Group()
+commands = Commands()
 
 
 @commands.command()
 @click.option("--ranking", metavar='"A >> B"', help="Every constraint, highest first.")
 @weights_option("Or else a weight, once for every constraint.")
-@with_source()
+@with_source(RANKED)
 def evaluate(
-    session: Session, source: Source, ranking: str | None, weights: tuple[tuple[str, float], ...]
+    session: Session, source: Source, ranking: str | None, weights: dict[str, float]
 ) -> object:
     """Show the tableaux under a ranking, or under weights."""
     order = otsolve.Ranking.parse(ranking) if ranking else ()
-    return session.call(otsolve.evaluate, source.tableaux(), ranking=order, weights=dict(weights))
+    return session.call(otsolve.evaluate, source.tableaux(), ranking=order, weights=weights)
 
 
 offer(
@@ -29,6 +29,7 @@ offer(
     option_of(
         otsolve.contenders, "explain", help="Name the bounders of this many losers an input."
     ),
+    uses=Uses.A_PRIORI,
 )
 offer(
     commands,
@@ -37,12 +38,14 @@ offer(
     option_of(otsolve.typology, "overt", help="Group languages by their overt forms."),
     option_of(otsolve.typology, "basis", help="Give each language's skeletal basis."),
     limit_option,
+    uses=Uses.A_PRIORI,
 )
 offer(
     commands,
     otsolve.t_order,
     "List the mappings that imply others in every language.",
     option_of(otsolve.t_order, "overt", help="Pair inputs with overt forms, not with parses."),
+    uses=Uses.A_PRIORI,
 )
 
 
@@ -57,4 +60,5 @@ offer(
     otsolve.hg_typology,
     "List every language that weights give, beside its rankings in OT.",
     limit_option,
+    uses=Uses.A_PRIORI,
 )

@@ -7,25 +7,24 @@ from typing import Any
 import click
 
 from otsolve.formats.grammar import read_grammar, write_grammar
-from otsolve.formats.project.reader import read_project
 from otsolve.lexicon import richness
 from otsolve.lexicon.learning import UR_PRIOR, learn_urs, ur_tableaux
 from otsolve.lexicon.prediction import predict_words
 from otsolve.model.project import Project
 from otsolve.model.results.ur import UrFit
-from otsolve_client.cli.options import TO_WRITE, option_of, stack, weights_option
-from otsolve_client.cli.priors import PriorOptions, with_prior
+from otsolve_client.cli.inputs import project_in
+from otsolve_client.cli.options import TO_WRITE, Commands, option_of, stack, weights_option
+from otsolve_client.cli.priors import PriorOptions, search_options, with_prior
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
 
-commands = click.Group()
+commands = Commands()
 
 _project = click.argument("file", metavar="PROJECT.toml")
 _learning = stack(
     with_prior(UR_PRIOR),
     option_of(learn_urs, "tokens", help="Count each word as often as it was heard, not once."),
-    option_of(learn_urs, "restarts", help="The number of random starts."),
-    option_of(learn_urs, "seed", help="The seed of whatever is random."),
+    search_options(learn_urs),
 )
 _grammar = stack(
     click.option("--grammar", metavar="FILE", help="A saved grammar.  [default: learn one]"),
@@ -42,13 +41,11 @@ def ur() -> None:
 @ur.command()
 @_project
 @_learning
-@option_of(learn_urs, "tolerance", help="The projected gradient at which to stop.")
-@option_of(learn_urs, "max_iterations", help="The most steps from each start.")
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for --grammar.")
 @with_session
 def learn(session: Session, file: str, save: Path | None, **options: Any) -> object:
     """Learn the weights and the lexicon, and test them on a rich base."""
-    fit = _learn(session, read_project(file), **options)
+    fit = _learn(session, project_in(file, session), **options)
     if save:
         write_grammar(fit.grammar, save)
     return fit
@@ -64,7 +61,9 @@ def predict(session: Session, file: str, words: tuple[str, ...], **options: Any)
 
     Each morpheme of a WORD is a meaning from the project, or else a UR: tree-PL, bad-PL, /bad/.
     """
-    project = read_project(file)
+    if options["grammar"]:
+        session.refuse("the --grammar is learned already", "seed")
+    project = project_in(file, session)
     weights = _weights(session, project, **options)
     return session.call(predict_words, project, weights, words)
 
@@ -76,7 +75,7 @@ def predict(session: Session, file: str, words: tuple[str, ...], **options: Any)
 @with_session
 def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
     """Test whether the grammar keeps the language's gaps for any input."""
-    project = read_project(file)
+    project = project_in(file, session)
     weights, seed = _weights(session, project, **options), options["seed"]
     return session.call(richness.rich_base, project, weights, size=size, seed=seed)
 
@@ -86,7 +85,7 @@ def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
 @with_session
 def tableaux(session: Session, file: str) -> object:
     """Build the words' tableaux. With -o FILE.csv, every other command can read them."""
-    return session.call(ur_tableaux, read_project(file))
+    return session.call(ur_tableaux, project_in(file, session))
 
 
 def _learn(session: Session, project: Project, prior: PriorOptions, **options: Any) -> UrFit:
@@ -99,15 +98,15 @@ def _weights(
     session: Session,
     project: Project,
     grammar: str | None,
-    weights: tuple[tuple[str, float], ...],
+    weights: dict[str, float],
     **options: Any,
 ) -> Mapping[str, float]:
     """The saved or the learned weights, and then the typed ones."""
     if grammar:
-        if options["tokens"] or any(vars(options["prior"]).values()):
-            raise click.UsageError("--grammar is already learned, so it takes no prior or --tokens")
-        return {**read_grammar(grammar).weights, **dict(weights)}
+        learning = {*options, *vars(options["prior"])} - {"seed"}
+        session.refuse("the --grammar is learned already", *learning)
+        return {**read_grammar(grammar).weights, **weights}
     fit = _learn(session, project, **options)
     for note in fit.notes:
         say(note)
-    return {**fit.weights, **dict(weights)}
+    return {**fit.weights, **weights}
