@@ -6,6 +6,7 @@ from functools import partial, wraps
 from types import ModuleType
 from typing import Any, Generic, ParamSpec, Protocol, Self, TypeVar, overload
 
+from otsolve.runtime.arguments import checked
 from otsolve.runtime.errors import require
 from otsolve.runtime.stream import Stream
 from otsolve_client.async_stream import AsyncStream
@@ -26,6 +27,7 @@ class Base:
 
     _library: ModuleType
 
+    @checked
     def __init__(
         self,
         address: str | None = None,
@@ -46,15 +48,16 @@ class Base:
             certificate: This client's certificate, if the server asks (``OTSOLVE_CERT``).
             key: Its private key (``OTSOLVE_KEY``).
         """
-        self._timeout = _checked(timeout)
+        self._timeout = _seconds(timeout)
         self._connection = Connection.of(address, token, ca, certificate, key)
         self._channel = self._connection.open(self._library)
         self._stubs: dict[str, Any] = {}
 
+    @checked
     def within(self, timeout: float | None) -> Self:
         """This client with another timeout, as in ``client.within(5).count(data)``."""
         other = copy(self)
-        other._timeout = _checked(timeout)
+        other._timeout = _seconds(timeout)
         return other
 
     def _start(self, exchange: Single | Batch) -> Any:
@@ -96,6 +99,6 @@ class Method(Generic[P, T]):
         return wraps(function)(lambda *args, **kw: client._call(partial(function, *args, **kw)))
 
 
-def _checked(timeout: float | None) -> float | None:
+def _seconds(timeout: float | None) -> float | None:
     require(timeout is None or timeout > 0, "timeout", "a positive number of seconds")
     return timeout and min(timeout, _LONGEST_TIMEOUT)

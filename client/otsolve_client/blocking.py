@@ -9,7 +9,7 @@ import grpc
 
 from otsolve.runtime.errors import OtsolveError
 from otsolve.runtime.stream import Gather, Stream
-from otsolve_client.exchanges import Batch, Single, gather_for, stream_of
+from otsolve_client.exchanges import Batch, Single, stream_of
 from otsolve_client.methods import Methods
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Client(Methods):
         if single.operation.method.server_streaming:
             # Waiting for the first page refuses a bad request at once, as the library does.
             first = next(responses)
-            return _RemoteStream(first, responses, gather_for(call))
+            return _RemoteStream(first, responses, single.operation.gather(first))
         [result] = responses
         return result
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from otsolve.runtime.arguments import checked, conformed
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.progress import Progress, watcher
-from otsolve.runtime.stream import Gather, Stream
+from otsolve.runtime.stream import Stream
 from otsolve_proto.codec import decode
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, SERVICE, Operation
 from otsolve_proto.status import Failure
@@ -46,6 +47,7 @@ class Batch:
 
     path, is_streamed = f"/{SERVICE.full_name}/{BATCH}", True
 
+    @checked
     def __init__(self, calls: Iterable[partial[Any]]) -> None:
         self._unsent: dict[int, InputError] = {}
         batch = pb.BatchRequest()
@@ -76,16 +78,6 @@ def stream_of(pages: Iterable[Any]) -> Generator[Any, None, bool]:
     return complete
 
 
-def gather_for(call: partial[Any]) -> Gather[Any] | None:
-    """What makes one result of a call's stream, as it would in the library."""
-    from otsolve.model.results.ranking import Rankings
-    from otsolve.model.results.typology import Typology
-
-    if call.func.__name__ in ("typology", "hg_typology"):
-        return Typology.over(call.args[0] if call.args else call.keywords["tableaux"])
-    return Rankings if call.func.__name__ == "rankings" else None
-
-
 def _operation(function: Callable[..., Any]) -> Operation:
     if operation := OPERATIONS.get(getattr(function, "__name__", "")):
         return operation
@@ -96,7 +88,8 @@ def _write(call: partial[Any], message: pb.Call) -> Message:
     operation = _operation(call.func)
     request: Message = getattr(message, operation.name)
     request.SetInParent()
-    arguments = _signature(operation.function).bind(*call.args, **call.keywords).arguments
+    args, keywords = conformed(operation.function, call.args, call.keywords)
+    arguments = _signature(operation.function).bind(*args, **keywords).arguments
     operation.arguments.write(request, arguments)
     return request
 

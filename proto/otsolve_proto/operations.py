@@ -1,7 +1,7 @@
 """The operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
 from functools import cached_property
 from inspect import get_annotations
@@ -37,8 +37,8 @@ class Operation:
 
     @cached_property
     def function(self) -> Callable[..., Any]:
-        """What the RPC runs."""
-        function: Callable[..., Any] = getattr(otsolve, self.name)
+        """What the RPC runs. A message has the right types, so they need no check."""
+        function: Callable[..., Any] = getattr(otsolve, self.name).__wrapped__
         return function
 
     @cached_property
@@ -47,7 +47,7 @@ class Operation:
         return GetMessageClass(self.method.input_type)
 
     @cached_property
-    def response_class(self) -> type[Any]:
+    def response_class(self) -> type[Message]:
         """The message that holds the result, or one page of a stream."""
         return GetMessageClass(self.method.output_type)
 
@@ -81,15 +81,12 @@ class Operation:
 
     def pages(self, stream: Stream[Any]) -> Iterator[bytes]:
         """A stream's heading, each item and its end, as responses that merge when joined."""
-        write_items = field_converter(self._items, self.method.output_type, "items").write
         with stream:
             empty = stream.gather and stream.gather((), False)
             heading = {f.name: getattr(empty, f.name) for f in self._heading}
             yield self.serialized(self.result_type((), **heading))
-            for item in stream.once():
-                write_items(response := self.response_class(), (item,))
-                yield response.SerializeToString()
-        yield self.response_class(complete=stream.complete).SerializeToString()
+            yield from self._alone("items", self._items, zip(stream.once()))
+        yield from self._alone("complete", bool, [stream.complete])
 
     def gather(self, first_page: Any) -> Gather[Any] | None:
         """What makes one result of the stream that opens with this page, as in the library."""
@@ -98,6 +95,13 @@ class Operation:
         heading = {f.name: getattr(first_page, f.name) for f in self._heading}
         [listed] = [f.name for f in fields(collected) if f.type == self._items]
         return lambda items, complete: collected(**heading, **{listed: items}, complete=complete)
+
+    def _alone(self, name: str, kind: Any, values: Iterable[object]) -> Iterator[bytes]:
+        """For each value, a response with only that field, so that merging overwrites no other."""
+        write = field_converter(kind, self.method.output_type, name).write
+        for value in values:
+            write(response := self.response_class(), value)
+            yield response.SerializeToString()
 
     @cached_property
     def _returned(self) -> Any:

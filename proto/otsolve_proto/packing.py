@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from otsolve.model.arrays import frozen
 from otsolve.model.constraints import Constraints
 from otsolve.model.tableaux import Tableaux, Violations
 from otsolve.runtime.errors import InputError, require
@@ -59,7 +60,7 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
     if not packed.HasField("sparse"):
         expectation = f"{height} candidates by {width} constraints, not {len(cells)} numbers"
         require(len(cells) == height * width, "violations", expectation)
-        return np.array(cells, np.float64).reshape(height, width)
+        return frozen(np.array(cells, np.float64).reshape(height, width))
 
     from scipy.sparse import csr_array
 
@@ -73,7 +74,6 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
     table: csr_array[np.float64] = csr_array(
         (cells.astype(np.float64), columns, starts), shape=(height, width)
     )
-    table.sum_duplicates()
     return table
 
 

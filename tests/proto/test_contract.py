@@ -51,7 +51,7 @@ def test_calls_answers_and_client_methods_are_the_operations():
         assert (calls[name], answers[name]) == ((number, rpc.input_type), (number, rpc.output_type))
         streams = get_origin(get_type_hints(operation.function)["return"]) is Stream
         assert rpc.server_streaming == streams
-        assert getattr(Methods, name) is operation.function
+        assert getattr(Methods, name) is getattr(otsolve, name)
 
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)

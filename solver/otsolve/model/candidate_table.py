@@ -1,13 +1,14 @@
 """The arrays behind tableaux, in which a million candidates cost no more than their cells."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
-from typing import TYPE_CHECKING, TypeAlias
+from itertools import count, pairwise, repeat
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Floats, Ints, frozen, owned
 from otsolve.model.constraints import System
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
@@ -17,10 +18,15 @@ if TYPE_CHECKING:
 
 Violations: TypeAlias = "Floats | csr_array[np.float64]"
 
+ARROW = r" \-> "
+"""What Praat writes between an overt form and its parse."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CandidateTable(System):
     """The candidates of several inputs, one after another.
+
+    The arrays are read-only, and no later change to those that were given reaches them.
 
     Attributes:
         inputs: The input of each tableau.
@@ -45,12 +51,12 @@ class CandidateTable(System):
         enforce("candidates", len(self.outputs), "the set of tableaux")
         vars(self).update(
             inputs=tuple(self.inputs),
-            starts=np.asarray(self.starts, np.int64),
+            starts=owned(self.starts, np.int64, "starts"),
             outputs=tuple(self.outputs),
-            violations=self.violations.astype(np.float64, copy=False),
-            frequencies=np.asarray(self.frequencies, np.float64),
+            violations=_owned_table(self.violations),
+            frequencies=owned(self.frequencies, np.float64, "frequencies"),
             hidden=tuple(self.hidden) if any(self.hidden) else (),
-            rows=np.asarray(self.rows, np.int64),
+            rows=owned(self.rows, np.int64, "rows"),
         )
         self._check_shapes()
         self._check_numbers()
@@ -64,7 +70,7 @@ class CandidateTable(System):
         if isinstance(self.violations, np.ndarray):
             return self.violations
         enforce("cells", len(self.outputs) * len(self.constraints), "the table of violations")
-        return self.violations.toarray()
+        return frozen(self.violations.toarray())
 
     @cached_property
     def spans(self) -> list[range]:
@@ -74,7 +80,21 @@ class CandidateTable(System):
     @cached_property
     def tableau_of(self) -> Ints:
         """The tableau of each candidate."""
-        return np.arange(len(self)).repeat(self.starts[1:] - self.starts[:-1])
+        return frozen(np.arange(len(self)).repeat(np.diff(self.starts)))
+
+    @cached_property
+    def parse_labels(self) -> tuple[str, ...]:
+        r"""For each candidate, a label that no other in its tableau has.
+
+        It is ``overt \-> hidden``. Parses that would share one are numbered, as ``overt \-> #2``.
+        """
+        pairs = zip(self.outputs, self.hidden or repeat(""), strict=False)
+        whole = [f"{output}{ARROW}{hidden}" if hidden else output for output, hidden in pairs]
+        keys = list(zip(self.tableau_of.tolist(), whole, strict=True))
+        numbers = {key: count(1) for key, times in Counter(keys).items() if times > 1}
+        return tuple(
+            f"{key[1]}{ARROW}#{next(numbers[key])}" if key in numbers else key[1] for key in keys
+        )
 
     def label(self, candidate: int) -> str:
         """A candidate as it is printed: with its hidden structure, if that has a label."""
@@ -122,3 +142,19 @@ class CandidateTable(System):
                 "(use zero or more)",
                 "frequencies",
             )
+
+
+def _owned_table(violations: Any) -> Violations:
+    if not hasattr(violations, "tocsr"):
+        return owned(violations, np.float64, "violations")
+
+    from scipy.sparse import csr_array
+
+    table: csr_array[np.float64] = csr_array(violations)
+    if not table.has_canonical_format:  # SciPy would later put it right in place
+        table = table.copy()
+        table.sum_duplicates()
+    table.data = owned(table.data, np.float64, "violations")
+    table.indices = owned(table.indices, table.indices.dtype, "violations")
+    table.indptr = owned(table.indptr, table.indptr.dtype, "violations")
+    return table

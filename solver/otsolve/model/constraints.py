@@ -13,6 +13,7 @@ from unicodedata import normalize
 from otsolve.model.account import Account
 from otsolve.model.displayable import Displayable
 from otsolve.model.ranking import Ranking, parse_names, parse_strata
+from otsolve.runtime.arguments import checked
 from otsolve.runtime.errors import InputError, require, suggestion
 from otsolve.runtime.limits import enforce
 
@@ -224,6 +225,7 @@ class System(Displayable):
         """One line that says what was read, what was passed over and what was assumed."""
         raise NotImplementedError
 
+    @checked
     def declare(
         self,
         *,

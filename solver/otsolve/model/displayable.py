@@ -1,4 +1,4 @@
-"""What lets data and results show themselves in a notebook."""
+"""What lets data and results show themselves."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,12 @@ if TYPE_CHECKING:
 
 
 class Displayable:
-    """Displays itself in Jupyter, and converts to a pandas frame."""
+    """Prints as readable text, displays itself in Jupyter, and converts to a pandas frame."""
+
+    def __str__(self) -> str:
+        from otsolve.render.notebook import to_plain
+
+        return to_plain(self)
 
     def _repr_html_(self) -> str:
         from otsolve.render.notebook import to_html

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Floats, Ints, frozen
 from otsolve.model.candidate_table import CandidateTable
 from otsolve.model.observation import Observation
 from otsolve.runtime.errors import InputError, suggestion
@@ -52,7 +52,7 @@ class Forms:
                 "frequency once, or give the candidates different labels)",
                 "frequencies",
             )
-        return frequencies
+        return frozen(frequencies)
 
     def parses(self, form: int) -> Ints:
         """The candidates that share a form."""

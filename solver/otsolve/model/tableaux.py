@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otsolve.model.account import counted
-from otsolve.model.arrays import Ints
+from otsolve.model.arrays import Ints, frozen
+from otsolve.model.candidate_table import ARROW as ARROW
 from otsolve.model.candidate_table import CandidateTable
 from otsolve.model.candidate_table import Violations as Violations
 from otsolve.model.constraints import Constraints
 from otsolve.model.forms import Forms
 from otsolve.model.observation import Observation
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.arguments import checked
+from otsolve.runtime.errors import InputError, suggestion
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Tableaux(CandidateTable):
 
     >>> tableaux = Tableaux.from_dict(
     ...     ["Onset", "Dep"], {"a": {"a": [1, 0], "ʔa": [0, 1]}}, winners={"a": "ʔa"})
-    >>> tableaux[0].candidates[1]
+    >>> tableaux["a"].candidates[1]
     Candidate(output='ʔa', violations=(0.0, 1.0), frequency=1.0, hidden='')
     """
 
@@ -67,7 +70,7 @@ class Tableaux(CandidateTable):
             inputs=tuple(tableau.input for tableau in tableaux),
             starts=np.cumsum([0, *(len(tableau.candidates) for tableau in tableaux)]),
             outputs=tuple(row.output for row in rows),
-            violations=np.array([row.violations for row in rows], np.float64),
+            violations=frozen(np.array([row.violations for row in rows], np.float64)),
             frequencies=np.array([row.frequency for row in rows], np.float64),
             hidden=tuple(row.hidden for row in rows),
         )
@@ -87,10 +90,12 @@ class Tableaux(CandidateTable):
                 for label, candidates in tableaux.items()
             ),
         )
-        return built.observe(Observation(*pair) for pair in winners.items()) if winners else built
+        return built.observe(winners) if winners else built
 
-    def __getitem__(self, tableau: int) -> Tableau:
-        tableau = range(len(self))[tableau]
+    @checked
+    def __getitem__(self, tableau: int | str) -> Tableau:
+        """The tableau at a position, or the first that has an input."""
+        tableau = self._position(tableau) if isinstance(tableau, str) else range(len(self))[tableau]
         rows = slice(self.starts[tableau], self.starts[tableau + 1])
         candidates = map(
             Candidate,
@@ -100,6 +105,11 @@ class Tableaux(CandidateTable):
             self.hidden[rows] or repeat(""),
         )
         return Tableau(self.inputs[tableau], tuple(candidates))
+
+    def __contains__(self, item: object) -> bool:
+        if isinstance(item, str):
+            return normalize("NFC", item) in self._positions
+        return any(item == tableau for tableau in self)
 
     def __iter__(self) -> Iterator[Tableau]:
         return map(self.__getitem__, range(len(self)))
@@ -131,12 +141,20 @@ class Tableaux(CandidateTable):
         """The candidates grouped by overt form."""
         return Forms(self)
 
-    def observe(self, observations: Iterable[Observation]) -> Self:
-        """The same tableaux, with their frequencies replaced by these observations."""
+    @checked
+    def observe(self, observations: Mapping[str, str] | Iterable[Observation]) -> Self:
+        """The same tableaux, with their frequencies replaced by these observations.
+
+        They may be given as ``{input: winner}``. An output may be one of ``parse_labels``.
+        """
+        if isinstance(observations, Mapping):
+            observations = [Observation(*pair) for pair in observations.items()]
         observations = list(observations)
+        tableaux = self._exposing_parses(observations)
         counts = [observation.count for observation in observations]
-        found = self.forms.locate(observations)
-        return self.with_frequencies(np.bincount(found, counts, len(self.forms)))
+        found = tableaux.forms.locate(observations)
+        frequencies = np.bincount(found, counts, len(tableaux.forms))
+        return tableaux.with_frequencies(frequencies, counted(observation=len(observations)))
 
     def observations(self) -> tuple[Observation, ...]:
         """The frequencies, as one observation for each overt form that has any."""
@@ -146,13 +164,15 @@ class Tableaux(CandidateTable):
         """The same tableaux, with only the most frequent overt form of each input observed."""
         forms = self.forms
         most = np.maximum.reduceat(forms.frequencies, forms.starts[:-1])[forms.tableau]
-        return self.with_frequencies(np.where(forms.frequencies == most, most, 0))
+        source = f"{self.reading.winners or 'the frequencies'}, the most frequent only"
+        return self.with_frequencies(np.where(forms.frequencies == most, most, 0), source)
 
-    def with_frequencies(self, of_forms: NDArray[np.number]) -> Self:
-        """The same tableaux, with a new frequency for each of ``forms``."""
+    def with_frequencies(self, of_forms: NDArray[np.number], source: str = "") -> Self:
+        """The same tableaux, with a new frequency for each of ``forms``, from ``source``."""
         frequencies = np.zeros(len(self.outputs))
         frequencies[self.forms.first] = of_forms
-        return replace(self, frequencies=frequencies)
+        reading = replace(self.reading, winners=source)
+        return replace(self, frequencies=frozen(frequencies), reading=reading)
 
     def take(self, candidates: Ints) -> Self:
         """Only these candidates, given in ascending order, and the tableaux that keep any."""
@@ -167,4 +187,30 @@ class Tableaux(CandidateTable):
             frequencies=self.forms.frequencies[self.forms.of[candidates]],
             hidden=self.hidden and tuple(self.hidden[c] for c in chosen),
             rows=self.rows[candidates] if self.rows.size else self.rows,
+        )
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        positions: dict[str, int] = {}
+        for tableau, label in enumerate(self.inputs):
+            positions.setdefault(normalize("NFC", label), tableau)
+        return positions
+
+    def _position(self, label: str) -> int:
+        if label not in self:
+            raise InputError(f'there is no input "{label}"{suggestion(label, self.inputs)}')
+        return self._positions[normalize("NFC", label)]
+
+    def _exposing_parses(self, observations: Iterable[Observation]) -> Self:
+        """The same tableaux, where an observed parse and its rivals are forms of their own."""
+        observed = {(o.input, o.output) for o in observations if ARROW in o.output}
+        if not observed:
+            return self
+        inputs = map(self.inputs.__getitem__, self.tableau_of.tolist())
+        named = [pair in observed for pair in zip(inputs, self.parse_labels, strict=True)]
+        exposed = np.isin(self.forms.of, self.forms.of[named])
+        return replace(
+            self,
+            outputs=tuple(np.where(exposed, self.parse_labels, self.outputs).tolist()),
+            hidden=tuple(np.where(exposed, "", self.hidden or "").tolist()),
         )

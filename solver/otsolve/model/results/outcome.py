@@ -24,3 +24,14 @@ class Result(Displayable):
     def outcome(self) -> Outcome:
         """Whether this is an answer, a proof that there is none, or the best found so far."""
         return Outcome.ANSWERED
+
+    def __bool__(self) -> bool:
+        """Whether the data are consistent. A result that does not say is neither true nor false."""
+        known = vars(self)
+        if "consistent" in known:
+            return bool(known["consistent"])
+        answers = [name for name, value in known.items() if isinstance(value, bool)] or known
+        raise TypeError(
+            f"a {type(self).__name__} is neither true nor false "
+            f"(read one of its attributes: {', '.join(answers)})"
+        )

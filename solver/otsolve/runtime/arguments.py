@@ -1,0 +1,235 @@
+"""Holding a caller's arguments to the annotations of a public function.
+
+An argument of the wrong type is an ``InputError`` that names it. One that is near enough, such as
+a NumPy number or a generator, is converted, so the function gets what its annotation says.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, is_dataclass
+from functools import cache, partial, wraps
+from inspect import Parameter, isfunction, signature, unwrap
+from os import PathLike
+from pathlib import Path
+from reprlib import repr as short_repr
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+from otsolve.runtime.errors import InputError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def public(value: Any) -> Any:
+    """A function or class as users get it: with its arguments, or its constructors', checked.
+
+    The classes of results are left alone, unless they check their own values and so are input too.
+    """
+    if isfunction(value):
+        function = checked(value)
+        function.__module__ = "otsolve"  # where pickle will find this very object
+        return function
+    is_result = ".results." in value.__module__ and not hasattr(value, "__post_init__")
+    if is_dataclass(value) and not is_result:
+        value.__init__ = checked(value.__init__)  # type: ignore[method-assign]
+    for name, member in list(vars(value).items()):
+        if isinstance(member, classmethod) and not name.startswith("_") and not is_result:
+            setattr(value, name, classmethod(checked(member.__func__)))
+    return value
+
+
+def checked(function: F) -> F:
+    """The function, with its arguments held to its annotations.
+
+    >>> @checked
+    ... def total(counts: Sequence[int]) -> int: ...
+    >>> total([1, "2"])
+    Traceback (most recent call last):
+    otsolve.runtime.errors.InputError: counts[1] must be a whole number, not the str '2'
+    """
+
+    @wraps(function)
+    def call(*args: Any, **keywords: Any) -> Any:
+        args, keywords = conformed(function, args, keywords)
+        return function(*args, **keywords)
+
+    return cast(F, call)
+
+
+def conformed(
+    function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The arguments of a call, converted. Python itself refuses a missing or unknown one."""
+    in_order, by_name, extra = _parameters(function)
+    converted = list(args)
+    for position, value in enumerate(args):
+        name, rule = in_order[min(position, len(in_order) - 1)]
+        if type(value) not in rule.exact:
+            converted[position] = _argument(name, rule, value)
+    if keywords:
+        keywords = {n: _argument(n, by_name.get(n, extra), v) for n, v in keywords.items()}
+    return tuple(converted), keywords
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """What an annotation asks for, in words and as a function that converts or raises TypeError.
+
+    A value whose type is in ``exact`` is right as it is, which settles a long list quickly.
+    """
+
+    wanted: str
+    convert: Callable[[Any], Any]
+    exact: frozenset[type] = frozenset()
+
+    def __call__(self, value: Any, step: str = "") -> Any:
+        try:
+            return value if type(value) in self.exact else self.convert(value)
+        except TypeError:
+            raise _MisfitError(step, self.wanted, value) from None
+        except _MisfitError as misfit:
+            raise _MisfitError(step + misfit.path, misfit.wanted, misfit.value) from None
+
+
+@dataclass
+class _MisfitError(Exception):
+    """A value of the wrong type, and the path to it within an argument."""
+
+    path: str
+    wanted: str
+    value: object
+
+
+_ANYTHING = _Rule("anything", lambda value: value)
+
+
+def _argument(name: str, rule: _Rule, value: object) -> Any:
+    try:
+        return rule(value, name)
+    except _MisfitError as misfit:
+        given = misfit.value
+        found = "None" if given is None else f"the {type(given).__name__} {short_repr(given)}"
+        raise InputError(f"{misfit.path} must be {misfit.wanted}, not {found}", name) from None
+
+
+@cache
+def _parameters(
+    function: Callable[..., Any],
+) -> tuple[list[tuple[str, _Rule]], dict[str, _Rule], _Rule]:
+    """The rules by position, the last for all further; those by name; and that of ``**``."""
+    scope = getattr(unwrap(function), "__globals__", {})
+    in_order, by_name = [], {}
+    rest = {Parameter.VAR_POSITIONAL: ("", _ANYTHING), Parameter.VAR_KEYWORD: ("", _ANYTHING)}
+    for name, parameter in signature(function).parameters.items():
+        rule = _ANYTHING
+        with suppress(NameError):  # a type of a library that is not loaded for this
+            hint = SimpleNamespace(__annotations__={name: parameter.annotation})
+            rule = _rule(get_type_hints(hint, scope)[name])
+        if parameter.kind in rest:
+            rest[parameter.kind] = name, rule
+        else:
+            by_name[name] = rule
+            if parameter.kind is not Parameter.KEYWORD_ONLY:
+                in_order.append((name, rule))
+    return [*in_order, rest[Parameter.VAR_POSITIONAL]], by_name, rest[Parameter.VAR_KEYWORD][1]
+
+
+def _rule(kind: Any) -> _Rule:
+    origin, arguments = get_origin(kind) or kind, get_args(kind)
+    if origin in (Union, UnionType):
+        return _either([_rule(argument) for argument in arguments])
+    if origin is Literal:
+        return _instance(type(arguments[0]), f"one of {', '.join(map(str, arguments))}")
+    if origin in _PLAIN:
+        return _PLAIN[origin]
+    if origin in (Mapping, dict):
+        return _Rule("a dict", partial(_mapping, *map(_rule, arguments)))
+    if origin is Iterable and _rule(arguments[0]) is _ANYTHING:
+        return _instance(origin, "a list")  # with nothing to check in them, the items stay unread
+    if origin in (Iterable, Sequence, list) or (origin is tuple and ... in arguments):
+        return _Rule("a list", partial(_items, origin, _rule(arguments[0])))
+    if not isinstance(origin, type) or origin in (Any, Parameter.empty) or _is_array(origin):
+        return _ANYTHING
+    return _instance(origin, origin.__name__)
+
+
+def _is_array(kind: type) -> bool:
+    """Arrays are converted, or refused, by the function that knows their shape."""
+    return kind.__module__.startswith(("numpy", "scipy"))
+
+
+def _instance(kind: type, wanted: str) -> _Rule:
+    def convert(value: Any) -> Any:
+        if not isinstance(value, kind):
+            raise TypeError
+        return value
+
+    return _Rule(wanted, convert, frozenset([kind]))
+
+
+def _either(rules: list[_Rule]) -> _Rule:
+    def convert(value: Any) -> Any:
+        inside = []
+        for rule in rules:
+            try:
+                return rule(value)
+            except _MisfitError as misfit:
+                inside += [misfit] if misfit.path else []
+        raise inside[0] if inside else TypeError
+
+    wanted = " or ".join(dict.fromkeys(rule.wanted for rule in rules))
+    return _Rule(wanted, convert, frozenset[type]().union(*(rule.exact for rule in rules)))
+
+
+def _items(container: type, item: _Rule, values: Any) -> Any:
+    # Text is an iterable of its letters, but is never meant as a list of them.
+    if isinstance(values, bytes | Mapping | str) and (container, item) != (Iterable, _PLAIN[str]):
+        raise TypeError
+    if not isinstance(values, list | tuple):
+        values = list(values.tolist() if hasattr(values, "tolist") else values)
+    if not item.exact.issuperset(map(type, values)):
+        values = [item(value, f"[{n}]") for n, value in enumerate(values)]
+    return values if isinstance(values, container) else container(values)
+
+
+def _mapping(key: _Rule, value: _Rule, mapping: Any) -> Any:
+    if not isinstance(mapping, Mapping):
+        if not hasattr(mapping, "items"):  # as a pandas Series has
+            raise TypeError
+        mapping = dict(mapping.items())
+    if key.exact.issuperset(map(type, mapping)) and value.exact.issuperset(
+        map(type, mapping.values())
+    ):
+        return mapping
+    return {key(k, "'s keys"): value(v, f"[{k!r}]") for k, v in mapping.items()}
+
+
+def _whole(number: Any) -> int:
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    return operator.index(number)
+
+
+def _real(number: Any) -> float:
+    if isinstance(number, str) or not hasattr(number, "__float__"):
+        raise TypeError
+    return float(number)
+
+
+def _truth(value: Any) -> bool:
+    if (number := _real(value)) not in (0, 1):
+        raise TypeError
+    return bool(number)
+
+
+_PLAIN: dict[Any, _Rule] = {
+    NoneType: _instance(NoneType, "None"),
+    str: _instance(str, "text"),
+    bool: _Rule("True or False", _truth, frozenset([bool])),
+    int: _Rule("a whole number", _whole, frozenset([int])),
+    float: _Rule("a number", _real, frozenset([float, int])),
+    Path: _Rule("a path", Path),
+    PathLike: _Rule("a path", Path),
+    Callable: _instance(cast(type, Callable), "a function"),
+}
