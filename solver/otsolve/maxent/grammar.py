@@ -30,8 +30,11 @@ class MaxentGrammar:
         scores = np.asarray(tableaux.violations @ (weights / -scale))
         scores -= groups.spread(np.maximum.reduceat(scores, groups.starts))
         with np.errstate(over="ignore"):
-            scores = np.maximum(scores * scale / self.temperature, -1e200)
-        return Distribution(tableaux, scores - groups.spread(np.log(groups.sum(np.exp(scores)))))
+            scores *= scale
+            scores /= self.temperature
+        np.maximum(scores, -1e200, out=scores)
+        scores -= groups.spread(np.log(groups.sum(np.exp(scores))))
+        return Distribution(tableaux, scores)
 
 
 def weights_of(tableaux: Tableaux, weights: Mapping[str, float]) -> Floats:

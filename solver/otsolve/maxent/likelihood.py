@@ -86,8 +86,10 @@ class TableauLikelihood(Likelihood):
         scores = np.asarray(self.violations @ -weights)
         probabilities, log_totals = self.tableaux.softmax(scores)
         scores -= self.tableaux.spread(log_totals)
-        loss = -self._counts @ scores
-        surplus = self._counts - self.tableaux.spread(self.totals) * probabilities
+        loss = -(self._counts @ scores)
+        surplus = self.tableaux.spread(-self.totals)  # observed less expected, for each candidate
+        surplus *= probabilities
+        surplus += self._counts
         posteriors = np.empty(0)
         if not self.convex:
             posteriors, of_forms = self._forms.softmax(scores[self._parses])

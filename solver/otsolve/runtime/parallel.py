@@ -74,20 +74,20 @@ def exit_with(parent: int) -> None:
 
 
 def _answers(function: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
-    place, run = _place.get(), partial(_run_chunk, function, limits())
-    spent = 0.0
+    place, spent = _place.get(), 0.0
     for done, job in enumerate(jobs, 1):
         began = time.perf_counter()
-        answers = run([job])
+        with running_on(1), watching(None):
+            answer = function(job)
         spent += time.perf_counter() - began
-        yield from answers
+        yield answer
         pace, left = spent / done, len(jobs) - done
         worthwhile = place != 1 and spent > _CHUNK and pace * left > _WORTH_A_POOL
         if worthwhile or isinstance(place, Executor):
             executor = place if isinstance(place, Executor) else _pool(place)
             size = 1 + max(int(_CHUNK / (pace + 1e-3)), left // _MOST_CHUNKS)
             chunks = (jobs[start : start + size] for start in range(done, len(jobs), size))
-            for answers in executor.map(run, chunks):
+            for answers in executor.map(partial(_run_chunk, function, limits()), chunks):
                 yield from answers
             return
 

@@ -44,7 +44,7 @@ class Distribution:
             (tableaux.outputs, forms.first),
             shares(tableaux),
             np.exp(self.of_forms),
-            forms.frequencies.copy(),
+            forms.frequencies,
         )
 
     def parses(self, observed_only: bool = False) -> Sequence[Posterior]:
