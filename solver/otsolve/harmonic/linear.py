@@ -10,7 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from otsolve.model.arrays import Floats
+from otsolve.model.bits import unpack
 from otsolve.model.constraints import Constraints
+from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.runtime.errors import LimitError
 
 _TOLERANCE = 1e-7
@@ -53,11 +55,8 @@ def decide(differences: Floats, least: Sequence[float] = ()) -> tuple[Floats, bo
 
 def a_priori_differences(constraints: Constraints) -> Floats:
     """The a priori rankings as rows: the higher constraint is to be the heavier."""
-    rows = np.zeros((len(constraints.a_priori), len(constraints)))
-    for row, domination in zip(rows, constraints.a_priori, strict=True):
-        row[constraints.index(domination.higher)] = 1
-        row[constraints.index(domination.lower)] = -1
-    return rows
+    ercs, size = a_priori_ercs(constraints), len(constraints)
+    return unpack([e.w for e in ercs], size).astype(np.float64) - unpack([e.l for e in ercs], size)
 
 
 def _refutation(rows: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """The typology of Harmonic Grammar: every choice of winners that some weights give.
 
 Languages grow one tableau at a time. The weights in hand answer for one winner of the next
-tableau, a linear program decides each of the others, and every refusal is remembered by the few
-choices that caused it, so that it is not worked out twice.
+tableau, a linear program decides each of the others, and every refusal is recorded as a nogood,
+the few choices that caused it, so that it is not worked out twice.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,12 +36,12 @@ def hg_typology(tableaux: Tableaux, *, limit: int | None = None) -> Stream[Langu
 class _Winner:
     """Tied candidates that can win, and their differences from the rest of their tableau.
 
-    ``clashes`` holds sets of winners of earlier tableaux beside which they cannot.
+    ``nogoods`` holds sets of winners of earlier tableaux beside which they cannot.
     """
 
     candidates: list[int]
     differences: Floats
-    clashes: list[frozenset["_Winner"]] = field(default_factory=list)
+    nogoods: list[frozenset["_Winner"]] = field(default_factory=list)
 
 
 def _languages(tableaux: Tableaux) -> Iterator[Language]:
@@ -80,14 +80,14 @@ def _extended(
     """Weights for one more winner as well as those chosen, which ``weights`` already give."""
     if (winner.differences @ weights >= 1 - 1e-7).all():
         return weights
-    if any(map(frozenset(chosen).issuperset, winner.clashes)):
+    if any(map(frozenset(chosen).issuperset, winner.nogoods)):
         return None
     blocks = [*(earlier.differences for earlier in chosen), winner.differences, a_priori]
     solution, feasible = decide(np.vstack(blocks), least)
     if feasible:
         return solution
     blamed = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])[solution > 0]
-    winner.clashes.append(frozenset(chosen[i] for i in blamed.tolist() if i < len(chosen)))
+    winner.nogoods.append(frozenset(chosen[i] for i in blamed.tolist() if i < len(chosen)))
     return None
 
 

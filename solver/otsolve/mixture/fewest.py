@@ -13,16 +13,14 @@ from itertools import pairwise, product
 import numpy as np
 
 from otsolve.mixture.attribution import Explanation, attributions
-from otsolve.mixture.fitting.constants import FINAL_EM_TOLERANCE
 from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
-from otsolve.mixture.fitting.proportions import fit_proportions
 from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.arrays import Ints
 from otsolve.model.observation import Observation
 from otsolve.model.results.mixture import Cover
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.ercs.demotion import demote, order_for
+from otsolve.ranking.ercs.demotion import order_for
 from otsolve.runtime.errors import require
 from otsolve.runtime.progress import report
 
@@ -31,7 +29,7 @@ _AT_A_TIME = 8
 _STARTING_INPUTS = 3
 """The most varied inputs from which a set of exclusive forms is grown."""
 _FIRST_GUESS = 8
-"""The most grammars that the likelihood method is needed for."""
+"""The most grammars that the likelihood method is in_model for."""
 
 
 def fewest_grammars(
@@ -49,33 +47,24 @@ def fewest_grammars(
     """
     require(effort >= 0, "effort", "zero or more")
     whole = SampleCounts.of(tableaux, observations)
-    sample, table = whole.keeping(()), whole.table
+    sample, table, names = whole.keeping(()), whole.table, tableaux.constraints.names
     forms = sample.forms[table.possible[sample.forms]]
     if not forms.size:
-        return Cover(
-            tableaux.constraints.names, (), 0, True, attributions(whole, [()] * len(whole.forms))
-        )
+        return Cover(names, (), 0, True, attributions(whole, np.empty((len(whole.forms), 0))))
     guess = MixtureSearch(sample, 0.0, _FIRST_GUESS, 0).run().grammars
     grammars, exclusive = _completed(table, forms, list(guess)), _exclusive(table, forms)
-    lower, needed = max(1, len(exclusive)), list(exclusive)
+    lower, in_model = max(1, len(exclusive)), list(exclusive)
     while lower < len(grammars) and effort > 0:
         report("grammars shown to be needed", lower, len(grammars))
-        found, effort = _solve(table, forms, needed, len(exclusive), lower, effort)
+        found, effort = _solve(table, forms, in_model, len(exclusive), lower, effort)
         if found:
             grammars = found
         elif found is not None:
             lower += 1
-    fit = fit_proportions(sample, sample.chances(grammars), 0.0, FINAL_EM_TOLERANCE)
-    produced = (sample.forms[chances > 0] for chances in fit.chances.T)
-    ercs = list(map(table.basis, map(table.parses_under, grammars, produced)))
-    explanation = Explanation(fit, grammars, ercs)
-    return Cover(
-        tableaux.constraints.names,
-        explanation.grammars(),
-        lower,
-        lower == len(grammars),
-        explanation.observations(whole),
-    )
+    explanation = Explanation(sample, grammars, noise=0.0)
+    produced = (sample.forms[chances > 0] for chances in explanation.fit.chances.T)
+    components = explanation.components(explanation.bases(produced))
+    return Cover(names, components, lower, lower == len(grammars), explanation.observations(whole))
 
 
 def _missed(table: ParseTable, forms: Ints, grammars: Sequence[OtGrammar]) -> Ints:
@@ -90,11 +79,11 @@ def _completed(table: ParseTable, forms: Ints, grammars: list[OtGrammar]) -> lis
         profiles = np.unique(table.parse_profile[np.isin(table.parse_form, forms)])
         ercs, heights = table.ercs(profiles), np.diff(table.starts)[table.tableau_of[profiles]]
         ends = heights.cumsum().tolist()
-        live = (1 << ercs.height) - (1 << ends[-1])  # the a priori rankings
+        rows = (1 << ercs.height) - (1 << ends[-1])  # the a priori rankings
         for start, end in pairwise([0, *ends]):
-            if not demote(ercs, more := live | (1 << end) - (1 << start))[1]:
-                live = more
-        grammars.append(table.grammar(order_for(ercs, live) or ()))
+            if order_for(ercs, more := rows | (1 << end) - (1 << start)) is not None:
+                rows = more
+        grammars.append(table.grammar(order_for(ercs, rows) or ()))
     return grammars
 
 
@@ -104,7 +93,7 @@ def _exclusive(table: ParseTable, forms: Ints) -> list[int]:
 
     def compatible(one: int, other: int) -> bool:
         ways = (table.ercs(np.array(pair)) for pair in product(parses(one), parses(other)))
-        return any(not demote(ercs, ercs.demanding)[1] for ercs in ways)
+        return any(order_for(ercs, ercs.demanding) is not None for ercs in ways)
 
     inputs, best = table.forms.tableau[forms], list[int]()
     for first in np.argsort(-np.bincount(inputs), kind="stable")[:_STARTING_INPUTS]:
@@ -117,12 +106,12 @@ def _exclusive(table: ParseTable, forms: Ints) -> list[int]:
 
 
 def _solve(
-    table: ParseTable, forms: Ints, needed: list[int], pinned: int, size: int, effort: float
+    table: ParseTable, forms: Ints, in_model: list[int], pinned: int, size: int, effort: float
 ) -> tuple[list[OtGrammar] | None, float]:
     """``size`` grammars for all the forms, none if there are none, or None if effort runs out.
 
-    ``needed`` gains the forms that had to be modelled, and its first ``pinned`` exclude each other.
-    The effort that is left comes second.
+    The effort that is left comes second. ``in_model`` gains each form that had to be modelled. Its
+    first ``pinned`` forms exclude each other.
     """
     from ortools.sat.python import cp_model
 
@@ -133,7 +122,7 @@ def _solve(
     for ranking in rankings:
         ranking.require(table.a_priori)
     while effort > 0:
-        for number, form in enumerate(needed[modelled:], modelled):
+        for number, form in enumerate(in_model[modelled:], modelled):
             # Grammars are interchangeable, so the nth form can be left to the first n of them.
             able = rankings[number : number + 1] if number < pinned else rankings[: number + 1]
             ways = []
@@ -144,7 +133,7 @@ def _solve(
                     ways.append(model.new_bool_var(""))
                     ranking.require(ercs, ways[-1])
             model.add_bool_or(ways)
-        modelled, solver = len(needed), cp_solver(effort)
+        modelled, solver = len(in_model), cp_solver(effort)
         solver.parameters.linearization_level = solver.parameters.cp_model_probing_level = 0
         status = solver.solve(model)
         effort -= solver.deterministic_time
@@ -155,5 +144,5 @@ def _solve(
         grammars = [table.grammar(ranking.order(solver)) for ranking in rankings]
         if not (missed := _missed(table, forms, grammars)).size:
             return grammars, effort
-        needed += missed[:: 1 + len(missed) // _AT_A_TIME].tolist()
+        in_model += missed[:: 1 + len(missed) // _AT_A_TIME].tolist()
     return None, 0.0

@@ -7,10 +7,9 @@ import numpy as np
 
 from otsolve.mixture.attribution import Explanation
 from otsolve.mixture.betweenness.graph import construct_hypotheses, graph_of, split_clusters
-from otsolve.mixture.fitting.constants import FINAL_EM_TOLERANCE, MIN_SIZE_PROBABILITY
+from otsolve.mixture.fitting.constants import MIN_SIZE_PROBABILITY
 from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar
-from otsolve.mixture.fitting.proportions import fit_proportions
 from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
@@ -67,17 +66,13 @@ def learn_mixture(
         found = by_likelihood(whole, seed, features, noise, max_grammars or MAX_GRAMMARS)
     else:
         found = by_betweenness(whole, seed, features, weighted, min_cluster)
-    chances = found.sample.chances(found.grammars)
-    fit = fit_proportions(found.sample, chances, noise, FINAL_EM_TOLERANCE)
-    parses = map(whole.table.parses_under, found.grammars, fit.forms_explained)
-    ercs = found.ercs or list(map(whole.table.basis, parses))
-    explanation = Explanation(fit, found.grammars, ercs)
+    explanation = Explanation(found.sample, found.grammars, noise)
     return Mixture(
         method,
         tableaux.constraints.names,
-        explanation.grammars(),
+        explanation.components(found.ercs or explanation.bases(explanation.fit.forms_explained)),
         explanation.noise() if noise is None else float(noise),
-        explanation.log_likelihood(),
+        float(found.sample.counts @ np.log(explanation.fit.probabilities)),
         found.sizes,
         explanation.usage(),
         explanation.observations(whole),
@@ -97,17 +92,13 @@ class Finding:
 
 
 def by_likelihood(
-    sample: SampleCounts,
-    seed: int,
-    features: Sequence[str] | None = None,
-    noise: float | None = None,
-    most: int = MAX_GRAMMARS,
+    sample: SampleCounts, seed: int, names: Sequence[str] | None, noise: float | None, most: int
 ) -> Finding:
     """The most probable mixture. Unless they are named, features are tried singly and together."""
-    choices = [features or ()]
-    if features is None and (useful := list(filter(sample.varies_between_groups, sample.names))):
+    choices = [names or ()]
+    if names is None and (useful := list(filter(sample.can_group_by, sample.names))):
         choices = list(dict.fromkeys([*((name,) for name in useful), tuple(useful)]))
-    searches = (MixtureSearch(sample.keeping(names), noise, most, seed) for names in choices)
+    searches = (MixtureSearch(sample.keeping(some), noise, most, seed) for some in choices)
     search, best = max(((search, search.run()) for search in searches), key=lambda x: x[1].score)
     best = search.generalize(best)
     scores = {size: h.score for size, h in sorted(search.scorer.best_of_size.items())}
@@ -122,15 +113,11 @@ def by_likelihood(
 
 
 def by_betweenness(
-    sample: SampleCounts,
-    seed: int,
-    features: Sequence[str] | None = None,
-    weighted: bool = False,
-    min_cluster: int = 1,
+    sample: SampleCounts, seed: int, names: Sequence[str] | None, weighted: bool, smallest: int
 ) -> Finding:
     """The paper's three steps in a row."""
-    sample = sample.keeping(sample.names if features is None else features)
-    clustering = split_clusters(graph_of(sample), weighted=weighted, min_cluster=min_cluster)
+    sample = sample.keeping(names)
+    clustering = split_clusters(graph_of(sample), weighted=weighted, min_cluster=smallest)
     components = construct_hypotheses(clustering, seed=seed).grammars
     orders = (clustering.graph.constraints.columns(c.ranking, "ranking") for c in components)
     return Finding(sample, list(map(sample.table.grammar, orders)), [c.ercs for c in components])

@@ -12,7 +12,7 @@ from otsolve.model.arrays import Ints
 from otsolve.model.erc import Erc
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.ercs.fusion import reduce_to_basis
-from otsolve.ranking.ercs.pairs import a_priori_ercs, winner_loser_pairs
+from otsolve.ranking.ercs.pairs import a_priori_ercs, pair_table, winner_loser_pairs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.typologies.contenders import contender_profiles
 from otsolve.typologies.evaluator import optimal
@@ -62,13 +62,11 @@ class ContenderTable:
     @cached_property
     def levels(self) -> np.ndarray:
         """Profiles by constraints: 0 for the fewest violations in a tableau, 1 for the next."""
-        columns = self.violations.T
-        order = np.lexsort(np.broadcast_arrays(columns, self.tableau_of))
-        ascending = np.take_along_axis(columns, order, axis=1)
-        steps = (np.diff(ascending, prepend=0) != 0).cumsum(axis=1)
-        steps -= steps[:, self.starts[self.tableau_of]]
-        levels = np.empty(self.violations.shape, np.min_scalar_type(steps.max()))
-        np.put_along_axis(levels.T, order, steps, axis=1)
+        levels = np.empty(self.violations.shape, np.min_scalar_type(np.diff(self.starts).max()))
+        for column, marks in enumerate(self.violations.T):
+            order = np.lexsort((marks, self.tableau_of))  # each tableau keeps its place
+            steps = (np.diff(marks[order], prepend=0) != 0).cumsum()
+            levels[order, column] = steps - steps[self.starts[self.tableau_of]]
         return levels
 
     def winners(self, orders: Ints) -> Ints:
@@ -78,14 +76,10 @@ class ContenderTable:
         won = [np.flatnonzero(optimal(self.levels, self.starts, batch)) for batch in batches]
         return np.concatenate(won).reshape(len(orders), -1) % len(self)
 
-    def pairs(self, profiles: Ints) -> tuple[np.ndarray, np.ndarray]:
-        """The levels of winners and losers: each of these profiles against all of its tableau."""
-        winners, losers = winner_loser_pairs(self.starts, profiles, self.size)
-        return self.levels[winners], self.levels[losers]
-
     def ercs(self, profiles: Ints) -> ErcTable:
-        """The ERCs of those pairs, and then the a priori rankings."""
-        return ErcTable.comparing(*self.pairs(profiles)).plus(self.a_priori)
+        """The ERCs of each of these profiles against its tableau, then the a priori rankings."""
+        pairs = winner_loser_pairs(self.starts, profiles, self.size)
+        return pair_table(self.levels, *pairs, self.a_priori)
 
     def basis(self, profiles: Ints) -> tuple[Erc, ...]:
         """The skeletal basis of the rankings under which all these profiles win."""

@@ -52,10 +52,9 @@ def contender_profiles(violations: Floats, given: Sequence[Erc] = ()) -> Ints:
     """
     marks = narrowed(violations)
     standing = np.arange(len(marks))
-    random = np.random.default_rng(0) if len(marks) > 2 * _WORD else None
-    while random and len(standing) > 2 * _WORD:
+    while len(standing) > 2 * _WORD:
         field, before = marks[standing], len(standing)
-        standing = standing[_can_win(field, _strong(field, random), given)]
+        standing = standing[_can_win(field, _strong(field), given)]
         if len(standing) > 0.8 * before:
             break
     first, same = distinct_rows(marks[standing])
@@ -75,8 +74,9 @@ def distinct_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
     return first[order], np.argsort(order)[same]
 
 
-def _strong(field: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def _strong(field: np.ndarray) -> np.ndarray:
     """Likely contenders: the best of a sample under weights of widely different sizes."""
+    random = np.random.default_rng(len(field))
     some = field[random.integers(len(field), size=50_000)] if len(field) > 50_000 else field
     weights = np.exp(random.normal(0, 3, (_WORD, field.shape[1]))).astype(np.float32)
     best: np.ndarray = some[np.argmin(weights @ some.T.astype(np.float32), axis=1)]
@@ -93,14 +93,12 @@ def _can_win(candidates: np.ndarray, rivals: np.ndarray, given: Sequence[Erc]) -
         mine = candidates[start : start + step].T[:, :, None]
         w = _packed(mine < columns, [erc.w for erc in given])
         l = _packed(mine > columns, [erc.l for erc in given])
-        live = np.bitwise_or.reduce(l)
-        while True:
-            placeable = ~(l & live).any(axis=2, keepdims=True)
-            met = live & np.bitwise_or.reduce(w * placeable)
-            if not met.any():
-                break
-            live ^= met
-        wins[start : start + step] = ~live.any(axis=1)
+        met = unmet = np.bitwise_or.reduce(l)
+        while met.any():
+            placeable = ~(l & unmet).any(axis=2, keepdims=True)
+            met = unmet & np.bitwise_or.reduce(w * placeable)
+            unmet ^= met
+        wins[start : start + step] = ~unmet.any(axis=1)
         if start:
             report("candidates tested", min(start + step, len(candidates)), len(candidates))
     return wins
@@ -153,11 +151,9 @@ def _bounders(violations: Floats, totals: Floats, loser: int, rivals: Ints) -> l
         return list(no_worse[:1].tolist())
 
     # A simple bounder has fewer violations in all. It is usually a contender, but need not be.
-    return (
-        simple(rivals[totals[rivals] < totals[loser]])
-        or simple(np.flatnonzero(totals < totals[loser]))
-        or _conflict(violations, loser, rivals, ())
-    )
+    found = simple(rivals[totals[rivals] < totals[loser]])
+    found = found or simple(np.flatnonzero(totals < totals[loser]))
+    return found or _conflict(violations, loser, rivals, ())
 
 
 def _conflict(violations: Floats, loser: int, rivals: Ints, a_priori: Sequence[Erc]) -> list[int]:

@@ -13,6 +13,7 @@ from math import factorial
 from otsolve.model.arrays import Ints
 from otsolve.ranking.counting.counter import ORDINARY_SIZE, RankingCounter
 from otsolve.ranking.counting.placement import Placement
+from otsolve.ranking.ercs.table import RowSet
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 from otsolve.typologies.survivor_graph import SurvivorGraph, Survivors
@@ -29,25 +30,25 @@ def count_languages(
     total, cost = factorial(size), 1 + graph.bits // _ORDINARY_BITS + size // ORDINARY_SIZE
     # A state is the undecided rows of ``given`` and the survivors. Both only shrink, so taking the
     # largest state first means that all of its share has arrived.
-    shares = {(given.start, graph.root): total}
+    shares: dict[tuple[RowSet, Survivors], int] = {(given.start, graph.root): total}
     queue: list[tuple[int, int, Sequence[int]]] = [(-given.start, -graph.root, range(size))]
     languages, visited = Counter[Survivors](), 0
     while queue:
-        minus_live, minus_survivors, columns = heappop(queue)
-        live, survivors = -minus_live, -minus_survivors
-        share = shares.pop((live, survivors))
+        minus_rows, minus_survivors, columns = heappop(queue)
+        rows, survivors = -minus_rows, -minus_survivors
+        share = shares.pop((rows, survivors))
         if not (edges := graph.edges(survivors, columns)):
-            languages[survivors] += share * counter.count(live) // total if live else share
+            languages[survivors] += share * counter.count(rows) // total if rows else share
             continue
-        if live:  # a constraint that decides a row matters too, though it removes nobody
-            edges |= {c: survivors for c in columns if c not in edges and given.marks[c] & live}
+        if rows:  # a constraint that decides a row matters too, though it removes nobody
+            edges |= {c: survivors for c in columns if c not in edges and given.marks[c] & rows}
         share //= len(edges)
-        for column, rows in (given.tops(live, edges) if live else dict.fromkeys(edges, 0)).items():
-            if (state := (rows, edges[column])) in shares:
+        for column, left in (given.tops(rows, edges) if rows else dict.fromkeys(edges, 0)).items():
+            if (state := (left, edges[column])) in shares:
                 shares[state] += share
             else:
                 shares[state] = share
-                heappush(queue, (-rows, -edges[column], [c for c in edges if c != column]))
+                heappush(queue, (-left, -edges[column], [c for c in edges if c != column]))
         visited += 1
         if not visited % 256:
             report("languages found", len(languages))

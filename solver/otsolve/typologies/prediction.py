@@ -1,5 +1,6 @@
 """What the rankings that fit the data predict for inputs that have not been observed."""
 
+from collections import Counter
 from math import log2
 
 import numpy as np
@@ -44,8 +45,8 @@ def predict(tableaux: Tableaux) -> Forecasts:
         return Forecasts(**found.verdict)
     table = ContenderTable(tableaux.take(unobserved))
     forecasts = tuple(_forecast(table, t, given, counter) for t in range(len(table.tableaux)))
-    best = max(forecasts, key=lambda forecast: forecast.entropy, default=None)
-    elicit = best.input if best and best.entropy else None
+    best = max(forecasts, key=lambda forecast: forecast.entropy)
+    elicit = best.input if best.entropy else None
     return Forecasts(**found.verdict, forecasts=forecasts, elicit=elicit)
 
 
@@ -54,16 +55,13 @@ def _forecast(
 ) -> Forecast:
     tableaux, graph = table.tableaux, SurvivorGraph(table, range(tableau, tableau + 1))
     profiles, counts = count_languages(graph, given, counter)
-    answers: dict[frozenset[str], int] = {}
-    outputs: dict[str, int] = {}
+    answers, outputs, total = Counter[frozenset[str]](), Counter[str](), sum(counts)
     for [profile], count in sorted(zip(profiles.tolist(), counts, strict=True)):
-        tied = dict.fromkeys(tableaux.outputs[c] for c in table.candidates[profile])
-        answers[frozenset(tied)] = answers.get(frozenset(tied), 0) + count
-        outputs |= {output: outputs.get(output, 0) + count for output in tied}
-    total = sum(counts)
-    likeliest_first = sorted(outputs.items(), key=lambda item: -item[1])
+        tied = dict.fromkeys((tableaux.outputs[c] for c in table.candidates[profile]), count)
+        answers[frozenset(tied)] += count
+        outputs.update(tied)
     return Forecast(
         tableaux.inputs[tableau],
-        tuple(Share(output, count, count / total) for output, count in likeliest_first),
+        tuple(Share(output, count, count / total) for output, count in outputs.most_common()),
         sum(count / total * (log2(total) - log2(count)) for count in answers.values()),
     )

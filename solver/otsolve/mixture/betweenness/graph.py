@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from random import Random
-from typing import TYPE_CHECKING
 
 from otsolve.mixture.betweenness.splitting import split_graph
 from otsolve.mixture.fitting.counts import SampleCounts
@@ -30,9 +29,6 @@ from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 
 def build_graph(
     tableaux: Tableaux,
@@ -48,8 +44,7 @@ def build_graph(
     >>> list(map(str, graph.nodes)), graph.edges
     (['WL', 'speaker=A'], (Link(source=0, target=1, count=1.0),))
     """
-    sample = SampleCounts.of(tableaux, observations)
-    return graph_of(sample.keeping(sample.names if features is None else features))
+    return graph_of(SampleCounts.of(tableaux, observations).keeping(features))
 
 
 def graph_of(sample: SampleCounts) -> CooccurrenceGraph:
@@ -97,17 +92,21 @@ def split_clusters(
     >>> split_clusters(graph).clusters
     ((0, 1), (1, 2))
     """
+    import networkx as nx
+
     require(min_cluster > 0, "min_cluster", "one or more")
     size = len(graph.constraints)
-    table = ErcTable.of([node.erc or Erc(0, 0, size) for node in graph.nodes], size)
-    table = table.plus(a_priori_ercs(graph.constraints))
+    ercs = [node.erc or Erc(0, 0, size) for node in graph.nodes]  # a feature asks for nothing
+    table = ErcTable.of(ercs + a_priori_ercs(graph.constraints), size)
     a_priori = (1 << table.height) - (1 << len(graph.nodes))
 
     def consistent(nodes: Sequence[int]) -> bool:
         return not demote(table, a_priori + sum(1 << node for node in nodes))[1]
 
+    network: nx.Graph[int] = nx.empty_graph(len(graph.nodes))
+    network.add_edges_from((e.source, e.target, {"count": e.count}) for e in graph.edges)
     weight = "count" if weighted else None
-    clusters, split = split_graph(_network(graph), consistent, weight=weight, min_size=min_cluster)
+    clusters, split = split_graph(network, consistent, weight=weight, min_size=min_cluster)
     return Clustering(graph, tuple(map(tuple, clusters)), tuple(split))
 
 
@@ -132,11 +131,3 @@ def construct_hypotheses(clustering: Clustering, *, seed: int = 0) -> Hypotheses
             raise InputError(f"cluster {number + 1} is inconsistent (split it first)", "clustering")
         grammars.append(Component(drawn.rankings[0], heard[number] / total, ercs))
     return Hypotheses(graph.constraints.names, tuple(grammars))
-
-
-def _network(graph: CooccurrenceGraph) -> "nx.Graph[int]":
-    import networkx as nx
-
-    network: nx.Graph[int] = nx.empty_graph(len(graph.nodes))
-    network.add_edges_from((e.source, e.target, {"count": e.count}) for e in graph.edges)
-    return network

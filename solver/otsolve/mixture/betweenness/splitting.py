@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Node = TypeVar("Node", bound=Hashable)
+_Cluster = frozenset[int]
+_Test = Callable[[_Cluster], bool]
 
 
 def split_graph(
@@ -47,7 +49,7 @@ def split_graph(
         if one != other:
             numbered.add_edge(place[one], place[other], count=data[weight] if weight else 1)
 
-    def holds(cluster: frozenset[int]) -> bool:
+    def holds(cluster: _Cluster) -> bool:
         return consistent([nodes[number] for number in sorted(cluster)])
 
     pending = list(map(frozenset, nx.connected_components(numbered)))
@@ -70,11 +72,8 @@ def split_graph(
 
 
 def _divide(
-    graph: "nx.Graph[int]",
-    cluster: frozenset[int],
-    holds: Callable[[frozenset[int]], bool],
-    weighted: bool,
-) -> tuple[list[frozenset[int]], list[int]]:
+    graph: "nx.Graph[int]", cluster: _Cluster, holds: _Test, weighted: bool
+) -> tuple[list[_Cluster], list[int]]:
     """Proper subsets that cover a cluster, and the nodes that were removed to find them."""
     import networkx as nx
 
@@ -99,35 +98,30 @@ def _divide(
     return [*pieces, *map(frozenset, nx.connected_components(untouched))], removed
 
 
-def _first_fit(
-    cluster: frozenset[int], holds: Callable[[frozenset[int]], bool]
-) -> list[frozenset[int]]:
-    parts: list[frozenset[int]] = []
+def _first_fit(cluster: _Cluster, holds: _Test) -> list[_Cluster]:
+    parts: list[_Cluster] = []
     for node in sorted(cluster):
-        home = next((n for n, part in enumerate(parts) if holds(part | {node})), None)
-        if home is None:
+        host = next((n for n, part in enumerate(parts) if holds(part | {node})), None)
+        if host is None:
             parts.append(frozenset([node]))
         else:
-            parts[home] |= {node}
+            parts[host] |= {node}
     return parts
 
 
 def _merge(
-    graph: "nx.Graph[int]",
-    clusters: list[frozenset[int]],
-    holds: Callable[[frozenset[int]], bool],
-    min_size: int,
-) -> list[frozenset[int]]:
+    graph: "nx.Graph[int]", clusters: list[_Cluster], holds: _Test, min_size: int
+) -> list[_Cluster]:
     """Smallest first, each small cluster joins the consistent one it has the most links with."""
-    pending, settled = sorted(clusters, key=len, reverse=True), list[frozenset[int]]()
+    pending, settled = sorted(clusters, key=len, reverse=True), list[_Cluster]()
     while pending and len(pending[-1]) < min_size:
         small = pending.pop()
         links = [(b, data["count"]) for _, b, data in graph.edges(sorted(small), data=True)]
         closest = sorted(pending, key=lambda other: -sum(n for b, n in links if b in other))
-        home = next((other for other in closest if holds(small | other)), None)
-        if home is None:
+        host = next((other for other in closest if holds(small | other)), None)
+        if host is None:
             settled.append(small)
         else:
-            pending[pending.index(home)] |= small
+            pending[pending.index(host)] |= small
             pending.sort(key=len, reverse=True)
     return list(dict.fromkeys(pending + settled[::-1]))

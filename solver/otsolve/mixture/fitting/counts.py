@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
+from otsolve.mixture.fitting.parse_table import ParseTable
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
@@ -47,16 +47,9 @@ class SampleCounts:
             noted = [()] * len(forms)
         heard = np.flatnonzero(counts)
         if not heard.size:
-            raise InputError(
-                "nothing is observed (give observations with --data, or frequencies in the "
-                "tableaux)",
-                "observations",
-            )
-        require(
-            counts.sum() <= _MAX_TOTAL,
-            "observations",
-            f"at most {_MAX_TOTAL:g} in all",
-        )
+            cure = "give observations with --data, or frequencies in the tableaux"
+            raise InputError(f"nothing is observed ({cure})", "observations")
+        require(counts.sum() <= _MAX_TOTAL, "observations", f"at most {_MAX_TOTAL:g} in all")
         features = (noted[row] for row in heard.tolist())
         return cls.tally(ParseTable(tableaux), forms[heard], counts[heard], features)
 
@@ -71,8 +64,9 @@ class SampleCounts:
         groups, forms = np.divmod(cells, len(table.forms))
         return cls(table, forms, groups, np.bincount(cell_of, counts).astype(float), list(numbers))
 
-    def keeping(self, names: Sequence[str]) -> Self:
-        """The same observations with only these features."""
+    def keeping(self, names: Sequence[str] | None) -> Self:
+        """The same observations with only these features or, given None, with all."""
+        names = self.names if names is None else names
         for name in names:
             if name not in self.names:
                 cure = suggestion(name, self.names) or " (add it as a column)"
@@ -84,7 +78,7 @@ class SampleCounts:
         """Each group's features, cut down to these. A blank value is no feature."""
         return [tuple((n, v) for n, v in noted if n in names and v) for noted in self.features]
 
-    def varies_between_groups(self, name: str) -> bool:
+    def can_group_by(self, name: str) -> bool:
         """Whether a feature has several values, and observations that share one."""
         heard = Counter[str]()
         for noted, total in zip(self.features, self.totals.tolist(), strict=True):
@@ -96,10 +90,6 @@ class SampleCounts:
         bare = self.table.forms.observation(int(self.forms[cell]))
         features = dict(self.features[self.groups[cell]])
         return Observation(bare.input, bare.output, float(self.counts[cell]), features)
-
-    def chances(self, grammars: Iterable[OtGrammar]) -> Floats:
-        """Cells by grammars: the probability of the cell's form."""
-        return np.array([self.table.chances(grammar)[self.forms] for grammar in grammars]).T
 
     def by_group(self, values: Floats) -> Floats:
         """Sums over the cells of each group."""

@@ -4,7 +4,7 @@ The table depends on the tableaux alone, so one serves any number of samples.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,17 +19,17 @@ from otsolve.typologies.contender_table import ContenderTable
 from otsolve.typologies.contenders import distinct_rows
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, order=True)
 class OtGrammar:
-    """The columns of a ranking, highest first, and the profile that wins each tableau."""
+    """The columns of a ranking, highest first. Grammars with the same ``language`` are equal."""
 
-    order: Sequence[int]
-    winners: Ints
+    order: Sequence[int] = field(compare=False)
+    language: bytes
 
-    @cached_property
-    def language(self) -> bytes:
-        """A key that is the same for all rankings with these winners."""
-        return self.winners.tobytes()
+    @property
+    def winners(self) -> Ints:
+        """The profile that wins each tableau."""
+        return np.frombuffer(self.language, np.int64)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class RankingPool:
 
     def grammar(self, number: int) -> OtGrammar:
         """A grammar for one of the languages."""
-        return OtGrammar(self.orders[number].tolist(), self.winners[:, number].copy())
+        return OtGrammar(self.orders[number].tolist(), self.winners[:, number].tobytes())
 
 
 class ParseTable(ContenderTable):
@@ -71,7 +71,7 @@ class ParseTable(ContenderTable):
 
     def grammar(self, order: Sequence[int]) -> OtGrammar:
         """The ranking with these columns, evaluated."""
-        return OtGrammar(order, self.winners(np.array([order]))[0])
+        return OtGrammar(order, self.winners(np.array([order])).tobytes())
 
     def chances(self, grammar: OtGrammar) -> Floats:
         """The probability of each overt form, given its input."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.bits import lowest
+from otsolve.ranking.ercs.pairs import winner_loser_pairs
 from otsolve.typologies.contender_table import ContenderTable
 
 _NEGLIGIBLE = 1e-6
@@ -24,10 +25,11 @@ class HillClimber:
 
     def __init__(self, table: ContenderTable, profiles: Ints) -> None:
         self._table, self._profiles = table, profiles
-        winners, losers = table.pairs(profiles)
+        winners, losers = winner_loser_pairs(table.starts, profiles, table.size)
+        won, lost = table.levels[winners], table.levels[losers]
         # Constraints by ERCs, with 1 for W and -1 for L. Each profile's ERCs stand together.
-        self._marks = ((winners < losers).view(np.int8) - (winners > losers).view(np.int8)).T.copy()
-        self._heights = np.diff(table.starts)[table.tableau_of[profiles]]
+        self._marks = ((won < lost).view(np.int8) - (won > lost).view(np.int8)).T.copy()
+        self._heights = np.bincount(winners)[profiles]
         self._a_priori = [(lowest(erc.w), lowest(erc.l)) for erc in table.a_priori]
 
     def climb_from_afar(self, order: Sequence[int], gains: Floats) -> list[int]:

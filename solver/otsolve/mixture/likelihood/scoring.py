@@ -6,6 +6,7 @@ That is the evidence of ``proportions``, the log prior of each grammar, and a pr
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from operator import attrgetter
 
 import numpy as np
@@ -15,7 +16,7 @@ from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar
 from otsolve.mixture.fitting.proportions import Proportions, fit_proportions
 from otsolve.mixture.likelihood.prior import log_share
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,26 +40,26 @@ class Scorer:
 
     def __init__(self, sample: SampleCounts, noise: float | None) -> None:
         self._sample, self._noise = sample, noise
-        self._known: dict[tuple[bytes, ...], Hypothesis] = {}
-        self._shares: dict[tuple[bytes, bytes], float] = {}
-        self._chances: dict[bytes, Floats] = {}
+        self._known: dict[tuple[OtGrammar, ...], Hypothesis] = {}
+        self._shares: dict[tuple[OtGrammar, bytes], float] = {}
+        self._chances = cache(lambda grammar: sample.table.chances(grammar)[sample.forms])
         self.best_of_size: dict[int, Hypothesis] = {}
 
     def scored(self, grammars: Sequence[OtGrammar]) -> Hypothesis:
         """The hypothesis that has these grammars, less any that repeat or explain nothing."""
-        distinct = dict(sorted({grammar.language: grammar for grammar in grammars}.items()))
-        if (key := tuple(distinct)) not in self._known:
-            self._known[key] = self._hypothesis(tuple(distinct.values()))
-        return self._known[key]
+        distinct = tuple(sorted(dict.fromkeys(reversed(grammars))))  # of equals, the last stays
+        if distinct not in self._known:
+            self._known[distinct] = self._hypothesis(distinct)
+        return self._known[distinct]
 
     def log_prior(self, grammar: OtGrammar, forms: Ints) -> float:
         """That of a grammar which answers for these forms."""
-        if (key := (grammar.language, forms.tobytes())) not in self._shares:
+        if (key := (grammar, forms.tobytes())) not in self._shares:
             self._shares[key] = log_share(self._sample.table, grammar, forms)
         return self._shares[key]
 
     def _hypothesis(self, grammars: tuple[OtGrammar, ...]) -> Hypothesis:
-        size, chances = len(grammars), np.array(list(map(self._chances_of, grammars)))
+        size, chances = len(grammars), np.array(list(map(self._chances, grammars)))
         fit = fit_proportions(self._sample, chances.T, self._noise, constants.EM_TOLERANCE)
         used = fit.explained.sum(axis=0)
         if size > 1 and used.min() < constants.MIN_EXPLAINED_IN_ALL:
@@ -70,10 +71,3 @@ class Scorer:
         found = Hypothesis(grammars, fit, score)
         self.best_of_size[size] = max(self.best_of_size.get(size, found), found, key=score_of)
         return found
-
-    def _chances_of(self, grammar: OtGrammar) -> Floats:
-        if grammar.language not in self._chances:
-            self._chances[grammar.language] = self._sample.table.chances(grammar)[
-                self._sample.forms
-            ]
-        return self._chances[grammar.language]

@@ -20,9 +20,6 @@ from otsolve.mixture.likelihood.proposals import Proposer
 from otsolve.mixture.likelihood.scoring import Hypothesis, Scorer, score_of
 from otsolve.runtime.progress import report
 
-_Shortlist = dict[bytes, tuple[OtGrammar, float]]
-"""Grammars with their log priors, by language."""
-
 
 class MixtureSearch:
     """One search of a sample, for no more than ``most`` grammars."""
@@ -51,30 +48,27 @@ class MixtureSearch:
         """A hypothesis that explains as much, with less expected error on unobserved inputs."""
         table, pool, proposer = self.sample.table, self.sample.table.pool, self._proposer
         scores = np.array([proposer.pool_scores(g) for g in proposer.replacement_gains(best.fit)])
-        pooled: _Shortlist = {}
-        for number in np.unique(np.argsort(-scores, kind="stable")[:, :SHORTLIST]).tolist():
-            grammar = pool.grammar(number)
-            pooled[grammar.language] = grammar, math.log(pool.shares[number])
+        numbers = np.unique(np.argsort(-scores, kind="stable")[:, :SHORTLIST]).tolist()
+        pooled = {pool.grammar(number): math.log(pool.shares[number]) for number in numbers}
         if len(self.sample.features) == 1:  # groups leave little doubt about who says what
             best = self._consensus(best, pooled)
         # A climb ends at an arbitrary one of the rankings that fit, unlike a draw from the pool.
         typical = [
-            grammar if grammar.language in pooled else most_typical(table, grammar, forms)
+            grammar if grammar in pooled else most_typical(table, grammar, forms)
             for grammar, forms in zip(best.grammars, best.fit.forms_explained, strict=True)
         ]
         return self._scored(typical)
 
-    def _consensus(self, best: Hypothesis, pooled: _Shortlist) -> Hypothesis:
+    def _consensus(self, best: Hypothesis, pooled: dict[OtGrammar, float]) -> Hypothesis:
         """The set near ``best`` of least expected error that produces as many observations."""
         sample, table = self.sample, self.sample.table
-        own = {
-            grammar.language: (grammar, self.scorer.log_prior(grammar, forms))
-            for grammar, forms in zip(best.grammars, best.fit.forms_explained, strict=True)
-        }
-        shortlist, log_priors = zip(*(own | pooled).values(), strict=True)
+        own = map(self.scorer.log_prior, best.grammars, best.fit.forms_explained)
+        log_priors = dict(zip(best.grammars, own, strict=True)) | pooled
+        from_pool = {grammar: grammar for grammar in pooled}  # its ranking is not a climb's end
+        shortlist = [from_pool.get(grammar, grammar) for grammar in log_priors]
         chances = np.array(list(map(table.chances, shortlist)))
         of_cells, needed = chances[:, sample.forms], sample.counts @ best.fit.chances.any(axis=1)
-        draws = gibbs_draws(best.fit, of_cells, np.array(log_priors), self._random)
+        draws = gibbs_draws(best.fit, of_cells, np.array([*log_priors.values()]), self._random)
         for chosen in by_expected_error(draws, chances > 0, table.forms.starts):
             produced = sample.counts @ of_cells[chosen].any(axis=0)
             if len(set(chosen)) <= self._most and produced >= needed:

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.random import Generator, default_rng
 
 from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
-from otsolve.mixture.learn import by_betweenness, by_likelihood
+from otsolve.mixture.learn import MAX_GRAMMARS, by_betweenness, by_likelihood
 from otsolve.mixture.study.measures import displacement, generation_error, outputs
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Cell, Mean, Simulation, Study, Trial
@@ -77,7 +78,7 @@ def summarize_trials(study: Study, trials: Iterable[Trial]) -> Simulation:
 
 def _means(trials: Sequence[Trial]) -> tuple[Mean, Mean, Mean]:
     values = np.array([(trial.grammars, trial.error, trial.displacement) for trial in trials]).T
-    random, n = np.random.default_rng(0), len(trials)
+    random, n = default_rng(0), len(trials)
     batches = (random.integers(n, size=(50, n)) for _ in range(_RESAMPLES // 50))
     means = np.hstack([values[:, resamples].mean(axis=2) for resamples in batches])
     rows = np.vstack([values.mean(axis=1), np.quantile(means, [0.025, 0.975], axis=1)]).T.tolist()
@@ -88,30 +89,22 @@ def _trial(table: ParseTable, study: Study, position: int) -> Trial:
     shape = study.trials, *map(len, (study.conditions, study.languages, study.pairs, study.methods))
     number, s, l, p, m = map(int, np.unravel_index(position, shape))
     speakers, size, pairs = study.conditions[s], study.languages[l], study.pairs[p]
-    random = np.random.default_rng([study.seed % (1 << 64), size, number])
+    random = default_rng([study.seed % (1 << 64), size, number])
     targets = list(map(table.grammar, table.random_orders(size, random).tolist()))
     sample, seed = _draw(table, targets, pairs, study, random), int(random.integers(1 << 62))
     features = sample.names if speakers else ()
     if study.methods[m] == "likelihood":
-        found = by_likelihood(sample, seed, features)
+        found = by_likelihood(sample, seed, features, None, MAX_GRAMMARS)
     else:
         found = by_betweenness(sample, seed, features, study.weighted, study.min_cluster)
     wanted, learned = outputs(table, targets), outputs(table, found.grammars)
-    return Trial(
-        *(study.methods[m], speakers, size, pairs, number),
-        distinct=len({language.tobytes() for language in wanted}),
-        grammars=len(learned),
-        error=generation_error(table, wanted, learned),
-        displacement=displacement(table, wanted, learned),
-    )
+    distinct = len({language.tobytes() for language in wanted})
+    measures = generation_error(table, wanted, learned), displacement(table, wanted, learned)
+    return Trial(study.methods[m], speakers, size, pairs, number, distinct, len(learned), *measures)
 
 
 def _draw(
-    table: ParseTable,
-    targets: Sequence[OtGrammar],
-    pairs: int,
-    study: Study,
-    random: np.random.Generator,
+    table: ParseTable, targets: Sequence[OtGrammar], pairs: int, study: Study, random: Generator
 ) -> SampleCounts:
     """A sample of ``pairs`` for each target on average, with a speaker for each target."""
     shares = np.cumsum([0, *(study.weights or [1] * len(targets))])
