@@ -1,4 +1,4 @@
-from otsolve import read_observations, read_tableaux
+from otsolve import evaluate, read_observations, read_tableaux
 from otsolve.mixture.betweenness.graph import build_graph, construct_hypotheses, split_clusters
 from otsolve.mixture.fewest import fewest_grammars
 from otsolve.mixture.learn import learn_mixture
@@ -12,8 +12,14 @@ FILE, HEARD = EXAMPLES / "syllables.txt", EXAMPLES / "dialects.csv"
 SAMPLE, NAMED = (read_tableaux(FILE), read_observations(HEARD)), [FILE, "--data", HEARD]
 GRAPH = build_graph(*SAMPLE)
 STUDY = Study(languages=(2,), pairs=(4,), trials=2)
+CV = read_tableaux(EXAMPLES / "cv.txt")
+STRATA = "{Onset, Max} >> NoCoda, Dep"
 
 CASES = [
+    Case(
+        evaluate, (CV,), {"ranking": STRATA}, ["evaluate", EXAMPLES / "cv.txt", "--ranking", STRATA]
+    ),
+    Case(evaluate, (CV,), {"ranking": [("Onset", "Max"), "NoCoda", "Dep"]}),
     Case(generate_syllables, (), {"length": 2}, ["syllables", "--length", 2]),
     Case(learn_mixture, SAMPLE, {}, ["mixture", *NAMED]),
     Case(
