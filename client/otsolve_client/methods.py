@@ -1,4 +1,4 @@
-"""The operations that the clients offer: one line for each RPC."""
+"""The operations that the clients offer: one line for each RPC, written by ``make proto``."""
 
 import otsolve
 from otsolve_client.base import Base, Method
@@ -18,13 +18,11 @@ class Methods(Base):
     repair = Method(lambda: otsolve.repair)
     predict = Method(lambda: otsolve.predict)
     hg_weights = Method(lambda: otsolve.hg_weights)
-
     evaluate = Method(lambda: otsolve.evaluate)
     contenders = Method(lambda: otsolve.contenders)
     typology = Method(lambda: otsolve.typology)
     hg_typology = Method(lambda: otsolve.hg_typology)
     t_order = Method(lambda: otsolve.t_order)
-
     learn_mixture = Method(lambda: otsolve.learn_mixture)
     build_graph = Method(lambda: otsolve.build_graph)
     split_clusters = Method(lambda: otsolve.split_clusters)
@@ -33,7 +31,6 @@ class Methods(Base):
     generate_syllables = Method(lambda: otsolve.generate_syllables)
     run_trials = Method(lambda: otsolve.run_trials)
     simulate = Method(lambda: otsolve.simulate)
-
     fit_maxent = Method(lambda: otsolve.fit_maxent)
     predict_maxent = Method(lambda: otsolve.predict_maxent)
     simulate_maxent = Method(lambda: otsolve.simulate_maxent)
@@ -41,7 +38,6 @@ class Methods(Base):
     compare_maxent = Method(lambda: otsolve.compare_maxent)
     drop_one_maxent = Method(lambda: otsolve.drop_one_maxent)
     bootstrap_maxent = Method(lambda: otsolve.bootstrap_maxent)
-
     learn_urs = Method(lambda: otsolve.learn_urs)
     rich_base = Method(lambda: otsolve.rich_base)
     predict_words = Method(lambda: otsolve.predict_words)

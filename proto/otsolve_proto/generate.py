@@ -1,12 +1,15 @@
-"""Regenerate the committed stubs from the .proto files: ``python -m otsolve_proto.generate``."""
+"""Regenerate what is derived from the .proto files: ``python -m otsolve_proto.generate``."""
 
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+
+from otsolve_proto.wiring import fresh_wiring
 
 _ROOT = Path(__file__).parent.parent
 _CONTRACT = Path("otsolve_proto", "v1")
@@ -35,20 +38,27 @@ def fresh_stubs() -> dict[str, str]:
 
 
 @click.command()
-@click.option("--check", is_flag=True, help="Change nothing, and fail if any stub is stale.")
+@click.option("--check", is_flag=True, help="Change nothing, and fail if any file is stale.")
 def main(check: bool) -> None:
-    """Write the Python stubs of the .proto files."""
-    folder, fresh = _ROOT / _CONTRACT, fresh_stubs()
-    present = {path.name: path.read_text("utf-8") for path in folder.glob("*_pb2*.py*")}
-    stale = sorted(name for name in fresh | present if fresh.get(name) != present.get(name))
-    if check and stale:
-        raise click.ClickException(f"stale stubs: {', '.join(stale)} (run make proto)")
-    for name in stale:
-        if name in fresh:
-            (folder / name).write_text(fresh[name], "utf-8", newline="\n")
+    """Give each operation its RPC, client method and export, and write the Python stubs."""
+    _update(fresh_wiring(_ROOT.parent), check)
+    folder = _ROOT / _CONTRACT
+    stubs = {folder / name: text for name, text in fresh_stubs().items()}
+    _update(dict.fromkeys(folder.glob("*_pb2*.py*")) | stubs, check)
+
+
+def _update(fresh: Mapping[Path, str | None], check: bool) -> None:
+    """Give each file its text, or delete it if it has none."""
+    for path, text in fresh.items():
+        if path.exists() and path.read_text("utf-8") == text:
+            continue
+        if check:
+            raise click.ClickException(f"{path} is stale (run make proto)")
+        if text is None:
+            path.unlink()
         else:
-            (folder / name).unlink()
-        click.echo(_CONTRACT / name)
+            path.write_text(text, "utf-8", newline="\n")
+        click.echo(path)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
 from functools import cached_property
@@ -17,11 +16,12 @@ from otsolve.model.results.outcome import Result
 from otsolve.runtime.stream import Gather, Stream
 from otsolve_proto.codec import converter, field_converter
 from otsolve_proto.converter import Converter
+from otsolve_proto.names import BATCH as BATCH
+from otsolve_proto.names import RUN as RUN
+from otsolve_proto.names import snake_case
 from otsolve_proto.v1 import service_pb2
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["Otsolve"]
-RUN, BATCH = "Run", "Batch"
-"""The two RPCs that carry calls of the others."""
 
 
 @dataclass(frozen=True)
@@ -129,12 +129,8 @@ class Operation:
         return [f for f in members if f.name != "complete" and f.name in sent]
 
 
-def _snake_case(name: str) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
-
-
 OPERATIONS = {
-    _snake_case(method.name): Operation(_snake_case(method.name), method)
+    snake_case(method.name): Operation(snake_case(method.name), method)
     for method in SERVICE.methods
     if method.name not in (RUN, BATCH)
 }

@@ -1,8 +1,13 @@
 """The .proto files, the library and the clients agree, and nothing released is withdrawn."""
 
+import os
 import pkgutil
 import re
+import shutil
+import subprocess
+import sys
 from dataclasses import is_dataclass
+from functools import partial
 from inspect import Parameter, isfunction, signature
 from itertools import pairwise
 from pathlib import Path
@@ -16,9 +21,11 @@ from otsolve_client.methods import Methods
 from otsolve_proto import generate
 from otsolve_proto.operations import OPERATIONS
 from otsolve_proto.v1 import service_pb2
+from otsolve_proto.wiring import fresh_wiring
 from tests.proto import contract
 
 FOLDER = Path(service_pb2.__file__).parent
+CHECKOUT = FOLDER.parents[2]
 PROTOS = sorted(FOLDER.glob("*.proto"))
 
 
@@ -33,6 +40,53 @@ def test_the_whole_contract_is_held():
 def test_the_stubs_are_fresh():
     for name, text in generate.fresh_stubs().items():
         assert (FOLDER / name).read_text("utf-8") == text, "run make proto"
+
+
+def test_the_methods_and_exports_are_fresh():
+    for path, text in fresh_wiring(CHECKOUT).items():
+        assert path.read_text("utf-8") == text, "run make proto"
+
+
+def test_a_new_operation_needs_only_its_messages_and_its_function(tmp_path):
+    for folder in "proto", "client", "solver":
+        shutil.copytree(CHECKOUT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+    (tmp_path / "proto/otsolve_proto/v1/novel.proto").write_text(
+        'syntax = "proto3";\npackage otsolve.v1;\n'
+        "// Which letters are there?\nmessage ListLettersRequest { string word = 1; }\n"
+        "message ListLettersResponse { repeated string items = 1; bool complete = 2; }\n"
+    )
+    (tmp_path / "solver/otsolve/letters.py").write_text(
+        "from otsolve.runtime.stream import Stream\n"
+        "def list_letters(word: str) -> Stream[str]: return Stream.of(word)\n"
+    )
+    paths = os.pathsep.join(str(tmp_path / folder) for folder in ("proto", "client", "solver"))
+    run = partial(subprocess.run, env=os.environ | {"PYTHONPATH": paths}, cwd=tmp_path, check=True)
+    run([sys.executable, "-m", "otsolve_proto.generate"])
+    probe = (
+        "from otsolve_client import Client; from otsolve_proto.operations import OPERATIONS\n"
+        "assert list(Client.list_letters('ab')) == ['a', 'b']\n"
+        "new = OPERATIONS['list_letters']; assert new.method.server_streaming and new.result"
+    )
+    run([sys.executable, "-c", probe])
+    before = (FOLDER / "service.proto").read_text("utf-8").splitlines()
+    after = (tmp_path / "proto/otsolve_proto/v1/service.proto").read_text("utf-8").splitlines()
+    assert [line for line in after if not re.search("letters|novel", line, re.I)] == before
+
+
+def test_every_type_in_a_result_is_exported():
+    def classes(kind):
+        if isinstance(kind, type) and kind.__module__.startswith("otsolve") and kind not in seen:
+            seen.add(kind)
+            for hint in get_type_hints(kind).values() if kind is not otsolve.Tableaux else ():
+                classes(hint)
+        for part in get_args(kind):
+            classes(part)
+
+    seen = set()
+    for operation in OPERATIONS.values():
+        classes(get_type_hints(operation.function)["return"])
+    assert {otsolve.Check, otsolve.Language, otsolve.Estimate} < seen
+    assert [kind for kind in seen if getattr(otsolve, kind.__name__, None) is not kind] == []
 
 
 def test_the_service_reaches_every_file():
