@@ -86,7 +86,7 @@ def _answers(function: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator
         if worthwhile or isinstance(place, Executor):
             executor = place if isinstance(place, Executor) else _pool(place)
             size = 1 + max(int(_CHUNK / (pace + 1e-3)), left // _MOST_CHUNKS)
-            chunks = (jobs[start : start + size] for start in range(done, len(jobs), size))
+            chunks = [jobs[start : start + size] for start in range(done, len(jobs), size)]
             for answers in executor.map(partial(_run_chunk, function, limits()), chunks):
                 yield from answers
             return
