@@ -7,7 +7,6 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 from otsolve.model.constraints import System
-from otsolve.render import views
 from otsolve.render.document import Document, Paragraph
 
 
@@ -42,6 +41,7 @@ def view_of(value: object) -> Document:
 def _load_view(kind: type) -> None:
     """Import views until the type has one. Starting with its own subject only saves time."""
     subject = kind.__module__.rpartition(".")[2]
+    views = import_module("otsolve.render.views")
     modules = [module.name for module in walk_packages(views.__path__, f"{views.__name__}.")]
     for module in sorted(modules, key=lambda name: subject not in name.split(".")):
         if kind not in _view.registry:
