@@ -102,3 +102,12 @@ def test_data_show_what_was_observed():
 def test_ercs_are_a_comparative_tableau():
     rows = rows_of(text_of(ErcSet.parse("WLe", "eWL", constraints="ABC")))
     assert rows == [["ERC", "A", "B", "C"], ["1", "W", "L", ""], ["2", "", "W", "L"]]
+
+
+def test_strata_are_shown_as_given_and_what_they_leave_open_is_no_tie():
+    contests = {"x": {"a": [1, 0, 0], "b": [0, 2, 0], "c": [0, 3, 0]}}
+    text = text_of(otsolve.evaluate(Tableaux.from_dict("ABC", contests), ranking="{A, B} >> C"))
+    assert "Ranking:\n  {A, B} >> C\n" in text
+    assert "The order within a stratum decides 1 input, so all that can win are marked: x." in text
+    assert "tie" not in text
+    assert rows_of(text)[-1] == ["c", "", "***! W", ""]

@@ -40,7 +40,7 @@ def _(result: Evaluation) -> Document:
     tableaux, writer = result.tableaux, _TableauWriter(result)
     blocks: list[Block] = [Paragraph(_fit(result))]
     if result.weights is None:
-        blocks.append(Listing([str(result.order)], "Ranking:"))
+        blocks.append(Listing([_ranking(result)], "Ranking:"))
     if len(tableaux) > _MOST_WITHOUT_SUMMARY:
         blocks.append(
             Table(["input", "winner"], list(zip(tableaux.inputs, result.winners, strict=True)))
@@ -58,6 +58,11 @@ def _(result: Evaluation) -> Document:
     return Document("Tableaux", [*blocks, candidate_data(tableaux, more)])
 
 
+def _ranking(result: Evaluation) -> str:
+    strata = (f"{{{', '.join(names)}}}" if len(names) > 1 else names[0] for names in result.strata)
+    return " >> ".join(strata) or str(result.order)
+
+
 def _fit(result: Evaluation) -> str:
     tableaux = result.tableaux
     size = counted(len(tableaux), "tableau", "tableaux")
@@ -71,7 +76,14 @@ def _fit(result: Evaluation) -> str:
     else:
         fit = f"The winners ({HAND}) of {size}."
     winning = Counter(tableaux.tableau_of[list(result.candidates)].tolist())
-    if tied := [tableaux.inputs[tableau] for tableau, count in winning.items() if count > 1]:
+    several = [tableaux.inputs[tableau] for tableau, count in winning.items() if count > 1]
+    undecided = set(result.undecided)
+    if undecided:
+        fit += (
+            f" The order within a stratum decides {counted(len(undecided), 'input')}, so all that "
+            f"can win are marked: {some_of(result.undecided)}."
+        )
+    if tied := [name for name in several if name not in undecided]:
         fit += f" Winners tie for {counted(len(tied), 'input')}: {some_of(tied)}."
     return fit
 
@@ -108,7 +120,9 @@ class _TableauWriter:
         asterisks = countable(violations)
         # The column at which each candidate is out, which for a winner is past the last.
         out_at = {c: self._rank.get(self._result.fatal[c], size) for c in span}
-        winner = max(span, key=out_at.__getitem__)
+        winners = [c for c in span if out_at[c] == size]
+        # Where strata leave several, the marks are for the one that wins in the columns' order.
+        winner = min(winners, key=lambda c: violations[c - span.start].tolist())
         best = violations[winner - span.start].tolist()
         # Cells are shaded after the column at which the last rival is out.
         decided = max((out_at[c] for c in span if c != winner), default=size)
