@@ -9,7 +9,7 @@ a sequence or a 1-D array        a repeated field
 a mapping                        a map, or a repeated two-field message, which keeps the order
                                  (a map ``x`` may also be given as such a list, ``x_list``)
 a ranking, typed or in strata    repeated strings, each of them typed
-``tuple[A, B]``                  a message with one field for each place
+``tuple[A, B]``                  a message with one field for each member
 ``Literal``                      an enum
 ``Erc``, ``BigInt``              a string
 anything                         a message with one field that holds it
@@ -82,7 +82,7 @@ def converter(kind: Any, message: Descriptor) -> Converter:
     elif isfunction(kind) or (kind is not Erc and hasattr(kind, "__dataclass_fields__")):
         return _record(kind, message)
     elif get_origin(kind) is tuple and ... not in get_args(kind) and len(message.fields) > 1:
-        return _places(get_args(kind), message)
+        return _fixed_tuple(get_args(kind), message)
     if len(parts := _parts(message)) != 1:
         raise MismatchError(f"{message.full_name} cannot hold {kind}")
     [(name, part)] = parts.items()
@@ -176,7 +176,7 @@ def _guarded(name: str, member: Converter) -> Converter:
     return Converter(member.write, lambda message: at(name, member.read, message))
 
 
-def _places(kinds: tuple[Any, ...], message: Descriptor) -> Converter:
+def _fixed_tuple(kinds: tuple[Any, ...], message: Descriptor) -> Converter:
     """A tuple of fixed length."""
     if len(kinds) != len(parts := _parts(message)):
         raise MismatchError(f"{message.full_name} must have a field for each of {kinds}")

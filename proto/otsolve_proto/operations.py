@@ -1,7 +1,7 @@
 """The operations, read from the service: the RPC ``FitMaxent`` is ``otsolve.fit_maxent``."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import MISSING, Field, dataclass, field, fields, make_dataclass
+from dataclasses import Field, dataclass, field, fields, make_dataclass
 from functools import cached_property
 from inspect import get_annotations
 from types import GenericAlias
@@ -56,12 +56,9 @@ class Operation:
         """What a response holds. A stream's is a page: ``items``, ``complete`` and a heading."""
         if not self.method.server_streaming:
             return self._returned
-        heading = [
-            (f.name, f.type, field(default=() if f.default is MISSING else f.default))
-            for f in self._heading
-        ]
-        complete = "complete", bool, field(default=False)
-        return make_dataclass("Page", [("items", self._items), complete, *heading])
+        heading = [(f.name, f.type, field(default=f.default)) for f in self._heading]
+        members = [("items", self._items), ("complete", bool), *heading]
+        return make_dataclass("Page", members, kw_only=True)
 
     @cached_property
     def arguments(self) -> Converter:
@@ -82,9 +79,9 @@ class Operation:
     def pages(self, stream: Stream[Any]) -> Iterator[bytes]:
         """A stream's heading, each item and its end, as responses that merge when joined."""
         with stream:
-            empty = stream.gather and stream.gather((), False)
+            empty = stream.gather((), False) if stream.gather else None
             heading = {f.name: getattr(empty, f.name) for f in self._heading}
-            yield self.serialized(self.result_type((), **heading))
+            yield self.serialized(self.result_type(items=(), complete=False, **heading))
             yield from self._alone("items", self._items, zip(stream.once()))
         yield from self._alone("complete", bool, [stream.complete])
 
@@ -125,8 +122,7 @@ class Operation:
     def _heading(self) -> list[Field[Any]]:
         """The other fields of that result, which are known before the first item."""
         members = fields(self._collected) if self._collected else ()
-        sent = self.method.output_type.fields_by_name
-        return [f for f in members if f.name != "complete" and f.name in sent]
+        return [f for f in members if f.name != "complete" and f.type != self._items]
 
 
 OPERATIONS = {

@@ -5,11 +5,13 @@ a NumPy number or a generator, is converted, so the function gets what its annot
 """
 
 import operator
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from functools import cache, partial, wraps
 from inspect import Parameter, isfunction, signature, unwrap
+from itertools import chain, repeat
 from os import PathLike
 from pathlib import Path
 from reprlib import repr as short_repr
@@ -51,7 +53,9 @@ def checked(function: F) -> F:
 
     @wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        args, keywords = conformed(function, args, keywords)
+        # The library's own calls are checked by mypy, and one may be made for each row of a file.
+        if not sys._getframe(1).f_globals.get("__name__", "").startswith("otsolve."):
+            args, keywords = conformed(function, args, keywords)
         return function(*args, **keywords)
 
     return cast(F, call)
@@ -62,14 +66,11 @@ def conformed(
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
     """The arguments of a call, converted. Python itself refuses a missing or unknown one."""
     in_order, by_name, extra = _parameters(function)
-    converted = list(args)
-    for position, value in enumerate(args):
-        name, rule = in_order[min(position, len(in_order) - 1)]
-        if type(value) not in rule.exact:
-            converted[position] = _argument(name, rule, value)
-    if keywords:
-        keywords = {n: _argument(n, by_name.get(n, extra), v) for n, v in keywords.items()}
-    return tuple(converted), keywords
+    rules = chain(in_order, repeat(in_order[-1]))
+    args = tuple([_argument(name, rule, v) for v, (name, rule) in zip(args, rules, strict=False)])
+    return args, {
+        name: _argument(name, by_name.get(name, extra), v) for name, v in keywords.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,10 @@ class _Rule:
         except _MisfitError as misfit:
             raise _MisfitError(step + misfit.path, misfit.wanted, misfit.value) from None
 
+    def settles(self, values: Iterable[object]) -> bool:
+        """Whether all the values are right as they are."""
+        return self.exact.issuperset(map(type, values))
+
 
 @dataclass
 class _MisfitError(Exception):
@@ -106,7 +111,7 @@ _ANYTHING = _Rule("anything", lambda value: value)
 
 def _argument(name: str, rule: _Rule, value: object) -> Any:
     try:
-        return rule(value, name)
+        return value if type(value) in rule.exact else rule(value, name)
     except _MisfitError as misfit:
         given = misfit.value
         found = "None" if given is None else f"the {type(given).__name__} {short_repr(given)}"
@@ -188,19 +193,16 @@ def _items(container: type, item: _Rule, values: Any) -> Any:
         raise TypeError
     if not isinstance(values, list | tuple):
         values = list(values.tolist() if hasattr(values, "tolist") else values)
-    if not item.exact.issuperset(map(type, values)):
+    if not item.settles(values):
         values = [item(value, f"[{n}]") for n, value in enumerate(values)]
     return values if isinstance(values, container) else container(values)
 
 
 def _mapping(key: _Rule, value: _Rule, mapping: Any) -> Any:
-    if not isinstance(mapping, Mapping):
-        if not hasattr(mapping, "items"):  # as a pandas Series has
-            raise TypeError
-        mapping = dict(mapping.items())
-    if key.exact.issuperset(map(type, mapping)) and value.exact.issuperset(
-        map(type, mapping.values())
-    ):
+    if not hasattr(mapping, "items"):  # a pandas Series has them, though it is no Mapping
+        raise TypeError
+    mapping = dict(mapping.items())
+    if key.settles(mapping) and value.settles(mapping.values()):
         return mapping
     return {key(k, "'s keys"): value(v, f"[{k!r}]") for k, v in mapping.items()}
 

@@ -3,7 +3,6 @@
 import math
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import count
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from otsolve.runtime.errors import InputError, LimitError, require
@@ -103,10 +102,10 @@ class Stream(Replay[T], Iterator[T]):
         return cls(_at_most(items, most if limit is None else min(limit, most)), gather)
 
     def __iter__(self) -> Iterator[T]:
-        return map(self._item, count())  # until _item raises StopIteration
+        return self._from(0)
 
     def __next__(self) -> T:
-        item = self._item(self._next)
+        item = next(self._from(self._next))
         self._next += 1
         return item
 
@@ -145,21 +144,22 @@ class Stream(Replay[T], Iterator[T]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _item(self, position: int) -> T:
-        """The item at a position, which is at most one past those drawn; or ``StopIteration``."""
-        if position < len(self._kept):
-            return self._kept[position]
-        if not self._must_draw(position):
-            raise StopIteration
-        try:
-            self._note(item := next(self._source))
-        except StopIteration as end:
-            self._ended, self.complete = True, bool(end.value)
-            raise
-        except BaseException as error:
-            self._stop(error)
-            raise
-        return item
+    def _from(self, position: int) -> Iterator[T]:
+        """The items from a position on: those that are kept, and then new ones."""
+        while position < len(self._kept) or self._must_draw(position):
+            if position < len(self._kept):
+                item = self._kept[position]
+            else:
+                try:
+                    self._note(item := next(self._source))
+                except StopIteration as end:
+                    self._ended, self.complete = True, bool(end.value)
+                    return
+                except BaseException as error:
+                    self._stop(error)
+                    raise
+            yield item
+            position += 1
 
     def _beginning(self, gather: Gather[T]) -> Any:
         """A result of no more items than are kept, so that looking uses nothing up."""
