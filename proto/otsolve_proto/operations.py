@@ -57,7 +57,7 @@ class Operation:
         if not self.method.server_streaming:
             return self._returned
         heading = [(f.name, f.type, field(default=f.default)) for f in self._heading]
-        members = [("items", self._items), ("complete", bool), *heading]
+        members: list[Any] = [("items", self._items), ("complete", bool), *heading]
         return make_dataclass("Page", members, kw_only=True)
 
     @cached_property

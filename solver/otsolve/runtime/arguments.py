@@ -34,7 +34,7 @@ def public(value: Any) -> Any:
         return function
     is_result = ".results." in value.__module__ and not hasattr(value, "__post_init__")
     if is_dataclass(value) and not is_result:
-        value.__init__ = checked(value.__init__)  # type: ignore[method-assign]
+        value.__init__ = checked(value.__init__)  # type: ignore[method-assign, misc]
     for name, member in list(vars(value).items()):
         if isinstance(member, classmethod) and not name.startswith("_") and not is_result:
             setattr(value, name, classmethod(checked(member.__func__)))
@@ -42,14 +42,7 @@ def public(value: Any) -> Any:
 
 
 def checked(function: F) -> F:
-    """The function, with its arguments held to its annotations.
-
-    >>> @checked
-    ... def total(counts: Sequence[int]) -> int: ...
-    >>> total([1, "2"])
-    Traceback (most recent call last):
-    otsolve.runtime.errors.InputError: counts[1] must be a whole number, not the str '2'
-    """
+    """The function, with a user's arguments held to its annotations."""
 
     @wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
@@ -64,7 +57,13 @@ def checked(function: F) -> F:
 def conformed(
     function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """The arguments of a call, converted. Python itself refuses a missing or unknown one."""
+    """The arguments of a call, converted. Python itself refuses a missing or unknown one.
+
+    >>> def total(counts: Sequence[int]) -> int: ...
+    >>> conformed(total, ([1, "2"],), {})
+    Traceback (most recent call last):
+    otsolve.runtime.errors.InputError: counts[1] must be a whole number, not the str '2'
+    """
     in_order, by_name, extra = _parameters(function)
     rules = chain(in_order, repeat(in_order[-1]))
     args = tuple([_argument(name, rule, v) for v, (name, rule) in zip(args, rules, strict=False)])
@@ -105,6 +104,12 @@ class _MisfitError(Exception):
     wanted: str
     value: object
 
+    def __str__(self) -> str:
+        found = type(self.value).__name__
+        if isinstance(self.value, str | int | float | list | tuple | dict):
+            found = f"the {found} {short_repr(self.value)}"
+        return f"{self.path} must be {self.wanted}, not {'None' if self.value is None else found}"
+
 
 _ANYTHING = _Rule("anything", lambda value: value)
 
@@ -113,9 +118,7 @@ def _argument(name: str, rule: _Rule, value: object) -> Any:
     try:
         return value if type(value) in rule.exact else rule(value, name)
     except _MisfitError as misfit:
-        given = misfit.value
-        found = "None" if given is None else f"the {type(given).__name__} {short_repr(given)}"
-        raise InputError(f"{misfit.path} must be {misfit.wanted}, not {found}", name) from None
+        raise InputError(str(misfit), name) from None
 
 
 @cache
