@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, issparse
 from otsolve.formats.files import read, read_observations, write
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.tableaux import Candidate, Tableau, Tableaux
+from otsolve.model.tableaux import ARROW, Candidate, Tableau, Tableaux
 from otsolve.runtime.errors import InputError
 
 STORED = Path(__file__).parent / "stored"
@@ -86,7 +86,8 @@ def test_frequencies_survive_as_a_pair_distribution(tmp_path):
         tableaux = random_tableaux(generator, hidden=True, numbers=[1, 0.1, 1e-7, 1e20])
         if tableaux.frequencies.any():
             write(tableaux, path)
-            assert read_observations(path) == tableaux.observations()
+            pairs = [(o.input, o.output.split(ARROW)[0], o.count) for o in read_observations(path)]
+            assert pairs == [(o.input, o.output, o.count) for o in tableaux.observations()]
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def serialise(
     if isinstance(data, ErcSet):
         content = _of_ercs(data, target)
     elif target == "pairs":
-        return to_distribution(data), ("the constraints and their violations",)
+        return to_distribution(data, ranking), tuple(_lost_from_pairs(data))
     else:
         content = _of_tableaux(data, target, ranking)
     try:
@@ -117,6 +117,13 @@ def _lost(data: Tableaux | ErcSet, copy: Tableaux | ErcSet) -> Iterator[str]:
             yield from _respelled(data.labels, copy.labels)
 
 
+def _lost_from_pairs(tableaux: Tableaux) -> Iterator[str]:
+    yield "the constraints and their violations"
+    forms = tableaux.forms
+    if forms.frequencies[np.bincount(forms.of) > 1].any():
+        yield "a form with several parses, so each is written as its best parse"
+
+
 def _lost_declarations(given: Constraints, kept: Constraints) -> Iterator[str]:
     yield from _respelled(given.names, kept.names)
     if given.abbreviations and given.abbreviations != kept.abbreviations:
@@ -133,11 +140,14 @@ def _lost_from_tableaux(given: Tableaux, kept: Tableaux) -> Iterator[str]:
     if not np.array_equal(given.starts, kept.starts):
         yield "separate tableaux that have the same input"
         return
-    yield from _respelled(given.inputs + given.outputs, kept.inputs + kept.outputs)
-    if given.hidden and not kept.hidden:
-        yield "the labels of the hidden structure"
-    elif given.hidden:
-        yield from _respelled(given.hidden, kept.hidden)
+    if given.outputs != kept.outputs and given.parse_labels == kept.parse_labels:
+        yield from _respelled(given.inputs, kept.inputs)  # observed parses have their whole labels
+    else:
+        yield from _respelled(given.inputs + given.outputs, kept.inputs + kept.outputs)
+        if given.hidden and not kept.hidden:
+            yield "the labels of the hidden structure"
+        elif given.hidden:
+            yield from _respelled(given.hidden, kept.hidden)
     if given.dense.shape != kept.dense.shape or not np.allclose(given.dense, kept.dense, 1e-15, 0):
         yield "violations that are negative throughout, which are read as positive"
     if not np.allclose(given.frequencies, kept.frequencies, 1e-15, 0):

@@ -2,7 +2,8 @@ r"""Praat's OTGrammar and PairDistribution text files.
 
 Praat reads such a file as a stream of quoted strings and free-standing numbers. Every other word
 is a comment, as is the rest of a line after ``!``, so the long, short and typed forms are one.
-A candidate with hidden structure is written ``[overt] \-> /parse/``, as in Praat's metrics grammar.
+A candidate with hidden structure is written ``[overt] \-> /parse/``, as in Praat's metrics grammar,
+and a pair that has this whole label observes that parse.
 """
 
 import re
@@ -16,20 +17,21 @@ import numpy as np
 
 from otsolve.formats.tables.header import one_line
 from otsolve.formats.text import naming
+from otsolve.model.account import Account
 from otsolve.model.arrays import Floats
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.observation import Observation
-from otsolve.model.tableaux import Tableaux
+from otsolve.model.tableaux import ARROW, Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.limits import enforce
-
-ARROW = r" \-> "
 
 _ROLES = "give an OTGrammar for the tableaux, and a PairDistribution with --data"
 _OPENING = re.compile(
     r'\s*(?:File type\s*=\s*)?"ooTextFile(?: short)?"(?:\s|!.*)*+'
     r'(?:Object class\s*=\s*)?"?(\w+)(?: [0-9]+)?"?'
 )
+_FIRST_COUNT = re.compile("[0-9] (pairs|constraints)")  # in a file that lacks its opening
+_NUMBERED = re.compile(re.escape(ARROW) + r"#[0-9]+$")  # see Tableaux.parse_labels
 _STRING_OR_COMMENT = re.compile(r'"((?:[^"]++|"")*+)"|!.*')
 _LABEL = re.compile(r"\s[^-+0-9\s\0][^\s\0]*")
 
@@ -45,11 +47,15 @@ class _Records:
 
     @classmethod
     def of(cls, text: str, source: str, expected: str) -> "_Records":
-        opening = _OPENING.match(text)
-        if not opening or opening[1] != expected:
-            found = f"a Praat {opening[1]}" if opening else "not a Praat text file"
-            raise InputError(f"{source}: this is {found} ({_ROLES})")
-        pieces = _STRING_OR_COMMENT.split(text[opening.end() :])
+        if opening := _OPENING.match(text):
+            kind, start = opening[1], opening.end()
+        elif opening := _FIRST_COUNT.search(text.partition('"')[0]):
+            kind, start = "PairDistribution" if opening[1] == "pairs" else "OTGrammar", 0
+        else:
+            raise InputError(f"{source}: this is not a Praat text file ({_ROLES})")
+        if kind != expected:
+            raise InputError(f"{source}: this is a Praat {kind} ({_ROLES})")
+        pieces = _STRING_OR_COMMENT.split(text[start:])
         strings, gaps = [""], [pieces[0]]
         for string, gap in zip(pieces[1::2], pieces[2::2], strict=True):
             if string is None:
@@ -58,7 +64,7 @@ class _Records:
                 strings.append(string)
                 gaps.append(gap)
         spans = map(add, *(map(str.count, part, repeat("\n")) for part in (strings, gaps)))
-        lines = list(accumulate(spans, initial=opening[0].count("\n") + 1))
+        lines = list(accumulate(spans, initial=text.count("\n", 0, start) + 1))
         numerals = _LABEL.sub("", " " + "\0 ".join(gaps).replace("\n", " ")).split("\0")
         return cls(source, [s.replace('""', '"').strip() for s in strings], lines, numerals)
 
@@ -72,13 +78,14 @@ class _Records:
             raise InputError(f"{self.source}: the file ends early (check the counts it states)")
 
     def numbers(self, record: int, most: int | None = None) -> list[float]:
-        """A record's numbers, or the first few."""
+        """A record's numbers, or the first few. Praat reads 2/3 as a number too."""
         self.require(record)
         numbers = []
         for numeral in self.numerals[record].split()[:most]:
+            above, slash, below = numeral.partition("/")
             try:
-                numbers.append(float(numeral))
-            except ValueError:
+                numbers.append(float(above) / float(below) if slash else float(above))
+            except (ValueError, ZeroDivisionError):
                 raise self.error(record, f'"{numeral}" is not a number (correct it)') from None
         return numbers
 
@@ -129,6 +136,7 @@ def parse_grammar(text: str, source: str) -> Tableaux:
             frequencies=np.zeros(len(candidates)),
             hidden=tuple(hidden for _, hidden in forms),
             rows=np.array(records.lines)[candidates],
+            reading=Account(passed_over=("the ranking values",)),
         )
 
 
@@ -142,7 +150,7 @@ def parse_distribution(text: str, source: str) -> tuple[Observation, ...]:
         if not (weight := records.numbers(record, most=1)):
             raise records.error(record, "this pair has no weight (add a number)")
         with naming(source):
-            pair = records.strings[record - 1], records.strings[record]
+            pair = records.strings[record - 1], _overt_first(records.strings[record])
             observations.append(Observation(*pair, weight[0], row=records.lines[record - 1]))
     records.finish(2 * size + 1, "pairs")
     return tuple(observations)
@@ -156,9 +164,11 @@ def _constraints(records: _Records) -> tuple[Constraints, int]:
     #     ranking disharmony [plasticity]   n   higher lower ...   tableaux
     # Old files have no plasticity, which shows in whether the numbers are odd or even.
     numbers = records.numbers(size)
+    if len(numbers) == 3:  # as typed by someone who had no fixed rankings
+        numbers.insert(2, 0)
     at = 2 + len(numbers) % 2
     pairs = numbers[at + 1 : -1]
-    if 2 * records.count(size, at, "fixed rankings") != len(pairs) or len(numbers) < at + 2:
+    if len(numbers) < at + 2 or 2 * numbers[at] != len(pairs):
         problem = "the number of constraints or of fixed rankings is wrong (correct it)"
         raise records.error(size, problem)
     names = tuple(map(one_line, records.strings[1 : size + 1]))
@@ -172,19 +182,29 @@ def _constraints(records: _Records) -> tuple[Constraints, int]:
 
 def _violations(records: _Records, candidates: Sequence[int], width: int) -> Floats:
     rows = ["0 " * width, *(records.numerals[record] for record in candidates)]
-    with suppress(ValueError):  # the loop below finds the row at fault
+    with suppress(ValueError):  # the slower loop below reads fractions, and finds the row at fault
         if len(marks := np.loadtxt(rows, comments=None, ndmin=2)[1:]) == len(candidates):
             return marks
-    record = next((r for r in candidates if len(records.numbers(r)) != width), candidates[0])
-    raise records.error(
-        record,
-        f'"{records.strings[record]}" has {len(records.numbers(record))} violation counts for '
-        f"{width} constraints (give one plain number for each)",
-    )
+    for record in candidates:
+        if (found := len(records.numbers(record))) != width:
+            raise records.error(
+                record,
+                f'"{records.strings[record]}" has {found} violation counts for {width} constraints '
+                "(give one plain number for each)",
+            )
+    return np.array([records.numbers(record) for record in candidates])
 
 
 def _overt_and_hidden(label: str) -> tuple[str, str]:
     if ARROW not in label:
         return label, ""
-    left, right = map(str.strip, label.split(ARROW, 1))
-    return (right, left) if left[0] + right[0] == "/[" else (left, right)
+    overt, _, hidden = _NUMBERED.sub("", _overt_first(label)).partition(ARROW)
+    return overt, hidden
+
+
+def _overt_first(label: str) -> str:
+    r"""A label with its overt form first, where some grammars have ``/parse/ \-> [overt]``."""
+    parts = [part.strip() for part in label.split(ARROW)]
+    if len(parts) > 1 and parts[0].startswith("/") and parts[1].startswith("["):
+        parts[:2] = parts[1], parts[0]
+    return ARROW.join(parts)

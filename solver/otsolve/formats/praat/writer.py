@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from otsolve.formats.praat.reader import ARROW
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 
@@ -16,13 +15,25 @@ def to_grammar(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> byte
     return _file("OTGrammar 2", [*_constraints(tableaux, ranking), *_tableaux(tableaux)])
 
 
-def to_distribution(tableaux: Tableaux) -> bytes:
-    """A PairDistribution with a pair for each observed form."""
-    observations = tableaux.observations()
-    if not observations:
+def to_distribution(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> bytes:
+    """A PairDistribution with a pair for each observed form.
+
+    Praat learns from a pair only if it has the whole label of a candidate. So a form is given as
+    its best parse under ``ranking``, or else as the one with the fewest violations.
+    """
+    forms, marks = tableaux.forms, tableaux.dense
+    if not forms.frequencies.any():
         raise InputError("no form is observed, so there are no pairs (mark winners or give --data)")
-    pairs = (f"{_string(o.input)} {_string(o.output)} {o.count!r}" for o in observations)
-    return _file("PairDistribution", [f"{len(observations)} pairs", *pairs])
+    if ranking is None:
+        marks = marks.sum(axis=1, keepdims=True)
+    else:
+        marks = marks[:, tableaux.constraints.columns(ranking, "ranking")]
+    pairs = []
+    for form in np.flatnonzero(forms.frequencies).tolist():
+        parse = min(forms.parses(form).tolist(), key=lambda parse: marks[parse].tolist())
+        labels = tableaux.inputs[forms.tableau[form]], tableaux.parse_labels[parse]
+        pairs.append(f"{' '.join(map(_string, labels))} {float(forms.frequencies[form])!r}")
+    return _file("PairDistribution", [f"{len(pairs)} pairs", *pairs])
 
 
 def _file(kind: str, lines: list[str]) -> bytes:
@@ -52,12 +63,7 @@ def _tableaux(tableaux: Tableaux) -> Iterator[str]:
         yield f"input [{number}]: {_string(label)} {len(span)}"
         for place, candidate in enumerate(span, 1):
             counts = " ".join(map(str, marks[candidate].tolist()))
-            yield f"   candidate [{place}]: {_string(_output(tableaux, candidate))} {counts}"
-
-
-def _output(tableaux: Tableaux, candidate: int) -> str:
-    hidden = tableaux.hidden and tableaux.hidden[candidate]
-    return tableaux.outputs[candidate] + (f"{ARROW}{hidden}" if hidden else "")
+            yield f"   candidate [{place}]: {_string(tableaux.parse_labels[candidate])} {counts}"
 
 
 def _string(text: str) -> str:
