@@ -12,9 +12,10 @@ import pytest
 from scipy.sparse import csr_array, issparse
 
 from otsolve.formats.files import read, read_observations, write
+from otsolve.model.candidate_table import ARROW
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc, ErcSet
-from otsolve.model.tableaux import ARROW, Candidate, Tableau, Tableaux
+from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.runtime.errors import InputError
 
 STORED = Path(__file__).parent / "stored"

@@ -3,25 +3,23 @@
 import click
 
 import otsolve
-from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, with_source
+from otsolve_client.cli.inputs import Uses, offer
 from otsolve_client.cli.options import Commands, limit_option, option_of, weights_option
-from otsolve_client.cli.session import Session
 
 commands = Commands()
 
-
-@commands.command()
-@click.option("--ranking", metavar='"A >> B"', help="Every constraint, highest first.")
-@weights_option("Or else a weight, once for every constraint.")
-@with_source(RANKED)
-def evaluate(
-    session: Session, source: Source, ranking: str | None, weights: dict[str, float]
-) -> object:
-    """Show the tableaux under a ranking, or under weights."""
-    order = otsolve.Ranking.parse(ranking) if ranking else ()
-    return session.call(otsolve.evaluate, source.tableaux(), ranking=order, weights=weights)
-
-
+offer(
+    commands,
+    otsolve.evaluate,
+    "Show the tableaux under a ranking, or under weights.",
+    click.option(
+        "--ranking",
+        default="",
+        metavar='"A, B >> C"',
+        help="Every constraint, highest first. Commas join a stratum.",
+    ),
+    weights_option("Or else a weight, once for every constraint."),
+)
 offer(
     commands,
     otsolve.contenders,
