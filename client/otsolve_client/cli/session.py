@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -59,24 +59,15 @@ class Session:
 
     def refuse(self, reason: str, *names: str) -> None:
         """Refuse these options if they were typed, since the command line leaves them no use."""
-        for complaint in self._complaints(reason, names):
-            raise click.UsageError(complaint)
-
-    def warn(self, reason: str, *names: str) -> None:
-        """Say if these options were typed. They would have a use on other data, so go on."""
-        for complaint in self._complaints(reason, names):
-            say(complaint)
+        for option in self.context.command.params:
+            source = self.context.get_parameter_source(option.name or "")
+            if option.name in names and source is ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"{max(option.opts, key=len)} has no effect: {reason}")
 
     def in_time(self, stream: Stream[T]) -> TimedStream[T]:
         """A stream that ends at the deadline. Showing what it has given is then not timed."""
         self.watchdog.deadline = inf
         return self.cleanup.enter_context(closing(TimedStream(stream, self.deadline)))
-
-    def _complaints(self, reason: str, names: tuple[str, ...]) -> Iterator[str]:
-        for option in self.context.command.params:
-            source = self.context.get_parameter_source(option.name or "")
-            if option.name in names and source is ParameterSource.COMMANDLINE:
-                yield f"{max(option.opts, key=len)} has no effect: {reason}"
 
     @cached_property
     def _client(self) -> "Client":

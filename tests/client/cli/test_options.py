@@ -1,4 +1,4 @@
-"""No option is ignored in silence. The tests walk the commands, so a new one is held to this too."""
+"""No option is ignored in silence. The tests walk the commands, and so cover any new one."""
 
 import shutil
 
@@ -23,7 +23,7 @@ def walk(group, path=()):
 COMMANDS = {name: command for name, command in walk(cli) if name != "examples"}
 WEIGHTS = "--weight A=3 --weight B=2 --weight C=2.5"
 NEEDS = {
-    "compare": "t.csv --with-erc WLe",
+    "compare": "t.csv --with-erc WeL",
     "evaluate": "t.csv --ranking A>>B>>C",
     "convert": "t.csv --to json",
     "simulate": "t.csv --trials 2 --pairs 4 --languages 2",
@@ -45,11 +45,13 @@ def arguments(name):
     return [*name.split(), *NEEDS.get(name, "dutch.toml" if "ur " in name else "t.csv").split()]
 
 
-def options(names):
-    for name, command in COMMANDS.items():
-        for option in command.params:
-            if isinstance(option, click.Option) and names(option.name):
-                yield pytest.param(name, option, id=f"{name} {option.opts[0]}")
+def options(wanted):
+    return [
+        pytest.param(name, option, id=f"{name} {option.opts[0]}")
+        for name, command in COMMANDS.items()
+        for option in command.params
+        if isinstance(option, click.Option) and wanted(option.name)
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -212,17 +214,10 @@ def test_a_value_that_a_second_would_replace_is_refused(line):
     assert " is given " in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("line", "warning"),
-    [
-        ("maxent fit t.csv --restarts 5", "--restarts has no effect: with no hidden structure"),
-        ("sample --erc WL --seed 1 --seed 2", "the last counts"),
-    ],
-)
-def test_a_harmless_option_gets_a_word_and_the_answer(line, warning):
-    done = otsolve(*line.split(), "--json")
-    assert (done.exit_code, done.stdout[0]) == (0, "{")
-    assert warning in done.stderr
+def test_a_later_number_replaces_an_earlier_with_a_word():
+    done = otsolve("sample", "--erc=WLe", "-n", 1, "-n", 5)
+    assert "the last counts" in done.stderr
+    assert done.stdout == otsolve("sample", "--erc=WLe", "-n", 5).stdout
 
 
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name != "syllables"])

@@ -162,15 +162,9 @@ def _model(source: Source, prior: PriorOptions) -> tuple[Tableaux, Prior]:
 
 def _tableaux(source: Source, prior: PriorOptions) -> Tableaux:
     """The tableaux to fit."""
-    session = source.session
     if not prior.bias:
-        session.refuse("only --bias treats the classes differently", "markedness", "faithfulness")
-    tableaux = source.tableaux()
-    if len(tableaux.forms) == len(tableaux.outputs):
-        redraws = session.context.info_name in ("cross-validate", "bootstrap")
-        starts = "restarts", "solver_start", *([] if redraws else ["seed"])
-        session.warn("with no hidden structure, every start leads to the one optimum", *starts)
-    return tableaux
+        source.session.refuse("only --bias uses the classes", "markedness", "faithfulness")
+    return source.tableaux()
 
 
 def _weights(

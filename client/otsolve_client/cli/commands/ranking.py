@@ -25,7 +25,7 @@ offer(
 def rank(session: Session, source: Source, **options: Any) -> object:
     """Sort the constraints into strata, by constraint demotion."""
     if options["bias"] == "none":
-        session.refuse("only --bias treats the classes differently", "markedness", "faithfulness")
+        session.refuse("only --bias uses the classes", "markedness", "faithfulness")
     return session.call(otsolve.rank, source.data(), **options)
 
 

@@ -165,7 +165,7 @@ def _constraints(records: _Records) -> tuple[Constraints, int]:
     #     ranking disharmony [plasticity]   n   higher lower ...   tableaux
     # Old files have no plasticity, which shows in whether the numbers are odd or even.
     numbers = records.numbers(size)
-    if len(numbers) == 3:  # as typed by someone who had no fixed rankings
+    if len(numbers) == 3 and len(records.numbers(1)) == 2:  # typed with no "0 fixed rankings"
         numbers.insert(2, 0)
     at = 2 + len(numbers) % 2
     pairs = numbers[at + 1 : -1]
