@@ -8,7 +8,6 @@ from typing import Self
 from otsolve.model.bits import RowSet
 from otsolve.model.erc import Erc
 from otsolve.ranking.ercs.demotion import demote
-from otsolve.ranking.ercs.pairs import a_priori_ercs as a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 
 Choice = tuple[RowSet, ...]

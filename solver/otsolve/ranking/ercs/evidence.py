@@ -112,11 +112,6 @@ def parse_of(tableaux: Tableaux, candidate: int) -> Parse:
     )
 
 
-def against_all(tableaux: Tableaux, winners: Ints) -> tuple[Ints, Ints]:
-    """Each winner paired with every candidate of its tableau, itself included."""
-    return winner_loser_pairs(tableaux.starts, winners, len(tableaux.constraints))
-
-
 def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, ...]]:
     """The winner and loser of each row, and the choices among rows."""
     starts, size = tableaux.starts, len(tableaux.constraints)

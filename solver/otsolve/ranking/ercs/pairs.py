@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Ints
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
-from otsolve.ranking.ercs.demotion import demote
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.limits import enforce
 
@@ -43,9 +42,3 @@ def a_priori_ercs(constraints: Constraints) -> list[Erc]:
         Erc(1 << constraints.index(d.higher), 1 << constraints.index(d.lower), len(constraints))
         for d in constraints.a_priori
     ]
-
-
-def can_win(candidate: Floats, rivals: Floats, a_priori: Sequence[Erc]) -> bool:
-    """Whether these violations beat or tie every rival's, under a ranking allowed a priori."""
-    table = ErcTable.comparing(candidate, rivals).plus(a_priori)
-    return not demote(table, table.demanding)[1]

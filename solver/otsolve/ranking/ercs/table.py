@@ -15,9 +15,7 @@ from typing import Self
 import numpy as np
 
 from otsolve.model.arrays import Floats
-from otsolve.model.bits import ColumnSet as ColumnSet
-from otsolve.model.bits import RowSet as RowSet
-from otsolve.model.bits import lowest, members, pack, transpose
+from otsolve.model.bits import ColumnSet, RowSet, lowest, members, pack, transpose
 from otsolve.model.erc import Erc
 
 _PRUNING_PASSES = 100
