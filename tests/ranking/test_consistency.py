@@ -134,5 +134,5 @@ def test_parses_are_chosen_among_many_constraints():
 
 
 def test_an_unknown_engine_is_refused():
-    with pytest.raises(InputError, match="engine must be one of sat, cp-sat"):
+    with pytest.raises(InputError, match="engine must be one of auto, sat, cp-sat"):
         rankings(ErcSet.parse("WL"), engine="z3")

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from otsolve import Erc, ErcSet, InputError, Tableaux, basis, compare, dominations, rank, repair
+from otsolve.ranking.engines.selection import MOST_CONSTRAINTS
 from tests.ranking.brute_force import (
     allowed_orders,
     columns,
@@ -141,7 +142,7 @@ def test_a_bias_never_guesses_faithfulness_from_names():
 @pytest.mark.parametrize("solver", ["MaxSAT", "CP-SAT"])
 def test_a_repair_is_the_cheapest_there_is(weighted, solver, monkeypatch):
     if solver == "CP-SAT":
-        monkeypatch.setattr("otsolve.ranking.engines.optimum.MOST_CONSTRAINTS", 0)
+        monkeypatch.setitem(MOST_CONSTRAINTS, "sat", 0)
     for seed in range(200):
         data = random_data(seed, 5)
         answer = repair(data, weighted=weighted)

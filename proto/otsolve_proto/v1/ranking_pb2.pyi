@@ -29,25 +29,31 @@ class _Engine:
 class _EngineEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Engine.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ENGINE_UNSPECIFIED: _Engine.ValueType  # 0
-    """The default, SAT."""
+    """The default, auto."""
     ENGINE_SAT: _Engine.ValueType  # 1
     """A SAT encoding, solved by Glucose."""
     ENGINE_CP_SAT: _Engine.ValueType  # 2
     """Integer ranks, solved by CP-SAT."""
     ENGINE_DEMOTION: _Engine.ValueType  # 3
     """Constraint demotion, with SAT only for choosing parses."""
+    ENGINE_AUTO: _Engine.ValueType  # 4
+    """SAT while encoding is worth its cost, and otherwise demotion. No response has this value."""
 
 class Engine(_Engine, metaclass=_EngineEnumTypeWrapper):
-    """The solver that decides consistency. Problems too large to encode whole go to demotion."""
+    """The solver that decides consistency. One that is named is obeyed, or the call is refused as past
+    a limit.
+    """
 
 ENGINE_UNSPECIFIED: Engine.ValueType  # 0
-"""The default, SAT."""
+"""The default, auto."""
 ENGINE_SAT: Engine.ValueType  # 1
 """A SAT encoding, solved by Glucose."""
 ENGINE_CP_SAT: Engine.ValueType  # 2
 """Integer ranks, solved by CP-SAT."""
 ENGINE_DEMOTION: Engine.ValueType  # 3
 """Constraint demotion, with SAT only for choosing parses."""
+ENGINE_AUTO: Engine.ValueType  # 4
+"""SAT while encoding is worth its cost, and otherwise demotion. No response has this value."""
 Global___Engine: _TypeAlias = Engine  # noqa: Y015
 
 class _Bias:
@@ -296,8 +302,14 @@ class CheckResponse(_message.Message):
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     RANKING_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
+    engine: Global___Engine.ValueType
+    """The solver that ran."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -337,10 +349,12 @@ class CheckResponse(_message.Message):
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         ranking: _model_pb2.Ranking | None = ...,
         parses: _abc.Iterable[Global___Parse] | None = ...,
+        engine: Global___Engine.ValueType = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "parses", b"parses", "ranking", b"ranking", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "engine", b"engine", "nothing_observed", b"nothing_observed", "parses", b"parses", "ranking", b"ranking", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -405,8 +419,14 @@ class RankingsResponse(_message.Message):
 
     ITEMS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    ENGINE_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """True on the last page, if nothing was left out."""
+    engine: Global___Engine.ValueType
+    """The solver that ran, on the first page."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, on the first page."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Ranking]:
         """Rankings that no other page has."""
@@ -416,10 +436,12 @@ class RankingsResponse(_message.Message):
         *,
         items: _abc.Iterable[_model_pb2.Ranking] | None = ...,
         complete: _builtins.bool = ...,
+        engine: Global___Engine.ValueType = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "engine", b"engine", "items", b"items", "nothing_observed", b"nothing_observed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -499,8 +521,11 @@ class RankResponse(_message.Message):
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     STRATA_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -540,10 +565,11 @@ class RankResponse(_message.Message):
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         strata: _abc.Iterable[Global___Stratum] | None = ...,
         parses: _abc.Iterable[Global___Parse] | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "parses", b"parses", "strata", b"strata", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "nothing_observed", b"nothing_observed", "parses", b"parses", "strata", b"strata", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -628,10 +654,13 @@ class BasisResponse(_message.Message):
     ERCS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
     EXHAUSTIVE_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     exhaustive: _builtins.bool
     """False when other parses fit too, so that the basis covers only some of the rankings."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -672,10 +701,11 @@ class BasisResponse(_message.Message):
         ercs: _abc.Iterable[Global___Argument] | None = ...,
         parses: _abc.Iterable[Global___Parse] | None = ...,
         exhaustive: _builtins.bool = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "ercs", b"ercs", "exhaustive", b"exhaustive", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "ercs", b"ercs", "exhaustive", b"exhaustive", "nothing_observed", b"nothing_observed", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -726,8 +756,11 @@ class DominationsResponse(_message.Message):
     TIES_FIELD_NUMBER: _builtins.int
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     DOMINATIONS_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -762,10 +795,11 @@ class DominationsResponse(_message.Message):
         ties: _abc.Iterable[Global___Tie] | None = ...,
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         dominations: _abc.Iterable[_model_pb2.Domination] | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "dominations", b"dominations", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "dominations", b"dominations", "nothing_observed", b"nothing_observed", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -817,12 +851,15 @@ class CountResponse(_message.Message):
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     count: _builtins.str
     """The rankings that fit, in decimal."""
     total: _builtins.str
     """All rankings, in decimal."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -854,10 +891,11 @@ class CountResponse(_message.Message):
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         count: _builtins.str = ...,
         total: _builtins.str = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "count", b"count", "ties", b"ties", "total", b"total", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "count", b"count", "nothing_observed", b"nothing_observed", "ties", b"ties", "total", b"total", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -925,8 +963,11 @@ class SampleResponse(_message.Message):
     TIES_FIELD_NUMBER: _builtins.int
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     RANKINGS_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -961,10 +1002,11 @@ class SampleResponse(_message.Message):
         ties: _abc.Iterable[Global___Tie] | None = ...,
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         rankings: _abc.Iterable[_model_pb2.Ranking] | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "rankings", b"rankings", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "nothing_observed", b"nothing_observed", "rankings", b"rankings", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1030,12 +1072,15 @@ class CompareResponse(_message.Message):
     EQUIVALENT_FIELD_NUMBER: _builtins.int
     ONLY_FIRST_FIELD_NUMBER: _builtins.int
     ONLY_SECOND_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     entails: _builtins.bool
     """Every ranking that fits the first fits the second."""
     entailed: _builtins.bool
     """Every ranking that fits the second fits the first."""
     equivalent: _builtins.bool
     """Both."""
+    nothing_observed: _builtins.bool
+    """Whether either set is tableaux with no observed output."""
     @_builtins.property
     def only_first(self) -> _model_pb2.Ranking:
         """A ranking that fits the first alone, if there is one."""
@@ -1052,10 +1097,11 @@ class CompareResponse(_message.Message):
         equivalent: _builtins.bool = ...,
         only_first: _model_pb2.Ranking | None = ...,
         only_second: _model_pb2.Ranking | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["only_first", b"only_first", "only_second", b"only_second"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entailed", b"entailed", "entails", b"entails", "equivalent", b"equivalent", "only_first", b"only_first", "only_second", b"only_second"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entailed", b"entailed", "entails", b"entails", "equivalent", b"equivalent", "nothing_observed", b"nothing_observed", "only_first", b"only_first", "only_second", b"only_second"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1123,12 +1169,15 @@ class RepairResponse(_message.Message):
     LOWER_BOUND_FIELD_NUMBER: _builtins.int
     OPTIMAL_FIELD_NUMBER: _builtins.int
     RANKING_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     cost: _builtins.float
     """Their number, or their total frequency."""
     lower_bound: _builtins.float
     """No repair costs less."""
     optimal: _builtins.bool
     """Whether the cost is proved to be the least."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of `ercs`."""
@@ -1155,10 +1204,11 @@ class RepairResponse(_message.Message):
         lower_bound: _builtins.float = ...,
         optimal: _builtins.bool = ...,
         ranking: _model_pb2.Ranking | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "cost", b"cost", "ercs", b"ercs", "lower_bound", b"lower_bound", "observations", b"observations", "optimal", b"optimal", "ranking", b"ranking"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "cost", b"cost", "ercs", b"ercs", "lower_bound", b"lower_bound", "nothing_observed", b"nothing_observed", "observations", b"observations", "optimal", b"optimal", "ranking", b"ranking"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1264,10 +1314,13 @@ class PredictResponse(_message.Message):
     UNOBSERVED_FIELD_NUMBER: _builtins.int
     FORECASTS_FIELD_NUMBER: _builtins.int
     ELICIT_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     elicit: _builtins.str
     """The most informative input to elicit next, if any is in doubt."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -1303,10 +1356,11 @@ class PredictResponse(_message.Message):
         unobserved: _abc.Iterable[_builtins.str] | None = ...,
         forecasts: _abc.Iterable[Global___Forecast] | None = ...,
         elicit: _builtins.str | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_elicit", b"_elicit", "elicit", b"elicit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elicit", b"_elicit", "conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "elicit", b"elicit", "forecasts", b"forecasts", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elicit", b"_elicit", "conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "elicit", b"elicit", "forecasts", b"forecasts", "nothing_observed", b"nothing_observed", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__elicit: _TypeAlias = _typing.Literal["elicit"]  # noqa: Y015
     _WhichOneofArgType__elicit: _TypeAlias = _typing.Literal["_elicit", b"_elicit"]  # noqa: Y015
@@ -1354,8 +1408,11 @@ class HgWeightsResponse(_message.Message):
     PARSES_FIELD_NUMBER: _builtins.int
     MULTIPLIERS_FIELD_NUMBER: _builtins.int
     CASES_FIELD_NUMBER: _builtins.int
+    NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
+    nothing_observed: _builtins.bool
+    """Whether the data are tableaux with no observed output, so that any grammar fits."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the columns of every ERC in the answer."""
@@ -1407,10 +1464,11 @@ class HgWeightsResponse(_message.Message):
         parses: _abc.Iterable[Global___Parse] | None = ...,
         multipliers: _abc.Iterable[_builtins.float] | None = ...,
         cases: _abc.Iterable[_builtins.int] | None = ...,
+        nothing_observed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "multipliers", b"multipliers", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "multipliers", b"multipliers", "nothing_observed", b"nothing_observed", "parses", b"parses", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

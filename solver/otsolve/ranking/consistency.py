@@ -5,15 +5,18 @@ from typing import Any
 
 from otsolve.model.bits import RowSet
 from otsolve.model.erc import ErcSet
-from otsolve.model.results.ranking import Check, Outputs, Parse
+from otsolve.model.results.ranking import Check, EngineName, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.engines.conflict import conflicting_rows
-from otsolve.ranking.engines.selection import EngineName, solve
+from otsolve.ranking.engines.selection import decide
+from otsolve.ranking.ercs.demotion import order_for
 from otsolve.ranking.ercs.evidence import Evidence
 
 
-def check(data: Tableaux | ErcSet, *, engine: EngineName = "sat") -> Check:
+def check(data: Tableaux | ErcSet, *, engine: EngineName = "auto") -> Check:
     """Find a ranking under which every observed form wins, or a minimal conflict.
+
+    A named ``engine`` is obeyed or refused. The answer says which one ran.
 
     >>> from otsolve import ErcSet
     >>> [str(pair.erc) for pair in check(ErcSet.parse("WLe", "WeL", "LWe")).conflict]
@@ -21,9 +24,10 @@ def check(data: Tableaux | ErcSet, *, engine: EngineName = "sat") -> Check:
     """
     found = examine(data, engine)
     if found.order is None:
-        return Check(**found.verdict)
+        return Check(**found.verdict, engine=found.engine)
     _, parses = found.parsed()
-    return Check(**found.verdict, ranking=data.constraints.ranking(found.order), parses=parses)
+    ranking = data.constraints.ranking(found.order)
+    return Check(**found.verdict, ranking=ranking, parses=parses, engine=found.engine)
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,13 @@ class Examination:
 
     Attributes:
         order: The columns of a ranking that fits, if there is one.
+        engine: The engine that decided.
         verdict: The fields of a ``Verdict``, for the answer to start from.
     """
 
     evidence: Evidence
     order: list[int] | None
+    engine: EngineName
     verdict: dict[str, Any]
 
     def parsed(self) -> tuple[RowSet, tuple[Parse, ...]]:
@@ -53,12 +59,22 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     # Variation settles the matter, and is the conflict that explains it best.
     evidence = Evidence.of(data, varying)
     conditions = evidence.conditions
-    order = solve(conditions, engine)
+    ran: EngineName
+    if engine is None and not conditions.choices:
+        order, ran = order_for(conditions.table, conditions.required), "demotion"
+    else:
+        order, ran = decide(conditions, engine or "auto")
     verdict["consistent"] = order is not None
     verdict["ties"] = (evidence if varying is None else Evidence.of(data)).ties()
     if order is None:
-        verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(conditions)))
-    return Examination(evidence, order, verdict)
+        rows = conflicting_rows(conditions, engine or "auto")
+        verdict["conflict"] = tuple(map(evidence.pair, rows))
+    return Examination(evidence, order, ran, verdict)
+
+
+def nothing_observed(data: Tableaux | ErcSet) -> bool:
+    """Whether the data are tableaux in which no input has an observed output."""
+    return isinstance(data, Tableaux) and not data.frequencies.any()
 
 
 def observed_forms(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] | None]:
@@ -72,6 +88,7 @@ def observed_forms(data: Tableaux | ErcSet) -> tuple[dict[str, Any], list[int] |
     for form, tableau in zip(observed.tolist(), forms.tableau[observed].tolist(), strict=True):
         of_tableau.setdefault(tableau, []).append(form)
     varying = {t: some for t, some in of_tableau.items() if len(some) > 1 and not _tie(data, some)}
+    verdict["nothing_observed"] = not of_tableau
     verdict["unobserved"] = tuple(x for t, x in enumerate(data.inputs) if t not in of_tableau)
     verdict["variation"] = tuple(
         Outputs(data.inputs[t], tuple(data.outputs[c] for c in forms.first[some].tolist()))

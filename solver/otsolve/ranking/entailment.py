@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
 
 from otsolve.model.bits import members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.results.ranking import Comparison, Dominations
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import examine
-from otsolve.ranking.engines.selection import engine_for, solve
+from otsolve.ranking.consistency import examine, nothing_observed
+from otsolve.ranking.engines.selection import open_engine, solve
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.evidence import Evidence
@@ -39,7 +39,8 @@ def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
         for order in (counterexample(one, other), counterexample(other, one))
     )
     entails, entailed = only_first is None, only_second is None
-    return Comparison(entails, entailed, entails and entailed, only_first, only_second)
+    vacuous = nothing_observed(first) or nothing_observed(second)
+    return Comparison(entails, entailed, entails and entailed, only_first, only_second, vacuous)
 
 
 def dominations(data: Tableaux | ErcSet) -> Dominations:
@@ -49,10 +50,14 @@ def dominations(data: Tableaux | ErcSet) -> Dominations:
     >>> list(map(str, dominations(ErcSet.parse("WWL", "WLe")).dominations))
     ['C1 >> C2', 'C1 >> C3']
     """
-    found, names = examine(data), data.constraints.names
+    found = examine(data)
     if found.order is None:
         return Dominations(**found.verdict)
-    pairs = sorted(_entailed_dominations(found.evidence.conditions, found.order))
+    conditions, columns = found.evidence.conditions.narrowed()
+    names = data.constraints.ranking(columns)
+    narrow_column = {column: i for i, column in enumerate(columns)}
+    witness = [narrow_column[column] for column in found.order if column in narrow_column]
+    pairs = sorted(_entailed_dominations(conditions, witness))
     return Dominations(
         **found.verdict, dominations=tuple(Domination(names[a], names[b]) for a, b in pairs)
     )
@@ -92,14 +97,15 @@ def _violating(premises: Conditions, erc: Erc) -> list[int] | None:
 
 
 def _entailed_dominations(conditions: Conditions, witness: list[int]) -> Iterator[tuple[int, int]]:
+    """The pairs of columns whose order is the same in every ranking as in ``witness``."""
     table = conditions.table
     if not conditions.choices:
-        for high in range(table.size):
-            _, rest = demote(table, conditions.required, 1 << high)
-            yield from ((high, low) for low, loses in enumerate(table.l) if loses & rest)
+        for high in filter(table.w.__getitem__, range(table.size)):
+            _, residue = demote(table, conditions.required, withheld=1 << high)
+            yield from ((high, low) for low, loses in enumerate(table.l) if loses & residue)
         return
-    untested = {(a, b) for i, a in enumerate(witness) for b in witness[i + 1 :]}
-    with engine_for(conditions) as engine:
+    untested = set(combinations(witness, 2))
+    with open_engine(conditions) as engine:
         while untested:
             high, low = untested.pop()
             if (order := engine.solve([(low, 1 << high)])) is None:

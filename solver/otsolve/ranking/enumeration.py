@@ -1,29 +1,30 @@
-"""Listing the rankings that fit, each once and in constant memory.
+"""Listing the rankings that fit, each once, in memory that does not grow with the list.
 
 The search fixes the highest of the constraints that still matter, and asks the engine whether a
 ranking begins that way. It never enters a dead end and adds no blocking clauses. When nothing
-matters any more, the constraints that fell free on the way are slotted in wherever they may go,
-so one model stands for a whole family of rankings.
+matters any more, its assumptions are a partial order whose linear extensions all fit, so one model
+stands for many rankings.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
-from otsolve.model.bits import members
+from otsolve.model.bits import ColumnSet, RowSet, members
 from otsolve.model.erc import ErcSet
 from otsolve.model.ranking import Ranking
-from otsolve.model.results.ranking import Rankings
+from otsolve.model.results.ranking import EngineName, Rankings
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import observed_forms
+from otsolve.ranking.consistency import nothing_observed, observed_forms
 from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.engines.contract import Assumption, Engine
-from otsolve.ranking.engines.selection import EngineName, engine_for
+from otsolve.ranking.engines.selection import choose_engine, open_engine
+from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.evidence import Evidence
-from otsolve.runtime.errors import require_choice
 from otsolve.runtime.stream import Stream
 
-Branches = tuple[int, dict[int, int]]
-"""The columns that matter in a state, and the next state for each that may be their highest."""
+State = TypeVar("State")
+"""What a search has left to decide: rows, or else the columns that it is to order."""
 
 
 def rankings(
@@ -31,48 +32,63 @@ def rankings(
     *,
     limit: int | None = None,
     onto: Sequence[str] = (),
-    engine: EngineName = "sat",
+    engine: EngineName = "auto",
 ) -> Stream[Ranking]:
     """Stream the rankings that fit, or the orders that they give to the constraints ``onto``.
+
+    A named ``engine`` is obeyed or refused. The stream's ``engine`` is the one that runs.
 
     >>> from otsolve import ErcSet
     >>> sorted(map(str, rankings(ErcSet.parse("WLL"))))
     ['C1 >> C2 >> C3', 'C1 >> C3 >> C2']
     """
-    require_choice(engine, EngineName, "engine")
-    chosen = sum(1 << column for column in data.constraints.columns(onto, "onto"))
+    constraints = data.constraints
+    wanted = constraints.ranking(sorted(constraints.columns(onto, "onto"))) or constraints.names
     _, varying = observed_forms(data)
-    return Stream.of(_rankings(Evidence.of(data, varying), chosen, engine), limit, Rankings)
+    conditions, columns = Evidence.of(data, varying).conditions.narrowed()
+    engine = choose_engine(conditions, engine)
+    found = _rankings(conditions, constraints.ranking(columns), wanted, engine)
+    gather = partial(Rankings, engine=engine, nothing_observed=nothing_observed(data))
+    return Stream.of(found, limit, gather)
 
 
-def _rankings(evidence: Evidence, chosen: int, name: EngineName) -> Iterator[Ranking]:
-    names = evidence.data.constraints.names
-    with engine_for(evidence.conditions, name) as engine:
+def _rankings(
+    conditions: Conditions, names: Sequence[str], wanted: Sequence[str], engine_name: EngineName
+) -> Iterator[Ranking]:
+    """The orders of ``wanted``, where ``names`` are those of the conditions' columns."""
+    with open_engine(conditions, engine_name) as engine:
         if (witness := engine.solve()) is None:
             return
-        if chosen:
-            paths = _paths(engine, witness, chosen, _any_of_the_rest)
+        if omitted := set(names).difference(wanted):
+            kept = sum(1 << column for column, name in enumerate(names) if name not in omitted)
+            paths = _paths(engine, witness, kept, _any_column)
         else:
-            placement = Placement(evidence.conditions)
-            paths = _paths(engine, witness, placement.start, partial(_any_that_fits, placement))
+            placement = Placement(conditions)
+            paths = _paths(engine, witness, placement.start, partial(_marked_columns, placement))
         for path in paths:
-            yield from _family(path, chosen or (1 << len(names)) - 1, names)
+            yield from _linear_extensions(_insertions(path, names, wanted))
 
 
-def _any_of_the_rest(columns: int) -> Branches:
+def _any_column(columns: ColumnSet) -> tuple[ColumnSet, dict[int, ColumnSet]]:
     return columns, {column: columns ^ 1 << column for column in members(columns)}
 
 
-def _any_that_fits(placement: Placement, live: int) -> Branches:
-    marked = placement.marked(live)
-    return sum(1 << column for column in marked), placement.tops(live, marked)
+def _marked_columns(placement: Placement, rows: RowSet) -> tuple[ColumnSet, dict[int, RowSet]]:
+    marked = placement.marked(rows)
+    return sum(1 << column for column in marked), placement.tops(rows, marked)
 
 
 def _paths(
-    engine: Engine, witness: list[int], start: int, branches: Callable[[int], Branches]
+    engine: Engine,
+    witness: list[int],
+    start: State,
+    branches: Callable[[State], tuple[ColumnSet, dict[int, State]]],
 ) -> Iterator[list[Assumption]]:
-    """Every feasible way of choosing, state after state, the highest column that matters."""
-    stack: list[tuple[int, list[Assumption], list[int] | None]] = [(start, [], witness)]
+    """Every feasible way of choosing, state after state, the highest column that matters.
+
+    ``branches`` gives the columns that matter, and the next state for each that may be highest.
+    """
+    stack: list[tuple[State, list[Assumption], list[int] | None]] = [(start, [], witness)]
     while stack:
         state, path, known = stack.pop()
         if (order := known or engine.solve(path)) is None:
@@ -83,26 +99,40 @@ def _paths(
         # The model in hand answers for its own branch, which goes on the stack last.
         tops = [column for column in reversed(order) if column in following]
         for column in tops:
-            step = column, columns ^ 1 << column
-            stack.append((following[column], [*path, step], order if column == tops[-1] else None))
+            model = order if column == tops[-1] else None
+            stack.append((following[column], [*path, (column, columns)], model))
 
 
-def _family(path: list[Assumption], columns: int, names: Sequence[str]) -> Iterator[Ranking]:
-    """The orders of ``columns`` that follow a path, built by insertion from the bottom up."""
-    steps: list[tuple[tuple[str], bool]] = []
-    placed = 0
-    for high, lower in reversed(path):
-        steps += [((names[column],), True) for column in members(lower & ~placed)]
-        steps.append(((names[high],), False))
-        placed = lower | 1 << high
-    steps += [((names[column],), True) for column in members(columns & ~placed)]
+def _insertions(
+    path: list[Assumption], names: Sequence[str], wanted: Sequence[str]
+) -> dict[str, bool]:
+    """The names from the bottom of a path up, and whether each may go under those before it."""
+    anywhere: dict[str, bool] = {}
+    placed: ColumnSet = 0
+    for highest, columns in reversed(path):
+        for column in members((columns ^ 1 << highest) & ~placed):
+            anywhere[names[column]] = True
+        anywhere[names[highest]] = False
+        placed = columns
+    return anywhere | {name: True for name in wanted if name not in anywhere}
 
-    stack: list[tuple[str, ...]] = [()]
-    while stack:
-        below = stack.pop()
-        name, anywhere = steps[len(below)]
-        grown = [below[:i] + name + below[i:] for i in range(len(below) * anywhere + 1)]
-        if len(below) + 1 == len(steps):
-            yield from map(Ranking, grown)
-        else:
-            stack += grown
+
+def _linear_extensions(anywhere: dict[str, bool]) -> Iterator[Ranking]:
+    """Every order that comes of inserting the names in turn, each anywhere or else on top."""
+    *earlier, last = anywhere
+    order: list[str] = []
+    positions: list[int] = []  # where each name of ``order`` went in, which is 0 for the top
+    while True:
+        for name in earlier[len(order) :]:
+            positions.append(len(order) if anywhere[name] else 0)
+            order.insert(positions[-1], name)
+        rest, inserted = tuple(order), (last,)
+        for position in range(len(rest) + 1 if anywhere[last] else 1):
+            yield Ranking(rest[:position] + inserted + rest[position:])
+        # Take out the latest names while they are on top, and move the next one up.
+        while positions and positions[-1] == 0:
+            del order[positions.pop()]
+        if not positions:
+            return
+        positions[-1] -= 1
+        order.insert(positions[-1], order.pop(positions[-1] + 1))

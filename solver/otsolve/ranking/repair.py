@@ -14,6 +14,7 @@ from otsolve.model.bits import RowSet, lowest, members
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Repair
 from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.consistency import nothing_observed
 from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.evidence import Evidence
@@ -57,6 +58,7 @@ def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 3
         cost if optimal else min(lower_bound, cost),
         optimal,
         data.constraints.ranking(order),
+        nothing_observed(data),
     )
 
 

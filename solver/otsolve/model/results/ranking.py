@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import BigInt, Outcome, Result
+
+EngineName = Literal["auto", "sat", "cp-sat", "demotion"]
+"""A solver for rankings. ``"auto"`` asks for a choice, so a result never names it."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,7 @@ class Verdict(Result):
         variation: Inputs observed with several outputs that never win together.
         ties: Winners that share their violations with an unobserved output.
         unobserved: Inputs with no observed output, which therefore say nothing.
+        nothing_observed: Whether that is every input, so that any grammar fits.
     """
 
     constraints: tuple[str, ...]
@@ -74,6 +79,7 @@ class Verdict(Result):
     variation: tuple[Outputs, ...] = ()
     ties: tuple[Tie, ...] = ()
     unobserved: tuple[str, ...] = ()
+    nothing_observed: bool = False
 
     @property
     def outcome(self) -> Outcome:
@@ -83,10 +89,11 @@ class Verdict(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Verdict):
-    """A ranking that fits the data, with the parses that win under it."""
+    """A ranking that fits the data, the parses that win under it, and the engine that ran."""
 
     ranking: Ranking | None = None
     parses: tuple[Parse, ...] = ()
+    engine: EngineName
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,6 +198,7 @@ class Comparison(Result):
         equivalent: Both.
         only_first: A ranking that fits the first alone, if there is one.
         only_second: A ranking that fits the second alone, if there is one.
+        nothing_observed: Whether either is tableaux with no observed output.
     """
 
     entails: bool
@@ -198,6 +206,7 @@ class Comparison(Result):
     equivalent: bool
     only_first: Ranking | None
     only_second: Ranking | None
+    nothing_observed: bool = False
 
 
 @dataclass(frozen=True)
@@ -212,6 +221,7 @@ class Repair(Result):
         lower_bound: No repair costs less than this.
         optimal: Whether the cost is proved to be the least.
         ranking: A ranking that fits the rest.
+        nothing_observed: Whether the data are tableaux with no observed output.
     """
 
     constraints: tuple[str, ...]
@@ -221,6 +231,7 @@ class Repair(Result):
     lower_bound: float
     optimal: bool
     ranking: Ranking
+    nothing_observed: bool = False
 
     @property
     def outcome(self) -> Outcome:
@@ -230,7 +241,9 @@ class Repair(Result):
 
 @dataclass(frozen=True)
 class Rankings(Result):
-    """A stream of rankings, gathered for display."""
+    """A stream of rankings, gathered for display, and the engine that found them."""
 
     rankings: tuple[Ranking, ...]
     complete: bool
+    engine: EngineName | None = None
+    nothing_observed: bool = False

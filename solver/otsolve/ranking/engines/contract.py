@@ -6,7 +6,7 @@ from typing import Protocol
 from otsolve.model.bits import ColumnSet
 
 Assumption = tuple[int, ColumnSet]
-"""A column, and the columns that it outranks."""
+"""A column, and some columns among which it is the highest. It may be one of them."""
 
 
 class Engine(Protocol):

@@ -84,7 +84,8 @@ class CpEngine:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         above = self._ranking.above
         self._model.clear_assumptions()
-        self._model.add_assumptions([above(a, b) for a, lower in assumed for b in members(lower)])
+        literals = [above(a, b) for a, columns in assumed for b in members(columns) if a != b]
+        self._model.add_assumptions(literals)
         status = self._solver.solve(self._model)
         if status == cp_model.INFEASIBLE:
             return None

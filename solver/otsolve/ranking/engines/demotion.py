@@ -34,7 +34,8 @@ class DemotionEngine:
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         given = self._conditions.table
-        table = given.plus([Erc(1 << high, lower, given.size) for high, lower in assumed])
+        ercs = [Erc(1 << a, columns & ~(1 << a), given.size) for a, columns in assumed]
+        table = given.plus(ercs)
         temporary = ((1 << len(assumed)) - 1) << given.height
         order = order_for(table, self._conditions.required | temporary)
         return self._search(table, temporary) if order and self._choices else order

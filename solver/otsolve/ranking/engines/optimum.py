@@ -9,7 +9,7 @@ over, which improves on a ranking for as long as it may.
 from collections.abc import Sequence
 
 from pysat.examples.rc2 import RC2Stratified
-from pysat.formula import WCNF
+from pysat.formula import WCNF, IDPool
 
 from otsolve.ranking.engines.sat import SatRanking
 from otsolve.ranking.engines.selection import MOST_CONSTRAINTS
@@ -27,10 +27,14 @@ def cheapest_order(
 
     The required rows must hold. Each choice may fail, at its cost.
     """
+    narrow, columns = conditions.narrowed()
     order, proved = None, 0
-    if conditions.table.size <= MOST_CONSTRAINTS:
-        order, proved = _by_maxsat(conditions, costs, effort)
-    return (order, proved, True) if order else _by_cp_sat(conditions, costs, proved, effort)
+    if len(columns) <= MOST_CONSTRAINTS["sat"]:
+        order, proved = _by_maxsat(narrow, costs, effort)
+    if order:
+        return conditions.widened(order, columns), proved, True
+    order, bound, optimal = _by_cp_sat(narrow, costs, proved, effort)
+    return conditions.widened(order, columns), bound, optimal
 
 
 class _SpentError(Exception):
@@ -47,12 +51,14 @@ class _Budgeted(RC2Stratified):  # type: ignore[misc]
 def _by_maxsat(
     conditions: Conditions, costs: Sequence[int], effort: float
 ) -> tuple[list[int] | None, int]:
-    ranking, formula = SatRanking(conditions.table), WCNF()
-    formula.extend([*ranking.transitivity, *ranking.clauses((conditions.required,))])
+    table, pool, formula = conditions.table, IDPool(), WCNF()
+    ranking = SatRanking(pool, table.size)
+    formula.hard += [*ranking.total_order(), *ranking.clauses(table.ercs(conditions.required))]
     for choice, cost in zip(conditions.choices, costs, strict=True):
-        excused = next(ranking.fresh)
-        formula.extend(ranking.clauses(choice, excused))
+        excused = pool.id()
+        formula.hard += ranking.one_of(table, choice, excused)
         formula.append([-excused], weight=cost)
+    formula.nv = pool.top
     with _Budgeted(formula, solver="glucose4") as solver:
         solver.oracle.conf_budget(1 + int(min(effort * _CONFLICTS, 1e9)))
         try:

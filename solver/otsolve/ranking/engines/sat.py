@@ -4,46 +4,79 @@ There is one variable for each unordered pair of constraints, true when the earl
 higher. Two clauses for each triple forbid its two cycles, which makes the order total. An ERC is
 one clause for each of its Ls: some W is above it. A parse has a selector that switches its ERCs
 on, and an overt form needs one of its selectors.
+
+The variables come from a pool that the caller may share, to lay another problem over the ranking:
+
+>>> from otsolve import Erc
+>>> pool = IDPool()
+>>> ranking, stressed = SatRanking(pool, 2), pool.id("stressed")
+>>> clauses = [*ranking.total_order(), *ranking.clauses([Erc.parse("LW")], -stressed), [stressed]]
+>>> with Glucose4(bootstrap_with=clauses) as solver:
+...     ranking.order(find_model(solver, []))
+[1, 0]
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import combinations, count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
+from pysat.formula import IDPool
 from pysat.solvers import Glucose4
 
 from otsolve.model.bits import members
+from otsolve.model.erc import Erc
 from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.table import ErcTable
 
 
 class SatRanking:
-    """The variables of one ranking, and clauses about it."""
+    """The variables of one ranking, in a pool that may hold more, and clauses about it.
 
-    def __init__(self, table: ErcTable) -> None:
-        self._table = table
-        self._pairs, self.above, self.transitivity = _total_order(table.size)
-        self.fresh = count(len(self._pairs) + 1)
+    Attributes:
+        above: At ``[a][b]``, the literal that is true when column ``a`` outranks column ``b``.
+    """
 
-    def clauses(self, choice: Choice, *unless: int) -> Iterator[list[int]]:
-        """One option of the choice holds, or else one of the literals ``unless`` does."""
+    def __init__(self, pool: IDPool, size: int) -> None:
+        self._pool = pool
+        self._pairs = [(a, b, pool.id()) for a, b in combinations(range(size), 2)]
+        self.above = [[0] * size for _ in range(size)]
+        for a, b, variable in self._pairs:
+            self.above[a][b], self.above[b][a] = variable, -variable
+        self._below = list(zip(*self.above, strict=True))
+
+    def total_order(self) -> Iterator[Sequence[int]]:
+        """No three constraints outrank each other in a circle."""
+        above = self.above
+        if len(above) == 2:  # they make no triple, so a tautology puts their variable in the model
+            yield above[0][1], above[1][0]
+        for a, b, a_b in self._pairs:
+            for a_c, b_c in zip(above[a][b + 1 :], above[b][b + 1 :], strict=True):
+                yield a_b, b_c, -a_c
+                yield -a_b, -b_c, a_c
+
+    def clauses(self, ercs: Iterable[Erc], *unless: int) -> Iterator[list[int]]:
+        """These ERCs hold, or else one of the literals ``unless`` does."""
+        for erc in ercs:
+            winners = members(erc.w)
+            for l in members(erc.l):
+                yield [*unless, *map(self._below[l].__getitem__, winners)]
+
+    def one_of(self, table: ErcTable, choice: Choice, *unless: int) -> Iterator[list[int]]:
+        """One option of a choice holds, or else one of the literals ``unless`` does."""
         if len(choice) == 1:
-            for erc in self._table.ercs(choice[0]):
-                winners = [self.above[w] for w in members(erc.w)]
-                yield from ([*unless, *[above[l] for above in winners]] for l in members(erc.l))
+            yield from self.clauses(table.ercs(choice[0]), *unless)
             return
-        selectors = [next(self.fresh) for _ in choice]
+        selectors = [self._pool.id() for _ in choice]
         yield [*unless, *selectors]
         for selector, option in zip(selectors, choice, strict=True):
-            yield from self.clauses((option,), -selector)
+            yield from self.clauses(table.ercs(option), -selector)
 
     def order(self, model: Sequence[int]) -> list[int]:
         """The columns in a model, highest first."""
-        depth = [0] * self._table.size
-        for (a, b), literal in zip(self._pairs, model, strict=False):
-            depth[b if literal > 0 else a] += 1
-        return sorted(range(len(depth)), key=depth.__getitem__)
+        dominators = [0] * len(self.above)
+        for a, b, variable in self._pairs:
+            dominators[b if model[variable - 1] > 0 else a] += 1
+        return sorted(range(len(dominators)), key=dominators.__getitem__)
 
 
 class SatEngine:
@@ -51,16 +84,15 @@ class SatEngine:
 
     def __init__(self, conditions: Conditions) -> None:
         conditions = conditions.propagated()
-        self._ranking = SatRanking(conditions.table)
-        self._solver = Glucose4()
-        self._solver.append_formula(self._ranking.transitivity)
+        self._ranking = SatRanking(IDPool(), conditions.table.size)
+        self._solver = Glucose4(bootstrap_with=self._ranking.total_order())
         for choice in (conditions.required,), *conditions.choices:
-            self._solver.append_formula(self._ranking.clauses(choice))
+            self._solver.append_formula(self._ranking.one_of(conditions.table, choice))
 
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         above = self._ranking.above
-        literals = [above[high][low] for high, lower in assumed for low in members(lower)]
+        literals = [above[a][b] for a, columns in assumed for b in members(columns) if a != b]
         model = find_model(self._solver, literals)
         return None if model is None else self._ranking.order(model)
 
@@ -75,18 +107,3 @@ def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:
         return None
     model: list[int] = solver.get_model() or []
     return model
-
-
-@lru_cache(maxsize=8)
-def _total_order(size: int) -> tuple[list[tuple[int, int]], list[list[int]], list[list[int]]]:
-    """The pairs, the literal for "a is above b" at ``[a][b]``, and the transitivity clauses."""
-    pairs = list(combinations(range(size), 2))
-    above = [[0] * size for _ in range(size)]
-    for variable, (a, b) in enumerate(pairs, 1):
-        above[a][b], above[b][a] = variable, -variable
-    # Two constraints make no triple, so a tautology puts their variable in the model.
-    clauses = [[above[a][b], above[b][a]] for a, b in pairs[:1]]
-    for a, b, c in combinations(range(size), 3):
-        clauses.append([above[a][b], above[b][c], above[c][a]])
-        clauses.append([above[b][a], above[c][b], above[a][c]])
-    return pairs, above, clauses

@@ -1,53 +1,71 @@
-"""The choice among the engines."""
+"""Which engine runs. One that is named is obeyed or refused, and only ``auto`` chooses."""
 
 from contextlib import AbstractContextManager, closing
-from typing import Literal
 
+from otsolve.model.results.ranking import EngineName
 from otsolve.ranking.engines.contract import Engine
+from otsolve.ranking.engines.demotion import DemotionEngine
+from otsolve.ranking.engines.top_down import guess_parses
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import order_for
-from otsolve.runtime.errors import require_choice
+from otsolve.runtime.errors import LimitError, require_choice
 
-EngineName = Literal["sat", "cp-sat", "demotion"]
+MOST_CONSTRAINTS = {"sat": 160, "cp-sat": 1000}
+"""The most that each engine encodes. SAT's encoding is cubic in them, and CP-SAT's quadratic."""
+MOST_CELLS = 5_000_000
+"""The most that either encodes, in ERCs times constraints."""
+_FEW_CONSTRAINTS, _FEW_CELLS = 40, 200_000
+"""Past these, encoding costs far more than demotion, unless there are parses to choose."""
 
-FEW_CONSTRAINTS, FEW_CELLS = 40, 200_000
-"""Past these, encoding costs far more than demotion, which decides plain ERCs alone."""
-MOST_CONSTRAINTS, MOST_CELLS = 160, 5_000_000
-"""Choosing parses is hard enough to repay a larger encoding. Cells are ERCs times constraints."""
 
-
-def engine_for(conditions: Conditions, name: EngineName = "sat") -> AbstractContextManager[Engine]:
-    """The named engine, or demotion where the conditions are too large to encode whole."""
+def choose_engine(conditions: Conditions, name: EngineName = "auto") -> EngineName:
+    """The engine to run: the one named or, for ``auto``, SAT while encoding is worth its cost."""
     require_choice(name, EngineName, "engine")
-    engine: Engine
-    constraints, cells = (
-        (MOST_CONSTRAINTS, MOST_CELLS) if conditions.choices else (FEW_CONSTRAINTS, FEW_CELLS)
-    )
     size = conditions.table.size
-    encodable = conditions.rows.bit_count() * size <= cells
-    if name == "sat" and encodable and size <= constraints:  # transitivity is cubic
+    cells = conditions.rows.bit_count() * size
+    if name == "auto":
+        few = size <= _FEW_CONSTRAINTS and cells <= _FEW_CELLS
+        encodable = size <= MOST_CONSTRAINTS["sat"] and cells <= MOST_CELLS
+        return "sat" if few or (conditions.choices and encodable) else "demotion"
+    if name != "demotion" and (size > MOST_CONSTRAINTS[name] or cells > MOST_CELLS):
+        raise LimitError(
+            f"the {name} engine takes at most {MOST_CONSTRAINTS[name]:,} constraints that matter "
+            f"and {MOST_CELLS:,} cells (ERCs × constraints), and these data have {size:,} and "
+            f"{cells:,} (use --engine demotion, or leave the choice to --engine auto)"
+        )
+    return name
+
+
+def open_engine(
+    conditions: Conditions, name: EngineName = "auto"
+) -> AbstractContextManager[Engine]:
+    """An engine loaded with the conditions. It encodes every column, so narrow them first."""
+    name = choose_engine(conditions, name)
+    if name == "sat":
         from otsolve.ranking.engines.sat import SatEngine
 
-        engine = SatEngine(conditions)
-    elif name == "cp-sat" and encodable:
+        return closing(SatEngine(conditions))
+    if name == "cp-sat":
         from otsolve.ranking.engines.cp import CpEngine
 
-        engine = CpEngine(conditions)
-    else:
-        from otsolve.ranking.engines.demotion import DemotionEngine
-
-        engine = DemotionEngine(conditions)
-    return closing(engine)
+        return closing(CpEngine(conditions))
+    return closing(DemotionEngine(conditions))
 
 
-def solve(conditions: Conditions, name: EngineName | None = None) -> list[int] | None:
-    """The columns of one ranking that fits, or None, by the named engine or the quickest."""
-    if conditions.choices and conditions.table.size > FEW_CONSTRAINTS:
-        from otsolve.ranking.engines.top_down import search_from_top
+def decide(conditions: Conditions, name: EngineName) -> tuple[list[int] | None, EngineName]:
+    """The columns of one ranking that fits, or None, and the engine that said so."""
+    narrow, columns = conditions.narrowed()
+    guessing = name == "auto" and narrow.choices and len(columns) > _FEW_CONSTRAINTS
+    if guessing and (rows := guess_parses(narrow)) is not None:
+        narrow, name = Conditions(narrow.table, rows), "demotion"
+    name = choose_engine(narrow, name)
+    with open_engine(narrow, name) as engine:
+        order = engine.solve()
+    return None if order is None else conditions.widened(order, columns), name
 
-        if order := search_from_top(conditions):
-            return order
-    if not conditions.choices and not name:
-        return order_for(conditions.table, conditions.required)
-    with engine_for(conditions, name or "sat") as engine:
-        return engine.solve()
+
+def solve(conditions: Conditions, name: EngineName = "auto") -> list[int] | None:
+    """One ranking, by demotion alone unless there are parses for the engine to choose."""
+    if conditions.choices:
+        return decide(conditions, name)[0]
+    return order_for(conditions.table, conditions.required)

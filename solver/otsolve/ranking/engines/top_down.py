@@ -1,4 +1,4 @@
-"""A short search from the top of the ranking down, which may find a witness but refutes nothing.
+"""A short search from the top of the ranking down, which may find parses but refutes nothing.
 
 Where many constraints mark many candidates, a few at the top settle everything. Guessing those is
 easy, while clauses over pairs of constraints are then too long to guide a solver.
@@ -12,8 +12,8 @@ from otsolve.ranking.ercs.demotion import demote
 _ALTERNATIVES = 3
 
 
-def search_from_top(conditions: Conditions) -> list[int] | None:
-    """The columns of a ranking that fits, if one turns up within two steps for each constraint."""
+def guess_parses(conditions: Conditions) -> RowSet | None:
+    """Consistent rows that meet the conditions, if two steps for each constraint find some."""
     conditions = conditions.propagated()
     if demote(conditions.table, conditions.required)[1] or not all(conditions.choices):
         return None
@@ -24,13 +24,13 @@ def search_from_top(conditions: Conditions) -> list[int] | None:
             break
         rows, top = stack.pop()
         if not rows:
-            return list(dict.fromkeys([*top, *range(len(w))]))
-        risk = {
+            return conditions.required | sum(conditions.met_by([*top, *range(len(w))]))
+        ls_per_w = {
             column: (l[column] & rows).bit_count() / wins
             for column in range(len(w))
             if (wins := (w[column] & rows).bit_count())
         }
-        tops = placement.tops(rows, sorted(risk, key=risk.__getitem__))
+        tops = placement.tops(rows, sorted(ls_per_w, key=ls_per_w.__getitem__))
         safest = list(tops.items())[:_ALTERNATIVES]
         stack += [(left, [*top, column]) for column, left in reversed(safest)]
     return None

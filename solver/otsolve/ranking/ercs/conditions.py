@@ -37,6 +37,21 @@ class Conditions:
         choices = (tuple(option & rows for option in choice) for choice in self.choices)
         return Conditions(self.table, self.required & rows, tuple(filter(all, choices)))
 
+    def narrowed(self) -> tuple["Conditions", list[int]]:
+        """The same conditions over only the constraints that matter, and the columns of those.
+
+        The others have no mark in a row that can be false, and so can be ranked anywhere.
+        """
+        table, rows = self.table, self.rows & self.table.demanding
+        columns = [c for c in range(table.size) if table.w[c] & rows or table.l[c] & rows] or [0]
+        if len(columns) == table.size:
+            return self, columns
+        return Conditions(table.select(columns), self.required, self.choices), columns
+
+    def widened(self, order: Sequence[int], columns: Sequence[int]) -> list[int]:
+        """An order of the columns that ``narrowed`` kept, with the other columns under them."""
+        return list(dict.fromkeys([*map(columns.__getitem__, order), *range(self.table.size)]))
+
     def with_choices(self, groups: Sequence[Sequence[Erc]]) -> "Conditions":
         """These conditions, and at least one ERC out of each group."""
         rows = count(self.table.height)

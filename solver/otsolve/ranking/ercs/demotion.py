@@ -27,7 +27,7 @@ def demote(
     """
     w, l = table.w, table.l
     rows &= table.demanding
-    unranked = members((1 << table.size) - 1 ^ withheld)
+    unranked = members((1 << table.size) - 1 ^ withheld) if withheld else range(table.size)
     strata: list[list[int]] = []
     while True:
         stratum, demoted, residue = [], [], rows

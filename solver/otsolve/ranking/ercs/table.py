@@ -18,6 +18,8 @@ from otsolve.model.arrays import Floats
 from otsolve.model.bits import ColumnSet, RowSet, lowest, members, pack, transpose
 from otsolve.model.erc import Erc
 
+_FEW = 8
+"""So few rows cost less to encode than to prune."""
 _PRUNING_PASSES = 100
 """Pruning is quadratic, so after this many independent rows the rest are simply kept."""
 
@@ -89,23 +91,25 @@ class ErcTable:
         return self._ercs[row]
 
     def ercs(self, rows: RowSet) -> list[Erc]:
-        """Some rows, without those that follow from another."""
-        distinct = dict.fromkeys(self._by_row[row] for row in self.strongest(rows))
+        """ERCs that say what some rows say. Of many rows, those that follow are left out."""
+        kept = self.strongest(rows) if rows.bit_count() > _FEW else members(rows & self.demanding)
+        distinct = dict.fromkeys(map(self._by_row.__getitem__, kept))
         return [Erc(w, l, self.size) for w, l in distinct]
 
     def entailed(self, erc: Erc, rows: RowSet) -> RowSet:
         """The rows that follow from ``erc`` by W-extension and L-retraction (Prince 2002)."""
         for column in members(erc.w):
             rows &= self.w[column]
-        for column in members(~erc.l & (1 << self.size) - 1):
-            rows ^= rows & self.l[column]
+        for column, loses in enumerate(self.l):
+            if (with_l := rows & loses) and not erc.l >> column & 1:
+                rows ^= with_l
         return rows
 
     def sparsest(self, rows: RowSet, ignored: ColumnSet = 0) -> int:
         """A row whose Ws, outside the columns ``ignored``, properly include no other row's."""
-        for column in members((1 << self.size) - 1 ^ ignored):
-            if without_w := rows ^ (rows & self.w[column]):
-                rows = without_w
+        for column, wins in enumerate(self.w):
+            if (with_w := rows & wins) and with_w != rows and not ignored >> column & 1:
+                rows ^= with_w
         return lowest(rows)
 
     def strongest(self, rows: RowSet) -> list[int]:
