@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+import numpy as np
+
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Strata
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.ercs.bias import BiasedDemotion, LowFaithfulnessDemotion
 from otsolve.ranking.ercs.demotion import demote
+from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.runtime.errors import require_choice
 
 Bias = Literal["none", "bcd", "lfcd"]
@@ -31,14 +34,21 @@ def rank(data: Tableaux | ErcSet, *, bias: Bias = "none") -> Strata:
     found = examine(data)
     if found.order is None:
         return Strata(**found.verdict)
-    table, (rows, parses) = found.evidence.conditions.table, found.parsed()
+    rows, parses = found.parsed()
     if bias == "none":
-        strata, _ = demote(table, rows)
-    elif bias == "bcd":
-        strata = BiasedDemotion(table, faithful).strata(rows)
+        strata, _ = demote(found.evidence.conditions.table, rows)
     else:
-        violations = data.dense if isinstance(data, Tableaux) else None
-        strata = LowFaithfulnessDemotion(table, faithful, violations).strata(rows)
+        strata = _biased_strata(found.evidence.with_parses(rows), bias, faithful)
     name = data.constraints.names.__getitem__
     named = tuple(tuple(map(name, stratum)) for stratum in strata)
     return Strata(**found.verdict, strata=named, parses=parses)
+
+
+def _biased_strata(evidence: Evidence, bias: Bias, faithful: list[bool]) -> list[list[int]]:
+    data, table = evidence.data, evidence.conditions.table
+    if bias == "bcd":
+        return BiasedDemotion(table, faithful, evidence.observed).strata()
+    violations = None
+    if isinstance(data, Tableaux):  # the losers are all the candidates of the observed inputs
+        violations = np.asfortranarray(data.dense[np.unique(evidence.losers)])
+    return LowFaithfulnessDemotion(table, faithful, evidence.observed, violations).strata()

@@ -37,13 +37,26 @@ class Evidence:
     @classmethod
     def of(cls, data: Tableaux | ErcSet, forms: Sequence[int] | None = None) -> Self:
         """The evidence of some ERCs, or of the given overt forms (by default, those observed)."""
-        a_priori = a_priori_ercs(data.constraints)
         if isinstance(data, ErcSet):
-            return cls(data, Conditions.of([*data.ercs, *a_priori], len(data.constraints)))
+            ercs = [*data.ercs, *a_priori_ercs(data.constraints)]
+            return cls(data, Conditions.of(ercs, len(data.constraints)))
         form_of = data.forms.of
         wanted = data.forms.frequencies[form_of] if forms is None else np.isin(form_of, forms)
-        winners, losers, choices = _pairs(data, wanted.nonzero()[0])
-        table = pair_table(data.dense, winners, losers, a_priori)
+        return cls._of_pairs(data, *_pairs(data, wanted.nonzero()[0]))
+
+    def with_parses(self, rows: RowSet) -> "Evidence":
+        """The evidence if the parses in these rows were observed, each against all its rivals."""
+        data = self.data
+        if isinstance(data, ErcSet) or not self.conditions.choices:
+            return self
+        parses = np.unique(self.winners[members(rows & self.observed)])
+        return self._of_pairs(data, *winner_loser_pairs(data.starts, parses, len(data.constraints)))
+
+    @classmethod
+    def _of_pairs(
+        cls, data: Tableaux, winners: Ints, losers: Ints, choices: tuple[Choice, ...] = ()
+    ) -> Self:
+        table = pair_table(data.dense, winners, losers, a_priori_ercs(data.constraints))
         required = (1 << table.height) - 1 - sum(map(sum, choices))
         return cls(data, Conditions(table, required, choices), winners, losers)
 
