@@ -100,9 +100,12 @@ def _entailed_dominations(conditions: Conditions, witness: list[int]) -> Iterato
     """The pairs of columns whose order is the same in every ranking as in ``witness``."""
     table = conditions.table
     if not conditions.choices:
-        for high in filter(table.w.__getitem__, range(table.size)):
-            _, residue = demote(table, conditions.required, withheld=1 << high)
-            yield from ((high, low) for low, loses in enumerate(table.l) if loses & residue)
+        undecided = conditions.required & table.demanding
+        for high in witness:
+            if undecided & table.w[high]:  # or else it decides no row, and could go to the bottom
+                undecided &= ~table.w[high]
+                _, residue = demote(table, conditions.required, withheld=1 << high)
+                yield from ((high, low) for low, loses in enumerate(table.l) if loses & residue)
         return
     untested = set(combinations(witness, 2))
     with open_engine(conditions) as engine:
