@@ -6,6 +6,7 @@ from random import Random
 from otsolve import Candidate, Domination, Erc, ErcSet, Tableau, Tableaux
 
 NAMES = "ABCDEFG"
+ENGINES = ["sat", "cp-sat", "demotion"]
 
 
 def random_tableaux(seed, most_constraints=6):

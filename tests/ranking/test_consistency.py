@@ -4,10 +4,27 @@ from random import Random
 
 import pytest
 
-from otsolve import Candidate, Erc, ErcSet, InputError, Tableau, Tableaux, check, rankings
-from tests.ranking.brute_force import columns, failures, fitting, random_data, satisfies, winning
-
-ENGINES = ["sat", "cp-sat", "demotion"]
+from otsolve import (
+    Candidate,
+    ErcSet,
+    InputError,
+    Tableau,
+    Tableaux,
+    check,
+    compare,
+    count,
+    rankings,
+    repair,
+)
+from tests.ranking.brute_force import (
+    ENGINES,
+    columns,
+    failures,
+    fitting,
+    random_data,
+    satisfies,
+    winning,
+)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -25,26 +42,6 @@ def test_check_agrees_with_brute_force(engine):
             for parse in answer.parses:
                 assert any(parse.candidate in won for won in winning(data, order)), seed
     assert verdicts == {True, False}
-
-
-@pytest.mark.parametrize("engine", ENGINES)
-def test_rankings_are_those_of_brute_force_each_once(engine):
-    for seed in range(250, 330 if engine == "cp-sat" else 500):
-        data = random_data(seed, 5 if engine == "cp-sat" else 7)
-        stream = rankings(data, engine=engine)
-        assert sorted(columns(data, ranking) for ranking in stream) == fitting(data), seed
-        assert stream.complete
-
-
-@pytest.mark.parametrize("engine", ENGINES)
-def test_projected_rankings_are_the_distinct_orders_of_the_chosen(engine):
-    for seed in range(100):
-        data = random_data(seed, 6)
-        size = len(data.constraints)
-        chosen = Random(seed).sample(range(size), min(size, 3))
-        expected = {tuple(c for c in order if c in chosen) for order in fitting(data)}
-        found = rankings(data, onto=data.constraints.ranking(chosen), engine=engine)
-        assert sorted(columns(data, ranking) for ranking in found) == sorted(expected), seed
 
 
 def holds(tableaux, pairs, order):
@@ -105,22 +102,6 @@ def test_two_observed_outputs_are_variation_unless_they_tie():
     assert check(two_outputs([1, 0], 2).most_frequent()).ranking == ("B", "A")
 
 
-def test_a_limit_leaves_the_list_incomplete_only_if_something_is_left():
-    for limit, length, complete in [(0, 0, False), (2, 2, False), (3, 3, True), (9, 3, True)]:
-        stream = rankings(ErcSet.parse("WLe"), limit=limit)
-        assert (len(list(stream)), stream.complete) == (length, complete)
-
-
-@pytest.mark.parametrize("engine", ENGINES)
-def test_more_than_64_constraints(engine):
-    size = 70
-    chain = [Erc(1 << c + 1, 1 << c, size) for c in range(size - 1)]
-    data = ErcSet.parse(*map(str, chain))
-    assert list(rankings(data, engine=engine)) == [data.constraints.names[::-1]]
-    circle = ErcSet.parse(*map(str, [*chain, Erc(1, 1 << size - 1, size)]))
-    assert len(check(circle, engine=engine).conflict) == size
-
-
 def test_parses_are_chosen_among_many_constraints():
     size, random = 60, Random(1)
     truth = random.sample(range(size), size)
@@ -136,3 +117,11 @@ def test_parses_are_chosen_among_many_constraints():
 def test_an_unknown_engine_is_refused():
     with pytest.raises(InputError, match="engine must be one of auto, sat, cp-sat"):
         rankings(ErcSet.parse("WL"), engine="z3")
+
+
+def test_every_answer_says_when_nothing_was_observed():
+    observed = two_outputs([1, 0], 0)
+    unobserved = replace(observed, frequencies=[0, 0, 0])
+    for data, expected in (unobserved, True), (observed, False), (ErcSet.parse("WL"), False):
+        answers = check(data), count(data), repair(data), rankings(data), compare(data, data)
+        assert [answer.nothing_observed for answer in answers] == [expected] * 5

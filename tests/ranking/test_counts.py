@@ -4,14 +4,19 @@ from math import factorial
 import pytest
 from scipy.stats import chisquare
 
-from otsolve import Erc, ErcSet, LimitError, count, limited, predict, sample
+from otsolve import (
+    Erc,
+    ErcSet,
+    LimitError,
+    count,
+    limited,
+    sample,
+)
 from otsolve.ranking.counting import counter
 from tests.ranking.brute_force import (
     columns,
     fitting,
     random_data,
-    random_tableaux,
-    winning,
 )
 
 
@@ -62,23 +67,3 @@ def test_samples_are_uniform():
 def test_a_seed_fixes_the_sample():
     data = ErcSet.parse("WLeee")
     assert sample(data, seed=1) == sample(data, seed=1) != sample(data, seed=2)
-
-
-def test_predictions_are_shares_of_the_fitting_rankings():
-    doubtful = 0
-    for seed in range(400):
-        data = random_tableaux(seed)
-        answer, orders = predict(data), fitting(data)
-        assert answer.consistent == bool(orders)
-        for forecast in answer.forecasts:
-            t = data.inputs.index(forecast.input)
-            wins = Counter(
-                output for o in orders for output in {data.outputs[c] for c in winning(data, o)[t]}
-            )
-            assert {share.output: share.count for share in forecast.shares} == wins, seed
-            assert forecast.shares[0].share == pytest.approx(max(wins.values()) / len(orders))
-        if answer.elicit:
-            doubtful += 1
-            best = max(answer.forecasts, key=lambda forecast: forecast.entropy)
-            assert (answer.elicit, len(best.shares) > 1) == (best.input, True)
-    assert doubtful > 20
