@@ -23,6 +23,7 @@ CASES = [
     Case(otsolve.basis, (CV,), {"kind": "mib"}, ["basis", FILE, "--kind", "mib"]),
     Case(otsolve.dominations, (CV,), {}, ["dominations", FILE]),
     Case(otsolve.rankings, (CV,), {}, ["rankings", FILE]),
+    Case(otsolve.rankings, (CV,), {"engine": "cp-sat"}, ["rankings", FILE, "--engine", "cp-sat"]),
     Case(
         otsolve.rankings,
         (CV,),

@@ -1,7 +1,7 @@
 """Answers to questions about the rankings that fit observed data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from otsolve.model.constraints import Domination
@@ -93,7 +93,7 @@ class Check(Verdict):
 
     ranking: Ranking | None = None
     parses: tuple[Parse, ...] = ()
-    engine: EngineName
+    engine: EngineName | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -243,7 +243,7 @@ class Repair(Result):
 class Rankings(Result):
     """A stream of rankings, gathered for display, and the engine that found them."""
 
+    engine: EngineName | None = field(default=None, kw_only=True)
+    nothing_observed: bool = field(default=False, kw_only=True)
     rankings: tuple[Ranking, ...]
     complete: bool
-    engine: EngineName | None = None
-    nothing_observed: bool = False
