@@ -47,7 +47,7 @@ class Operation:
         return GetMessageClass(self.method.input_type)
 
     @cached_property
-    def response_class(self) -> type[Message]:
+    def response_class(self) -> type[Any]:
         """The message that holds the result, or one page of a stream."""
         return GetMessageClass(self.method.output_type)
 
@@ -72,7 +72,7 @@ class Operation:
 
     def serialized(self, result: object) -> bytes:
         """The response that holds a ``result_type``."""
-        response = self.response_class()
+        response: Message = self.response_class()
         self.result.write(response, result)
         return response.SerializeToString()
 
