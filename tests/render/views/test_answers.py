@@ -141,3 +141,27 @@ def test_a_t_order_merges_equivalents_and_drops_what_follows():
     assert "ak → a, ik → i" in text_of(result)
     assert "In every language:\n  a → a" in text_of(result)
     assert len(result.to_pandas()) == sum(len(each.implies) for each in result.mappings)
+
+
+@pytest.mark.parametrize("a_priori", [(), "Max >> Dep"])
+@pytest.mark.parametrize(
+    "operation",
+    [
+        *VERDICTS,
+        otsolve.repair,
+        lambda data: otsolve.rankings(data).collect(),
+        lambda data: otsolve.compare(codas(tak="ta"), data),
+    ],
+)
+def test_data_with_no_winner_are_first_said_to_have_none(operation, a_priori):
+    text = text_of(operation(codas().declare(a_priori=a_priori)))
+    assert text.startswith("Nothing was observed")
+    assert "Consistent" not in text
+    assert "Nothing was observed" not in text_of(operation(codas(tak="ta")))
+
+
+@pytest.mark.parametrize(("engine", "name"), [("sat", "SAT"), ("cp-sat", "CP-SAT")])
+@pytest.mark.parametrize("data", [codas(tak="ta"), codas(tak="ta", pat="pat")])
+def test_the_engine_that_ran_is_named_last(data, engine, name):
+    assert text_of(otsolve.check(data, engine=engine)).endswith(f"\n\nEngine: {name}.")
+    assert text_of(otsolve.rankings(data, engine=engine).collect()).endswith(f"Engine: {name}.")

@@ -35,38 +35,43 @@ from otsolve.render.views.comparative import pair_table
 from otsolve.render.views.ranking.verdict import (
     answer,
     chosen_parses,
+    consistent,
     if_consistent,
+    if_unobserved,
     refutation,
     variation,
 )
 from otsolve.render.views.wording import counted
 
 _DIGITS_A_LINE = 80
+_ENGINES = {"sat": "SAT", "cp-sat": "CP-SAT", "demotion": "constraint demotion"}
 
 
 @view
-@if_consistent
 def _(result: Check) -> Document:
-    assert result.ranking is not None
-    return answer(
+    if result.ranking is None:
+        return _with_engine(refutation(result), result.engine)
+    document = answer(
         result,
         "Consistency",
-        Listing([str(result.ranking)], "Consistent. One ranking that fits:"),
+        Listing([str(result.ranking)], consistent(result, ".", "One ranking that fits:")),
         data_table(["rank", "constraint"], list(enumerate(result.ranking, 1))),
         *chosen_parses(result.parses),
     )
+    return _with_engine(document, result.engine)
 
 
 @view
 @if_consistent
 def _(result: Strata) -> Document:
     numbered = list(enumerate(result.strata, 1))
+    strata = counted(len(numbered), "stratum", "strata")
     return answer(
         result,
         "Stratified hierarchy",
         Listing(
             [f"{number}. {', '.join(stratum)}" for number, stratum in numbered],
-            f"Consistent, in {counted(len(numbered), 'stratum', 'strata')}, highest first:",
+            consistent(result, ",", f"in {strata}, highest first:"),
         ),
         data_table(
             ["stratum", "constraint"], [[n, name] for n, names in numbered for name in names]
@@ -114,7 +119,8 @@ def _(result: Rankings) -> Document:
         caption = f"Exactly {found} {'fits' if len(result.rankings) == 1 else 'fit'}:"
     else:
         caption = "Inconsistent: no ranking fits the data (otsolve check shows why)."
-    return Document("Rankings", _rankings(result.rankings, caption))
+    blocks = [*if_unobserved(result), *_rankings(result.rankings, caption)]
+    return _with_engine(Document("Rankings", blocks), result.engine)
 
 
 @view
@@ -154,7 +160,9 @@ def _(result: Weighting) -> Document:
     if result.weights is None:
         return _no_weights(result)
     heaviest = sorted(result.weights.items(), key=lambda item: -item[1])
-    caption = "Consistent. Under these weights each winner beats each loser by at least 1:"
+    caption = consistent(
+        result, ".", "Under these weights each winner beats each loser by at least 1:"
+    )
     table = Table(["constraint", "weight"], heaviest, caption, main=True)
     return answer(result, "Harmonic Grammar weights", table, *chosen_parses(result.parses))
 
@@ -185,6 +193,8 @@ def _(result: Comparison) -> Document:
         (False, True): "The second entails the first, which allows more rankings.",
         (False, False): "Neither entails the other.",
     }[result.entails, result.entailed]
+    if result.nothing_observed:
+        headline = f"Nothing was observed in at least one of the two. {headline}"
     witnesses = {"first": result.only_first, "second": result.only_second}
     return Document(
         "Comparison",
@@ -206,7 +216,7 @@ def _(result: Repair) -> Document:
     if result.cost != size:
         aside += f", with a total frequency of {result.cost:,.12g}"
     if not size:
-        headline = "Consistent: nothing needs to be set aside."
+        headline = consistent(result, ":", "nothing needs to be set aside.")
     elif result.optimal:
         headline = f"Set aside {aside}. No smaller repair makes the rest consistent."
     else:
@@ -220,9 +230,15 @@ def _(result: Repair) -> Document:
         rows = Lazy(result.observations, lambda o: [o.input, o.output, o.count, str(o.row or "")])
         table = Table(["input", "output", "frequency", "row"], rows, shown=bool(size))
     ranking = Listing([str(result.ranking)], f"One ranking that fits{' the rest' * bool(size)}:")
-    return Document("Repair", [Paragraph(headline), table, ranking])
+    return Document("Repair", [*if_unobserved(result), Paragraph(headline), table, ranking])
 
 
 def _rankings(rankings: Sequence[Ranking], caption: str) -> list[Block]:
     ranks = [str(rank) for rank in range(1, len(rankings[0]) + 1)] if rankings else []
     return [Listing(Lazy(rankings, str), caption), data_table(ranks, rankings)]
+
+
+def _with_engine(document: Document, engine: str | None) -> Document:
+    if engine is None:
+        return document
+    return replace(document, blocks=[*document.blocks, Paragraph(f"Engine: {_ENGINES[engine]}.")])

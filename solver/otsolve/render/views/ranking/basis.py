@@ -25,7 +25,7 @@ from otsolve.render.views.comparative import (
     source,
 )
 from otsolve.render.views.ranking.hasse import hasse_diagram
-from otsolve.render.views.ranking.verdict import answer, chosen_parses, if_consistent
+from otsolve.render.views.ranking.verdict import answer, chosen_parses, consistent, if_consistent
 from otsolve.render.views.reduction import transitive_reduction
 from otsolve.render.views.wording import counted
 
@@ -58,12 +58,12 @@ def _basis(result: Basis) -> Iterator[Block]:
     if ercs:
         yield Listing(
             Lazy(positions, lambda n: f"{n + 1}. {condition(ercs[n], names)}"),
-            f"Consistent, with {counted(len(ercs), 'ranking condition')}:",
+            consistent(result, ",", f"with {counted(len(ercs), 'ranking condition')}:"),
         )
         yield from map(Paragraph, notes)
         yield comparative_table(names, ercs, ["ERC"], lambda n: [n + 1], marked_columns(ercs))
     else:
-        yield Paragraph("Consistent, with no ranking conditions: every ranking fits.")
+        yield Paragraph(consistent(result, ",", "with no ranking conditions: every ranking fits."))
     yield hasse_diagram(names, ercs, *notes)
     if support := flattened(positions, lambda n: result.ercs[n].support, supported):
         yield Table(["ERC", "follows from"], support)

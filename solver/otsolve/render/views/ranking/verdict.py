@@ -7,12 +7,17 @@ from functools import reduce, wraps
 from operator import or_
 from typing import TypeVar
 
-from otsolve.model.results.ranking import Outputs, Pair, Parse, Verdict
+from otsolve.model.results.ranking import Outputs, Pair, Parse, Rankings, Repair, Verdict
 from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Table
 from otsolve.render.views.comparative import pair_table
 from otsolve.render.views.wording import counted, some_of
 
 V = TypeVar("V", bound=Verdict)
+
+_NOTHING_OBSERVED = (
+    "Nothing was observed: no input has a winner, so the data say nothing about the grammar (mark "
+    "the winners in the file, or add --data FILE)."
+)
 
 
 def if_consistent(describe: Callable[[V], Document]) -> Callable[[V], Document]:
@@ -21,8 +26,20 @@ def if_consistent(describe: Callable[[V], Document]) -> Callable[[V], Document]:
 
 
 def answer(result: Verdict, title: str, *blocks: Block) -> Document:
-    """The document of consistent data: ``blocks``, and then what qualifies them."""
-    return Document(title, [*blocks, *caveats(result)])
+    """The document of a verdict: ``blocks``, and then what qualifies them."""
+    return Document(title, [*if_unobserved(result), *blocks, *caveats(result)])
+
+
+def if_unobserved(result: Verdict | Repair | Rankings) -> list[Paragraph]:
+    """The opening of an answer about tableaux that have no winner at all."""
+    return [Paragraph(_NOTHING_OBSERVED)] if result.nothing_observed else []
+
+
+def consistent(result: Verdict | Repair, joint: str, finding: str) -> str:
+    """A finding, after the word "Consistent" if there were data to be consistent."""
+    if result.nothing_observed:
+        return finding[0].upper() + finding[1:]
+    return f"Consistent{joint} {finding}"
 
 
 def refutation(result: Verdict) -> Document:
@@ -94,7 +111,7 @@ def caveats(result: Verdict) -> Iterator[Block]:
             f"{counted(len(ties), 'tie')}: no constraint tells the winner, or one parse of it, "
             "from an unobserved output, so those two win or lose together.",
         )
-    if unobserved := result.unobserved:
+    if (unobserved := result.unobserved) and not result.nothing_observed:
         yield Paragraph(
             f"No output is observed for {counted(len(unobserved), 'input')}, so nothing is learned "
             f"from {'it' if len(unobserved) == 1 else 'them'}: {some_of(unobserved)}."
