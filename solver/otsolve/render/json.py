@@ -11,7 +11,7 @@ import orjson
 from otsolve.model.erc import Erc
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, OtsolveError
 
 _OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
@@ -25,7 +25,9 @@ def to_json(value: object) -> str:
     try:
         return orjson.dumps(value, _plain, _OPTIONS).decode()
     except orjson.JSONEncodeError as error:  # which wraps whatever _plain raises, a limit too
-        raise error.__cause__ or InputError(f"JSON cannot hold this result: {error}") from None
+        if isinstance(error.__cause__, OtsolveError):
+            raise error.__cause__ from None
+        raise InputError(f"JSON cannot hold this result: {error}") from None
 
 
 def _plain(value: Any) -> object:
