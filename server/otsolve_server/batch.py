@@ -8,7 +8,7 @@ from otsolve_proto.codec import encode
 from otsolve_proto.operations import BATCH
 from otsolve_proto.status import Failure
 from otsolve_proto.v1 import service_pb2 as pb
-from otsolve_server.frames import SPLIT, Job
+from otsolve_server.jobs import SPLIT, Job
 from otsolve_server.scheduler import Recipient, Scheduler
 
 

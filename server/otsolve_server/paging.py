@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable
 
-from otsolve_server.frames import Update
+from otsolve_server.jobs import Update
 
 PAGE_BYTES = 256_000
 _LINGER_SECONDS = 0.05

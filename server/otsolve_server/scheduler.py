@@ -11,18 +11,18 @@ operations are pure: the second run skips what the first one sent.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AsyncExitStack, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 from otsolve.runtime.errors import LimitError
 from otsolve_proto.status import Failure
-from otsolve_server.frames import Done, Job, Update
+from otsolve_server.jobs import Done, Job, Update
 from otsolve_server.settings import Settings
 from otsolve_server.workers import Pool, Worker
 
-_SHORT_SECONDS = 0.25
-"""Processor time that a job may have in the short lane."""
+_SHORT_CPU = 0.25
+"""Seconds of processor time that a job may have in the short lane."""
 _STALLED_SECONDS = 1.0
 """A caller that takes no response for this long has stopped reading."""
 _MOST_STALLED = 1000
@@ -66,12 +66,13 @@ class _Relay:
 
     async def run(self, worker: Worker) -> Done | Failure:
         """How the job ends. Cancelling this leaves a response that is being sent on its way."""
-        worker.begin(self.job)
-        while isinstance(report := await worker.report(), Update):
+        report = await worker.report(self.job)
+        while isinstance(report, Update):
             self.job = replace(self.job, skip=self.job.skip + report.pieces)
             self.sending = asyncio.ensure_future(self._send(report.response))
             await asyncio.wait([self.sending])
             self.sending.result()
+            report = await worker.report()
         return report
 
 
@@ -132,21 +133,19 @@ class Scheduler:
         self, relay: _Relay, recipient: Recipient, lane: _Lane
     ) -> Done | Failure | None:
         """How a job ends, or None if it has to give up its worker."""
-        with ExitStack() as stay:
+        async with AsyncExitStack() as stack:
+            stay = stack.enter_context(ExitStack())
             await lane.enter(recipient.origin, stay)
-            worker = await self._pool.take()
+            worker = await stack.enter_async_context(self._pool.lend())
             running = asyncio.create_task(relay.run(worker))
-            try:
-                while not (await asyncio.wait([running], timeout=_POLL_SECONDS))[0]:
-                    self._pool.enforce_limits(worker)
-                    outgrown = lane is self._short and worker.seconds() > _SHORT_SECONDS
-                    if outgrown or recipient in self._stalled:
-                        if self._long.room.locked():
-                            return None
-                        if lane is self._short:
-                            await self._long.take(stay)
-                            lane = self._long
-                return running.result()
-            finally:
-                running.cancel()
-                self._pool.release(worker)
+            stack.callback(running.cancel)
+            while not (await asyncio.wait([running], timeout=_POLL_SECONDS))[0]:
+                self._pool.enforce_limits(worker)
+                is_stalled = recipient in self._stalled
+                must_move = lane is self._short and (is_stalled or worker.seconds() > _SHORT_CPU)
+                if (is_stalled or must_move) and self._long.room.locked():
+                    return None
+                if must_move:
+                    lane = self._long
+                    await lane.take(stay)
+        return running.result()

@@ -11,7 +11,7 @@ from otsolve.runtime.errors import DeadlineError, OtsolveError, ServerError
 from otsolve_proto.operations import BATCH, SERVICE
 from otsolve_proto.status import DETAILS_KEY, Failure
 from otsolve_server.batch import run_batch
-from otsolve_server.frames import Job
+from otsolve_server.jobs import Job
 from otsolve_server.journal import CallRecord, Journal
 from otsolve_server.scheduler import Recipient, Scheduler
 

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import sys
-from contextlib import aclosing
+from contextlib import closing
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -43,7 +43,7 @@ async def serve(
     if metrics:
         metrics = journal.publish(metrics, lambda: scheduler.calls, pool.__len__)
 
-    async with aclosing(pool):
+    with closing(pool):
         await pool.replenish()
         upkeep = asyncio.create_task(pool.keep_up())
         signals = _stop_signals()

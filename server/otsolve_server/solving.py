@@ -18,7 +18,7 @@ from otsolve_proto.codec import encode
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, Operation
 from otsolve_proto.status import Failure
 from otsolve_proto.v1 import service_pb2 as pb
-from otsolve_server.frames import SPLIT, Done, Job, Update
+from otsolve_server.jobs import SPLIT, Done, Job, Update
 from otsolve_server.paging import paginate
 from otsolve_server.settings import MEGABYTE, Settings
 

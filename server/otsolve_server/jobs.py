@@ -1,16 +1,8 @@
 """What passes between the server and its own workers. Callers' bytes travel inside, unread."""
 
-import pickle
 from dataclasses import dataclass
-from struct import Struct
 
 from otsolve_proto.status import Failure
-
-HEADER = Struct("<Q")
-"""The length of the pickle that follows."""
-
-READY = b"!"
-"""What a worker sends first, once it has loaded the solvers."""
 
 SPLIT = "Split"
 """The job of cutting a batch into smaller batches."""
@@ -44,9 +36,3 @@ class Done:
 
 
 Report = Update | Done | Failure
-
-
-def framed(frame: Job | Report) -> bytes:
-    """A frame as it is sent."""
-    body = pickle.dumps(frame, pickle.HIGHEST_PROTOCOL)
-    return HEADER.pack(len(body)) + body
