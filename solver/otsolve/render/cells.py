@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Literal
 
+from otsolve.render.digits import to_decimal
 from otsolve.render.document import Cell, Table
 
 _DECIMALS = 3
@@ -46,7 +46,7 @@ def integer(number: int) -> str:
     >>> integer(40320), integer(math.factorial(2000))
     ('40,320', '3.316e+5735')
     """
-    return f"{number:,}" if abs(number) < 10**_MOST_DIGITS else f"{Decimal(number):.3e}"
+    return f"{number:,}" if abs(number) < 10**_MOST_DIGITS else f"{to_decimal(number):.3e}"
 
 
 def columns_of(table: Table) -> list[Column]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
-from decimal import Decimal
 from functools import cache
 from typing import Any
 
@@ -11,6 +10,7 @@ import orjson
 from otsolve.model.erc import Erc
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
+from otsolve.render.digits import to_decimal
 from otsolve.runtime.errors import InputError, OtsolveError
 
 _OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
@@ -52,7 +52,7 @@ def _converter(kind: type[Any]) -> Callable[[Any], object]:
     def convert(record: object) -> object:
         plain = {name: getattr(record, name) for name in names}
         for name in big:
-            plain[name] = str(Decimal(plain[name]))  # str() refuses more than 4,300 digits
+            plain[name] = str(to_decimal(plain[name]))
         return plain
 
     return convert

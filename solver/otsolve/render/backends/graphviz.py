@@ -14,7 +14,7 @@ _MOST_ARROWS_AT_FULL_EFFORT = 100
 _NOTE_WIDTH = 90
 _TEXT = 'fontname="DejaVu Sans,Arial,sans-serif"'
 _STYLE = (
-    f"graph [{_TEXT}, fontsize=8, nodesep=0.2, ranksep=0.35]",
+    f"graph [{_TEXT}, fontsize=8, margin=0, nodesep=0.2, ranksep=0.35]",
     f'node [{_TEXT}, fontsize=10, shape=box, style="rounded,filled", fillcolor="#f3f6f9"]',
     'node [width=0, height=0, margin="0.09,0.05", penwidth=0.8]',
     "edge [arrowsize=0.6, penwidth=0.8]",

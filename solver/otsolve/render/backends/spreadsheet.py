@@ -1,9 +1,9 @@
 """The tables of a document as CSV or as a workbook, with their numbers unrounded."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from otsolve.formats.tables import grid_writer
+from otsolve.render.digits import to_decimal
 from otsolve.render.document import Cell, Document, Table
 
 _EXACT_IN_A_SPREADSHEET = 10**15
@@ -33,5 +33,5 @@ def _grid(table: Table) -> Iterator[Sequence[Cell]]:
 def _exact(cell: Cell) -> Cell:
     """A count that a spreadsheet would round goes in as its digits."""
     if isinstance(cell, int) and abs(cell) >= _EXACT_IN_A_SPREADSHEET:
-        return str(Decimal(cell))
+        return str(to_decimal(cell))
     return cell

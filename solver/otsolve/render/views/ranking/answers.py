@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import (
@@ -20,6 +19,7 @@ from otsolve.model.results.ranking import (
 )
 from otsolve.render.cells import integer
 from otsolve.render.describe import view
+from otsolve.render.digits import to_decimal
 from otsolve.render.document import (
     Block,
     Cell,
@@ -82,7 +82,7 @@ def _(result: Strata) -> Document:
 
 @view
 def _(result: Count) -> Document:
-    count, total = Decimal(result.count), Decimal(result.total)
+    count, total = to_decimal(result.count), to_decimal(result.total)
     data = data_table(["count", "total"], [[result.count, result.total]])
     if not result.consistent:
         conflict = refutation(result)
