@@ -22,33 +22,43 @@ from otsolve_client.cli.options import (
     stack,
 )
 
-_Setting = tuple[str, float]
-"""A constraint's name and its number, or no name and a number for all of them."""
+_FOR_EACH = "sigma2", "mu", "lower", "upper"
+"""The settings that a single constraint may have for itself."""
 
 
-_number: Callable[[Any], Any] = click.FLOAT
+@dataclass(frozen=True)
+class _Setting:
+    """The numbers given for all constraints, and those given for one by its name."""
+
+    general: list[float]
+    named: dict[str, float]
 
 
-def _parse(value: str) -> list[_Setting]:
-    """``NAME=X``, or ``X``, or several such numbers with commas between."""
-    if "=" in value:
-        return [Assignment(click.FLOAT).convert(value, None, None)]
-    numbers = value.split(",")
-    if any(re.fullmatch(r"\s*0\d+", number) for number in numbers[1:]):
-        raise click.BadParameter(f'write "{value}" without separators of thousands')
-    return [("", _number(number)) for number in numbers]
+def _parse(context: click.Context, option: click.Parameter, values: list[str]) -> _Setting | None:
+    """Each value is ``NAME=X``, or ``X``, or several such numbers with commas between."""
+    general, named = list[float](), []
+    for value in values:
+        if "=" in value and option.name not in _FOR_EACH:
+            raise click.BadParameter("it takes a number for all constraints, not NAME=X")
+        if "=" in value:
+            named.append(Assignment(click.FLOAT).convert(value, option, context))
+        elif re.search(r",\s*0\d+(,|$)", value):
+            raise click.BadParameter(f'write "{value}" without separators of thousands')
+        else:
+            general += (click.FLOAT.convert(number, option, context) for number in value.split(","))
+    return _Setting(general, one_each(named, option.opts[0])) if values else None
 
 
 @dataclass(frozen=True)
 class PriorOptions:
     """What the user said about the prior, to be laid over whatever holds by default."""
 
-    sigma2: tuple[list[_Setting], ...]
-    mu: tuple[list[_Setting], ...]
-    bias: tuple[list[_Setting], ...]
-    l1: tuple[list[_Setting], ...]
-    lower: tuple[list[_Setting], ...]
-    upper: tuple[list[_Setting], ...]
+    sigma2: _Setting | None
+    mu: _Setting | None
+    bias: _Setting | None
+    l1: _Setting | None
+    lower: _Setting | None
+    upper: _Setting | None
     negative: bool
     fixed: dict[str, float]
     priors: str | None
@@ -69,30 +79,20 @@ class PriorOptions:
         if self.priors:
             filed = read_priors(self.priors, spread=self.priors_give, encoding=encoding)
         changes: dict[str, Any] = {"fixed": {**default.fixed, **self.fixed}}
-        for name in "sigma2", "mu", "lower", "upper":
-            field = f"{name}_of"
-            named = one_each(((c, x) for c, x in self._settings(name) if c), f"--{name}")
-            changes[field] = {**getattr(default, field), **getattr(filed, field), **named}
-        for name in "bias", "l1":
-            if any(constraint for constraint, _ in self._settings(name)):
-                raise click.UsageError(f"--{name} takes a number for all constraints, not NAME=X")
+        for name in _FOR_EACH:
+            field, typed = f"{name}_of", getattr(self, name) or _Setting([], {})
+            changes[field] = {**getattr(default, field), **getattr(filed, field), **typed.named}
         general = self._general()
         if self.negative:
             if "lower" in general:
                 raise click.UsageError("--negative has no effect: --lower sets the least weight")
             changes["lower"] = -math.inf
-        choices: list[dict[str, Any]] = [
-            dict(zip(general, values, strict=True)) for values in product(*general.values())
-        ]
+        choices = (dict(zip(general, values, strict=True)) for values in product(*general.values()))
         return [replace(default, **changes | choice) for choice in choices]
 
-    def _settings(self, name: str) -> list[_Setting]:
-        return [setting for given in getattr(self, name) for setting in given]
-
     def _general(self) -> dict[str, list[float]]:
-        names = "sigma2", "mu", "bias", "l1", "lower", "upper"
-        given = {name: [x for c, x in self._settings(name) if not c] for name in names}
-        return {name: values for name, values in given.items() if values}
+        settings = vars(self).items()
+        return {name: s.general for name, s in settings if isinstance(s, _Setting) and s.general}
 
 
 def search_options(operation: Callable[..., Any]) -> Decorator:
@@ -118,10 +118,8 @@ def with_prior(shown: Prior) -> Decorator:
     """
 
     def setting(name: str, text: str, metavar: str = "[NAME=]X") -> Decorator:
-        described = f"{text}  [default: {getattr(shown, name):g}]"
-        return click.option(
-            f"--{name}", type=_parse, multiple=True, metavar=metavar, help=described
-        )
+        text += f"  [default: {getattr(shown, name):g}]"
+        return click.option(f"--{name}", multiple=True, callback=_parse, metavar=metavar, help=text)
 
     options = stack(
         setting("sigma2", "The variance of the Gaussian prior; inf for none."),

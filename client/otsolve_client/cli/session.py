@@ -25,7 +25,6 @@ from otsolve.runtime.stream import Stream
 from otsolve_client.cli.options import TO_WRITE, assignments, files_to_write, json_option, stack
 from otsolve_client.cli.output import Output
 from otsolve_client.cli.progress import progress_bars
-from otsolve_client.cli.status import say
 from otsolve_client.cli.watchdog import TimedStream, Watchdog
 
 if TYPE_CHECKING:

@@ -30,63 +30,49 @@ def report(session: Session, source: Source, mixture: bool) -> object:
 
     FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
     """
-    parts = _Parts(session)
+    parts = dict[str, Any](skipped={})
     if source.file and Path(source.file).suffix.lower() == ".toml":
         of_tableaux = *ABOUT_FILE, "encoding", "data_file", "most_frequent", "ercs", "a_priori"
         session.refuse("FILE is a project", "mixture", *of_tableaux)
-        parts.add("ur", otsolve.learn_urs, project_in(source.file, session))
+        project = project_in(source.file, session)
+        _add(parts, "ur", session.call, otsolve.learn_urs, project)
     else:
         _analyse(parts, source, mixture)
-    title = Path(source.file).name if source.file and source.file != "-" else "Report"
-    return Report(title, skipped=parts.skipped, **parts.found)
+    return Report(
+        Path(source.file).name if source.file and source.file != "-" else "Report", **parts
+    )
 
 
-class _Parts:
-    """The results so far, and the reasons for those that are missing."""
-
-    def __init__(self, session: Session) -> None:
-        self.found: dict[str, Any] = {}
-        self.skipped: dict[str, str] = {}
-        self._session = session
-
-    def add(self, name: str, operation: Callable[..., Any], *args: Any, **options: Any) -> Any:
-        """The result of an operation, or None if it is past a limit."""
-        return self._attempt(name, lambda: self._session.call(operation, *args, **options))
-
-    def add_typology(self, tableaux: otsolve.Tableaux) -> None:
-        """Gather the largest languages."""
-
-        def gather() -> object:
-            with limited(states=_STATES if limits().states == Limits.states else limits().states):
-                stream = self._session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES)
-                timed = self._session.in_time(stream)
-            return Typology.over(tableaux)(tuple(timed.take(None)), timed.complete)
-
-        self._attempt("typology", gather)
-
-    def _attempt(self, name: str, job: Callable[[], Any]) -> Any:
-        try:
-            self.found[name] = job()
-        except LimitError as error:
-            self.skipped[name] = str(error)
-        return self.found.get(name)
-
-
-def _analyse(parts: _Parts, source: Source, mixture: bool) -> None:
-    data = source.tableaux() if mixture else source.data()
+def _analyse(parts: dict[str, Any], source: Source, mixture: bool) -> None:
+    data, call = source.tableaux() if mixture else source.data(), source.session.call
     observed = isinstance(data, otsolve.ErcSet) or data.frequencies.any()
-    check = parts.add("check", otsolve.check, data) if observed else None
-    ranking = None if check is None else check.ranking
+    if observed:
+        _add(parts, "check", call, otsolve.check, data)
+    ranking = parts["check"].ranking if "check" in parts else None
     if ranking:
-        parts.add("count", otsolve.count, data)
-        parts.add("basis", otsolve.basis, data)
+        _add(parts, "count", call, otsolve.count, data)
+        _add(parts, "basis", call, otsolve.basis, data)
     if isinstance(data, otsolve.Tableaux):
         if ranking:
-            parts.add("evaluation", otsolve.evaluate, data, ranking=ranking)
-        if mixture or (source.data_file and check is not None and not ranking):
-            parts.add("mixture", otsolve.learn_mixture, data, source.observations())
+            _add(parts, "evaluation", call, otsolve.evaluate, data, ranking=ranking)
+        if mixture or (source.data_file and "check" in parts and not ranking):
+            _add(parts, "mixture", call, otsolve.learn_mixture, data, source.observations())
         if observed:
-            parts.add("maxent", otsolve.fit_maxent, data)
-        parts.add_typology(data)
-    if "evaluation" not in parts.found:
-        parts.found["data"] = data
+            _add(parts, "maxent", call, otsolve.fit_maxent, data)
+        _add(parts, "typology", _largest_languages, source.session, data)
+    if "evaluation" not in parts:
+        parts["data"] = data
+
+
+def _add(parts: dict[str, Any], name: str, job: Callable[..., Any], *args: Any, **kw: Any) -> None:
+    """Add a job's result to the fields of the report, or else the limit that it is past."""
+    try:
+        parts[name] = job(*args, **kw)
+    except LimitError as error:
+        parts["skipped"][name] = str(error)
+
+
+def _largest_languages(session: Session, tableaux: otsolve.Tableaux) -> object:
+    with limited(states=_STATES if limits().states == Limits.states else limits().states):
+        languages = session.in_time(session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES))
+    return Typology.over(tableaux)(tuple(languages.take(None)), languages.complete)
