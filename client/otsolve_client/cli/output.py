@@ -20,6 +20,8 @@ Gather = Callable[[tuple[Any, ...], bool], Result]
 _PAGES = ".txt", ".html", ".tex"
 _SUMMARY_ITEMS, _SUMMARY_CELLS = 100_000, 5_000_000
 """How much of a list is read for a summary. A ranking has a cell for each constraint."""
+_CELL_BYTES = 25
+"""About what a cell takes while a list is held and set as text."""
 _BATCH_ITEMS, _BATCH_CELLS = 1000, 100_000
 """How much of a list is printed at a time as JSON."""
 
@@ -75,7 +77,7 @@ class Output:
         else:
             whole = limit is not None or self.everything or self.destination
             summary = min(_SUMMARY_ITEMS, _SUMMARY_CELLS // width)
-            most = limits().cells // width if whole else summary
+            most = limits().bytes // (_CELL_BYTES * width) if whole else summary
             gathered = *first, *items.take(max(most - 1, 0))
             self.show(gather(gathered, items.complete))
             shown = len(gathered)

@@ -70,3 +70,10 @@ def test_a_list_is_the_same_json_whether_printed_in_batches_or_saved_whole(tmp_p
     printed = otsolve_json(*command)
     assert (len(printed["rankings"]), printed["complete"]) == (2520, True)
     assert printed == json.loads((tmp_path / "all.json").read_bytes())
+
+
+def test_a_list_that_is_held_whole_stops_at_the_limit_on_bytes(tmp_path):
+    path = tmp_path / "some.json"
+    done = otsolve("rankings", "--erc", "e" * 40, "-o", path, "--max", "bytes=100000")
+    saved = json.loads(path.read_bytes())
+    assert (done.exit_code, len(saved["rankings"]), saved["complete"]) == (3, 100, False)

@@ -11,11 +11,13 @@ from otsolve_client.cli.session import Session
 
 commands = Commands()
 
+_ENGINE = "The solver. auto chooses, and any other is obeyed or refused."
+
 offer(
     commands,
     otsolve.check,
     "Find a ranking that fits the data, or a minimal conflict.",
-    option_of(otsolve.check, "engine", help="The solver."),
+    option_of(otsolve.check, "engine", help=_ENGINE),
 )
 
 
@@ -41,7 +43,7 @@ offer(commands, otsolve.dominations, "List the dominations that hold in every ra
 @commands.command()
 @limit_option
 @click.option("--onto", multiple=True, metavar="NAMES", help="Order only these constraints.")
-@option_of(otsolve.rankings, "engine", help="The solver.")
+@option_of(otsolve.rankings, "engine", help=_ENGINE)
 @with_source(RANKED | Uses.ERCS)
 def rankings(session: Session, source: Source, onto: tuple[str, ...], **options: Any) -> object:
     """List the rankings that fit."""
