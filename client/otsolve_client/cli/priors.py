@@ -24,6 +24,7 @@ from otsolve_client.cli.options import (
 
 _FOR_EACH = "sigma2", "mu", "lower", "upper"
 """The settings that a single constraint may have for itself."""
+_number: Callable[[Any], Any] = click.FLOAT
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def _parse(context: click.Context, option: click.Parameter, values: list[str]) -
         elif re.search(r",\s*0\d+(,|$)", value):
             raise click.BadParameter(f'write "{value}" without separators of thousands')
         else:
-            general += (click.FLOAT.convert(number, option, context) for number in value.split(","))
+            general += map(_number, value.split(","))
     return _Setting(general, one_each(named, option.opts[0])) if values else None
 
 
@@ -90,7 +91,7 @@ class PriorOptions:
         choices = (dict(zip(general, values, strict=True)) for values in product(*general.values()))
         return [replace(default, **changes | choice) for choice in choices]
 
-    def _general(self) -> dict[str, list[float]]:
+    def _general(self) -> dict[str, list[Any]]:
         settings = vars(self).items()
         return {name: s.general for name, s in settings if isinstance(s, _Setting) and s.general}
 
