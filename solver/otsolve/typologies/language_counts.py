@@ -11,9 +11,9 @@ from heapq import heappop, heappush
 from math import factorial
 
 from otsolve.model.arrays import Ints
+from otsolve.model.bits import RowSet
 from otsolve.ranking.counting.counter import ORDINARY_SIZE, RankingCounter
 from otsolve.ranking.counting.placement import Placement
-from otsolve.ranking.ercs.table import RowSet
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 from otsolve.typologies.survivor_graph import SurvivorGraph, Survivors

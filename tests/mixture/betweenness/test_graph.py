@@ -105,3 +105,8 @@ def test_the_graph_is_drawn_with_its_split_nodes(tmp_path, kind, mark):
     assert otsolve("graph", *data, "-o", path).exit_code == 0
     assert mark in path.read_text()
     assert "speaker=north" in path.read_text()
+
+
+def test_only_a_networkx_graph_is_split():
+    with pytest.raises(InputError, match="NetworkX graph"):
+        split_graph({"a": ["b"]}, bool)

@@ -9,7 +9,7 @@ piece is smaller than what it came from, so the splitting ends.
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 
@@ -42,6 +42,7 @@ def split_graph(
     """
     import networkx as nx
 
+    require(isinstance(graph, nx.Graph), "graph", "a NetworkX graph")
     nodes = list(graph)
     place = {node: number for number, node in enumerate(nodes)}
     numbered: nx.Graph[int] = nx.empty_graph(len(nodes))
