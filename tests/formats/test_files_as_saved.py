@@ -62,7 +62,7 @@ WAYS = {
     "totals": CLEAN + "Total||1.5|3|2.5\n",
     "remarks": CLEAN.replace("Dep", "Dep|Notes").replace("1.5", "1.5|rare"),
     "negative throughout": "|||Onset|Dep\né|té|1||-1\n|é||−2|\nat|a|0.5|-1|\n|ta||0|-1.5\n",
-    "OT-Help's trailer": CLEAN + "[end of tableaux]\n[minimal weight]|1\n",
+    "OT-Help's trailer": CLEAN + "[end of tableaux]\n[noise]|1\n",
     "spaces": "input output p  Onset Dep\né té 1 0 1\né é 0 2 0\n at a 0.5 1 0\nat ta 0 0 1.5\n",
 }
 

@@ -75,7 +75,7 @@ def test_frames_that_pandas_read_from_files():
         (ARRAY, {"outputs": ["x"]}, "one for each candidate"),
         (ARRAY, {"constraints": ["A"]}, "candidates by constraints"),
         ([[np.nan]], {}, "not a finite number"),
-        ("cv.txt", {}, "must be numbers"),
+        ("cv.txt", {}, "data must be a table.*use read"),
     ],
 )
 def test_bad_data_are_refused(data, options, cause):

@@ -162,7 +162,7 @@ def test_a_priori_rankings_go_by_name(saved, text):
     ("text", "message"),
     [
         ("Max >> Dep\nMax >> Dpe\n", 'row 2: there is no constraint "Dpe" (did you mean "Dep"?)'),
-        ("Max >> Dep\nNC > Max\n", 'row 2: "NC > Max" ranks nothing'),
+        ("Max >> Dep\nNC\n", 'row 2: "NC" ranks nothing'),
         ("Max >> Dep\nDep >> Max\n", "the a priori rankings go in a circle"),
         ("|Max\nDep|2\n", 'row 2, column Max: "2" is not a ranking'),
         ("Max\n", "there are no rankings"),

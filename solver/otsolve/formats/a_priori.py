@@ -1,19 +1,18 @@
 """A priori rankings: lines such as ``Onset >> Dep``, or OTSoft's matrix."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 
 from otsolve.formats.tables import numbers
 from otsolve.formats.tables.grid import Grid, NoTableError
-from otsolve.formats.tables.header import TOP, is_subheader
+from otsolve.formats.tables.header import TOP
 from otsolve.formats.tables.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.ranking import OUTRANKS
 
-_NOTHING = re.compile(r"|#\s.*|#[^>≫»]*")  # a blank or a comment; a name may itself start with #
 _REMARK = re.compile(r"\s#\s+\w[^>≫»]*$")
 
 
@@ -25,14 +24,13 @@ def parse_chains(text: str, source: str, constraints: Constraints) -> tuple[Domi
     """
     if not OUTRANKS.search(text):
         return None
-    return _chains(enumerate(text.split("\n"), 1), source, constraints)
+    return tuple(_chains(Grid.of(([line] for line in text.split("\n")), source), constraints))
 
 
 def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ...]:
     """The dominations in a table. In a matrix, 1 puts the row's constraint above the column's."""
     if any(map(OUTRANKS.search, grid.texts)):
-        lines = (" ".join(grid.row(row)) for row in range(len(grid)))
-        return _chains(zip(grid.rows.tolist(), lines, strict=True), grid.source, constraints)
+        return tuple(_chains(grid, constraints))
     tables = map(grid.starting_at, range(min(len(grid), TOP)))
     if (table := next(filter(_heads_matrix, tables), None)) is None:
         raise NoTableError(
@@ -50,32 +48,20 @@ def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ..
     return tuple(Domination(higher[row], lower[column]) for row, column in np.argwhere(marks))
 
 
-def _chains(
-    lines: Iterable[tuple[int, str]], source: str, constraints: Constraints
-) -> tuple[Domination, ...]:
-    dominations = []
-    for row, text in lines:
-        line = _REMARK.sub("", text).strip(" \t,;")
+def _chains(grid: Grid, constraints: Constraints) -> Iterator[Domination]:
+    for row in range(len(grid)):
+        line = _REMARK.sub("", " ".join(grid.row(row))).strip(" \t,;")
         if line.startswith('"') and line.endswith('"'):  # as a spreadsheet saves a cell
             line = line[1:-1].replace('""', '"')
-        if not _NOTHING.fullmatch(line):
-            with naming(f"{source}, row {row}"):
-                dominations += [
-                    Domination(_name(given.higher, constraints), _name(given.lower, constraints))
-                    for given in Domination.chain(line)
-                ]
-    return tuple(dominations)
+        with naming(grid.place(row)):
+            yield from Domination.chain(line, constraints) if line else ()
 
 
 def _heads_matrix(table: Grid) -> bool:
     _, *names = table.row(0)
-    return len(table) > 1 and all(names) and is_subheader(names)
+    return len(table) > 1 and all(names) and any(map(numbers.is_text, names))
 
 
 def _cell_name(grid: Grid, row: int, column: int, constraints: Constraints) -> str:
     with naming(grid.place(row, column)):
-        return _name(grid.texts[grid.codes[row, column]], constraints)
-
-
-def _name(name: str, constraints: Constraints) -> str:
-    return constraints.names[constraints.index(name, "a_priori")]
+        return constraints.names[constraints.index(grid.row(row)[column], "a_priori")]

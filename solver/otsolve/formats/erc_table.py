@@ -5,32 +5,43 @@ and notes beside them. They are read as one.
 """
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
+from otsolve.formats.tables.choices import NO_CHOICES, Choices
 from otsolve.formats.tables.grid import Grid, NoTableError
-from otsolve.formats.tables.header import TOP, numbered, read_constraints, without_repeats, word
-from otsolve.formats.tables.notes import without_remarks
-from otsolve.formats.tables.numbers import looks_numeric
+from otsolve.formats.tables.header import TOP, column_names, numbered, read_constraints
+from otsolve.formats.tables.headings import headed, kinds
+from otsolve.formats.tables.marks import SIGNS
+from otsolve.formats.tables.notes import without_repeats
+from otsolve.formats.tables.numbers import is_combined, looks_numeric
+from otsolve.model.account import Account
 from otsolve.model.bits import pack
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
+from otsolve.runtime.errors import InputError
 from otsolve.runtime.limits import enforce
 
 _E, _W, _L = range(3)
 _MARKS = {"W": _W, "w": _W, "L": _L, "l": _L, "e": _E, "E": _E, "": _E}
 _PACKED = re.compile("(?!L+$)[WLe]{2,}")  # LL is more likely two light syllables
 _MARKLIKE = re.compile(r"[wleE]|\W*(\d+ )?[WL](\W+\d*)?")  # such as (W), W? and W 2
-_LABEL_WORD = re.compile("(erc|row|no)? ?#|label|name|erc|pair|input|winner|loser")
 
 
 def is_comparative(grid: Grid) -> bool:
     """Whether more rows end in W, L or e than in a count, remarks aside."""
-    votes = [_vote(grid.row(row)) for row in range(min(len(grid), 4 * TOP))]
+    rows = [grid.row(row) for row in range(min(len(grid), 4 * TOP))]
+    votes = list(map(_vote, rows))
+    if any(is_combined(cell) for cells in rows[1:] for cell in cells[1:]):
+        # A combination tableau has a winner, whose row has no W or L.
+        winners = [c for c in rows[1:] if not any(map(is_combined, c)) and not {"W", "L"} & set(c)]
+        if any(_vote(cells) < 0 or SIGNS.search("".join(cells)) for cells in winners):
+            return False
     return sum(votes[1:] or votes) > 0  # the first row may be names that look like either
 
 
-def parse_ercs(grid: Grid) -> ErcSet:
+def parse_ercs(grid: Grid, choices: Choices = NO_CHOICES) -> ErcSet:
     """The ERCs in a table. Without a header, the constraints are C1, C2 and so on.
 
     >>> parse_ercs(Grid.of([["", "Onset", "Dep"], ["ʔa ~ a", "W", "L"]], "example")).ercs
@@ -39,13 +50,19 @@ def parse_ercs(grid: Grid) -> ErcSet:
     grid = _unpacked(grid)
     first = _first_erc(grid)
     named = np.count_nonzero(grid.codes[:first, 1:], axis=1) + (grid.width == 1)
+    if choices.frequency or (choices.ignore and not named.any()):
+        option = "frequency" if choices.frequency else "ignore"
+        raise InputError(
+            f"{grid.source}: these ERCs have no such column (leave out --{option})", option
+        )
     if not named.any():
         return _without_header(grid.starting_at(first))
     top = int(named.argmax())
     table = grid.starting_at(top)
     header = table.row(0)
     marked = range(_label_width(table, first - top), table.width)
-    columns = numbered(header) or without_remarks(header, marked)
+    ignored = choices.columns(table.take([0]))[0] | {*headed(header, "remark")} & {*marked}
+    columns = [column for column in numbered(header) or marked if column not in ignored]
     if not columns:
         raise table.error(
             0, None, "there are no columns of W, L and e (add one for each constraint)"
@@ -53,7 +70,9 @@ def parse_ercs(grid: Grid) -> ErcSet:
     height = 1 + int(table.codes[1 : first - top, columns].any(axis=1).sum())
     head, body = table.parted(min(height, 3))
     constraints = read_constraints(head, body, columns)
-    return _ercs(constraints, without_repeats(body, head, columns), columns)
+    ercs = _ercs(constraints, without_repeats(body, head, columns), columns)
+    passed_over = (column_names(head, sorted(ignored)),) if ignored else ()
+    return replace(ercs, reading=Account(grid.source, passed_over=passed_over))
 
 
 def _vote(cells: list[str]) -> int:
@@ -86,7 +105,7 @@ def _unpacked(grid: Grid) -> Grid:
     marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(body), -1)
     codes = np.hstack([body.codes[:, :-1], marks])  # an ASCII character is its own code
     above = grid.codes[first - 1].tolist() if first else []
-    names = [code for code in above if code and not _LABEL_WORD.fullmatch(word(grid.texts[code]))]
+    names = [code for code in above if code and "erc" not in kinds(grid.texts[code])]
     if len(names) == len(cells[0]):
         codes = np.vstack([np.array([0] * (body.width - 1) + names, np.int32), codes])
     columns = tuple(map(str, range(1, codes.shape[1] + 1)))
@@ -118,7 +137,7 @@ def _label_width(table: Grid, first: int) -> int:
         cells = list(filter(None, sample.column(column)))
         # Past the first column a very short text is a mistyped mark, and must not pass for a label.
         marks = sum(bool(_MARKLIKE.fullmatch(c)) or (column > 0 and len(c) <= 2) for c in cells)
-        if name and 2 * marks >= len(cells) and not _LABEL_WORD.fullmatch(word(name)):
+        if name and 2 * marks >= len(cells) and "erc" not in kinds(name):
             return column
     return table.width
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from otsolve.formats import reading
-from otsolve.formats.tables.columns import Choices
+from otsolve.formats.tables.choices import Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
 from otsolve.formats.text import name_of, naming, read_bytes

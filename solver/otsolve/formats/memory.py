@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from otsolve.formats.observation_table import parse_observations
 from otsolve.formats.tableau_table import parse_tableaux
-from otsolve.formats.tables.candidates import as_penalties, check_parses, pool_trials
-from otsolve.formats.tables.columns import Choices
+from otsolve.formats.tableaux.candidates import TURNED, as_penalties, check_parses, pool_trials
+from otsolve.formats.tables.choices import Choices
 from otsolve.formats.tables.grid import Grid
+from otsolve.model.account import Account
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
 from otsolve.model.observation import Observation
@@ -51,16 +52,20 @@ def tableaux_from(
     ('a', 'ʔa')
     """
     names = None if constraints is None else Constraints.of(constraints)
-    if (grid := _grid(data)) is not None:
+    choices, grid = Choices(ignore, frequency), _grid(data)
+    require(grid is not None or not choices, "ignore and frequency", "given only with a table")
+    if grid is not None:
         given = constraints, inputs, outputs, frequencies
         require(
             all(g is None for g in given), "a table", "given alone, as its header names its parts"
         )
-        tableaux = parse_tableaux(Choices(ignore, frequency).apply(grid))
+        tableaux = parse_tableaux(grid, choices=choices)
     elif isinstance(data, Mapping):
         require(inputs is None and outputs is None, "inputs and outputs", "the keys of the dicts")
         tableaux = _of_dicts(data, names, frequencies)
     else:
+        listed = hasattr(data, "__len__") and not isinstance(data, str | bytes)
+        require(listed, "data", "a table, nested dicts or an array (for a file, use read)")
         tableaux = _of_array(_floats(data, "violations"), names, inputs, outputs, frequencies)
     if winners is None:
         return tableaux
@@ -126,7 +131,8 @@ def _of_array(
 ) -> Tableaux:
     shape = violations.shape
     require(len(shape) in (2, 3) and all(shape), "violations", "candidates by constraints")
-    violations = as_penalties(violations.reshape(-1, shape[-1]))
+    written = violations.reshape(-1, shape[-1])
+    violations = as_penalties(written)
     size, each = len(violations), shape[-2]
     tableau, place = np.divmod(np.arange(size), each)
     if inputs is not None and len(shape) == 3:
@@ -144,6 +150,10 @@ def _of_array(
         outputs=tuple(output_texts[code] for code in output_codes[rows].tolist()),
         violations=violations[rows],
         frequencies=counts[rows],
+        reading=Account(
+            winners="the frequencies given" if counts.any() else "",
+            assumed=() if violations is written else (TURNED,),
+        ),
     )
     check_parses(tableaux, output_codes[rows])
     return tableaux

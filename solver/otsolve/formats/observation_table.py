@@ -2,8 +2,9 @@
 
 from otsolve.formats.tables.counts import count_column, counts
 from otsolve.formats.tables.grid import Grid, NoTableError
-from otsolve.formats.tables.header import find_worded, require_names, roles, without_repeats
-from otsolve.formats.tables.notes import without_notes
+from otsolve.formats.tables.header import find_worded, require_names
+from otsolve.formats.tables.headings import label_columns
+from otsolve.formats.tables.notes import without_notes, without_repeats
 from otsolve.model.observation import Observation
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.limits import enforce
@@ -23,7 +24,7 @@ def parse_observations(grid: Grid) -> tuple[Observation, ...]:
         )
     head, body = grid.starting_at(top).parted(1)
     header = head.row(0)
-    columns = roles(header)
+    columns = label_columns(header)
     if "hidden" in columns:
         problem = "only overt forms are observed (remove this column, or make the parses outputs)"
         raise head.error(0, columns["hidden"], problem)

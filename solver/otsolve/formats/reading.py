@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from otsolve.formats.erc_table import is_comparative, parse_ercs
 from otsolve.formats.tableau_table import parse_tableaux
-from otsolve.formats.tables.columns import NO_CHOICES, Choices
+from otsolve.formats.tables.choices import NO_CHOICES, Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
 from otsolve.formats.text import assumed_encodings, decode
@@ -21,7 +21,10 @@ T = TypeVar("T")
 Format = Literal["otsoft", "csv", "xlsx", "erc", "praat", "json"]
 
 _WORKBOOK = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # a zip archive, and Excel's older container
-_PRAAT = re.compile(r'\s*(File type\s*=\s*)?"ooTextFile')
+_PRAAT = re.compile(
+    r'\s*(File type\s*=\s*)?"ooTextFile'
+    r'|[^"]{0,200}constraint \[1\]: *"|\s*\d+ pairs\s+"[^"]*"\s+"'  # without its two first lines
+)
 _JSON = re.compile(r'\s*\{\s*"\w+"\s*:')
 
 
@@ -38,11 +41,8 @@ def parse_data(
         require_choice(format, Format, "format")
     with assumed_encodings() as encodings:
         parsed = _parse(data, source, format, sheet, encoding, choices)
-    account = parsed.reading
-    assumed = *account.assumed, *encodings
-    return replace(
-        parsed, reading=replace(account, source=account.source or source, assumed=assumed)
-    )
+    account = replace(parsed.reading, source=parsed.reading.source or source).assuming(*encodings)
+    return parsed if account == parsed.reading else replace(parsed, reading=account)
 
 
 def _parse(
@@ -56,17 +56,25 @@ def _parse(
     parse = partial(_parse_grid, format=format, choices=choices)
     if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
         usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
+        if encoding:
+            raise InputError(
+                f"{source}: a workbook has no encoding (leave out --encoding)", "encoding"
+            )
         return parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME")
     text = plain_text(data, source, sheet, encoding)
-    if format == "praat" or (not format and is_praat(text)):
+    kind = format or ("praat" if is_praat(text) else "json" if _JSON.match(text) else "csv")
+    if kind not in ("praat", "json"):
+        return parse(parse_delimited(text, source))
+    if choices:
+        option = "ignore" if choices.ignore else "frequency"
+        raise InputError(f"{source}: only a table has columns (leave out --{option})", option)
+    if kind == "praat":
         from otsolve.formats.praat.reader import parse_grammar
 
         return parse_grammar(text, source)
-    if format == "json" or (not format and _JSON.match(text)):
-        from otsolve.formats.native import parse_native
+    from otsolve.formats.native import parse_native
 
-        return parse_native(text, source)
-    return parse(parse_delimited(text, source))
+    return parse_native(text, source)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -92,11 +100,13 @@ def plain_text(data: bytes, source: str, sheet: str | None, encoding: str | None
     """The text of a file that is not a workbook."""
     if sheet is not None:
         raise InputError(f"{source}: only a workbook has sheets (leave out --sheet)", "sheet")
+    if data.startswith(b"ooBinaryFile"):
+        cure = 'open it in Praat, and choose "Save as text file"'
+        raise InputError(f"{source}: this is a binary Praat file ({cure})")
     return decode(data, source, encoding)
 
 
 def _parse_grid(grid: Grid, format: str | None, choices: Choices) -> Tableaux | ErcSet:
-    grid = choices.apply(grid)
     if format == "erc" or (format != "otsoft" and is_comparative(grid)):
-        return parse_ercs(grid)
-    return parse_tableaux(grid, positional=format == "otsoft")
+        return parse_ercs(grid, choices)
+    return parse_tableaux(grid, format == "otsoft", choices)

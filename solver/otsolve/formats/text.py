@@ -1,20 +1,20 @@
 """A file's bytes, and its text."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from math import inf
 from pathlib import Path
 from unicodedata import normalize
 
+from otsolve.formats.atomic import refuse_reserved
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.limits import enforce
 
 _CHUNK = 1 << 24
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _assumed = ContextVar[list[str]]("assumed")
-_reserved = ContextVar[Sequence[Path]]("reserved", default=())
 
 
 def name_of(path: str | Path) -> str:
@@ -30,16 +30,6 @@ def naming(source: str) -> Iterator[None]:
     except InputError as error:
         joint = "," if str(error).startswith("row ") else ":"
         raise InputError(f"{source}{joint} {error}", error.field) from None
-
-
-@contextmanager
-def reserving(destinations: Sequence[Path]) -> Iterator[None]:
-    """For a block, refuse to read the files that are to be written, since that would lose them."""
-    token = _reserved.set(destinations)
-    try:
-        yield
-    finally:
-        _reserved.reset(token)
 
 
 @contextmanager
@@ -62,9 +52,8 @@ def read_bytes(path: str | Path) -> bytes:
     """The contents of a file, or of standard input for ``"-"``."""
     chunks = []
     try:
-        if path != "-" and any(d.exists() and d.samefile(path) for d in _reserved.get()):
-            raise InputError(f"{path}: this is an input (write to another name)", "path")
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            refuse_reserved(file, name_of(path))
             enforce("bytes", 0 if path == "-" else Path(path).stat().st_size, name_of(path))
             while chunk := file.read(_CHUNK):  # a pipe does not tell its size
                 chunks.append(chunk)

@@ -1,6 +1,6 @@
 """What a reader made of a file, which every answer for people repeats in one line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Account:
     winners: str = ""
     passed_over: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
+
+    def assuming(self, *clauses: str) -> "Account":
+        """The same account, with more that was decided for the user."""
+        return replace(self, assumed=(*self.assumed, *clauses))
 
     def line(self, contents: str) -> str:
         """The account of data that hold ``contents``.

@@ -1,18 +1,14 @@
 """Segmented words from a table with the columns ``meaning``, ``form`` and perhaps ``frequency``."""
 
-import re
-
 from otsolve.formats.tables import numbers
 from otsolve.formats.tables.counts import count_column, counts
 from otsolve.formats.tables.grid import Grid, NoTableError
-from otsolve.formats.tables.header import TOP, require_headings, without_repeats, word
-from otsolve.formats.tables.notes import without_notes
+from otsolve.formats.tables.header import TOP, require_headings
+from otsolve.formats.tables.headings import headed, word
+from otsolve.formats.tables.notes import without_notes, without_repeats
 from otsolve.formats.text import naming
 from otsolve.model.project import Word
 from otsolve.runtime.errors import InputError
-
-_MEANING = re.compile(r"(meaning|morpheme)s?|gloss(es)?")
-_FORM = re.compile(r"((surface|segmented) ?)?(form|word)s?|surface|output|pronunciation|ipa")
 
 
 def parse_words(grid: Grid) -> tuple[Word, ...]:
@@ -41,10 +37,7 @@ def parse_words(grid: Grid) -> tuple[Word, ...]:
 
 def _columns(header: list[str]) -> tuple[int, ...]:
     """The columns of the meaning and the form, if this row names both."""
-    found = [
-        [column for column, text in enumerate(header) if role.fullmatch(word(text))]
-        for role in (_MEANING, _FORM)
-    ]
+    found = headed(header, "meaning"), headed(header, "form")
     found[1].sort(key=lambda column: word(header[column]).startswith("word"))  # may be spelling
     return tuple(columns[0] for columns in found) if all(found) else ()
 

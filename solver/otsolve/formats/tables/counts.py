@@ -1,31 +1,30 @@
 """How often each row was heard, in a table of observations or of words."""
 
-import re
-
 from otsolve.formats.tables import numbers
 from otsolve.formats.tables.grid import Grid
-from otsolve.formats.tables.header import role_of, roles, word
-
-_COUNT = re.compile(r"n|n ?obs|cnt|tokens?|occurrences|weight")  # the last is Praat's word
-_PERHAPS = re.compile(r"num(ber)?|totals?|responses|times|%|percent(age)?s?|proportions?")
+from otsolve.formats.tables.headings import after_labels, headed, label_columns, word
 
 
 def count_column(head: Grid, body: Grid) -> int | None:
     """The column of counts, wherever it stands. One that may or may not be that is refused."""
     header = head.row(0)
-    for column in [c for c, name in enumerate(header) if role_of(name) == "frequency"][1:]:
+    named = headed(header, "frequency")
+    for column in named[1:]:
         problem = f'"{header[column]}" is a second column of counts (remove or rename one)'
         raise head.error(0, column, problem)
-    if (named := roles(header).get("frequency")) is not None:
-        return named
+    if named:
+        return named[0]
+    usual = after_labels(label_columns(header))
+    if usual in headed(header, "observed", "share", "phrase", "winner"):
+        return usual
 
-    def numeric(words: re.Pattern[str]) -> list[int]:
-        headed = (c for c, name in enumerate(header) if words.fullmatch(word(name)))
-        return [c for c in headed if any(map(numbers.looks_numeric, body.column(c)))]
+    def numeric(columns: list[int]) -> list[int]:
+        return [c for c in columns if any(map(numbers.looks_numeric, body.column(c)))]
 
-    if found := numeric(_COUNT):
-        return found[0]
-    for column in numeric(_PERHAPS):
+    praat = [column for column, name in enumerate(header) if word(name) == "weight"]
+    for column in numeric([*headed(header, "count", "observed"), *praat]):
+        return column
+    for column in numeric(headed(header, "amount")):
         problem = "may or may not be counts (head the column count, or else rename it)"
         raise head.error(0, column, f'the numbers under "{header[column]}" {problem}')
     return None

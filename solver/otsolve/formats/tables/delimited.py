@@ -12,17 +12,19 @@ from otsolve.formats.tables.grid import CELL_END, ROW_END, Grid
 
 _SAMPLE = 1 << 16
 _QUOTED = "\0"  # stands for a quoted cell while the separators are marked; no text file has it
-_COMMENT = re.compile(r"(?m)^# (?:[^\t,;\n]|[,;] )*+(?<!#)[\t,;]*$")
-"""A line of prose, in which a space follows each comma. ``# pat #`` is a word in its boundaries."""
+_PROSE = re.compile(r"(?m)^ *# (?:[^\t,;\n]|[,;] )*+(?<!#)[\t,;]*$")
+"""A line that starts with "# " and has a space after each comma, and so is one cell."""
+_HASHED = re.compile(r"(?m)^[ \t]*#.*")
 
 
-def parse_delimited(text: str, source: str) -> Grid:
-    r"""The cells of a text.
+def parse_delimited(text: str, source: str, *, boundaries: bool = True) -> Grid:
+    r"""The cells of a text. Without word ``boundaries``, any line that starts with # is a comment.
 
     >>> parse_delimited('"pa.ta;"a;""b""\";0,5\n', "example").row(0)
     ['"pa.ta', 'a;"b"', '0,5']
     """
-    text = _COMMENT.sub("", text) if "# " in text else text
+    if "#" in text:  # the grid drops comments, but the separators in them would make cells
+        text = (_PROSE if boundaries else _HASHED).sub("#", text)
     delimiter = _delimiter(text[:_SAMPLE])
     text = text.replace(CELL_END, " ").replace(ROW_END, " ")
     text += "" if text.endswith("\n") else "\n"

@@ -11,6 +11,7 @@ Most cells are blank or one character, and NumPy finds their indices without mak
     index         128 0  49   129     an ASCII character is its own index, and a blank is 0
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,9 @@ Index = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 
 CELL_END, ROW_END = "\x1f", "\x1e"  # ASCII's unit and record separators
 
+_COMMENT = re.compile(r"(?s)(?!#[^#]+#$)#(\s.*|[^>≫»]*)|```.*")
+"""``# pat #`` is a word in its boundaries, and ``#C >> Max`` ranks a constraint ``#C``."""
+
 _ASCII = ["", *map(chr, range(1, 128))]
 _CODE_OF_BYTE = np.array([0 if chr(byte).isspace() else byte for byte in range(256)], np.uint8)
 _SLACK = 1 << 14  # titles and empty cells; a spreadsheet may pad a row to this many
@@ -42,7 +46,7 @@ class NoTableError(InputError):
 
 @dataclass(frozen=True)
 class Grid:
-    """The rows of a table that hold anything, with the space around each cell taken off.
+    """The rows of a table that hold more than a comment, with the space around each cell taken off.
 
     Attributes:
         source: What a message calls the table.
@@ -88,7 +92,18 @@ class Grid:
         for top, cells, sizes in blocks:
             codes[top : top + len(sizes)][np.arange(width) < sizes[:, None]] = cells
         rows = np.flatnonzero(np.concatenate(filled)) + 1
-        return cls(source, list(known), codes, rows, tuple(map(str, range(1, width + 1))))
+        grid = cls(source, list(known), codes, rows, tuple(map(str, range(1, width + 1))))
+        return grid._without_comments() if "#" in text or "```" in text else grid
+
+    def _without_comments(self) -> Self:
+        """Drop each row that has nothing but a comment, where the other rows begin."""
+        filled = self.codes > 0
+        lone, start = filled.sum(axis=1) == 1, filled.argmax(axis=1)
+        lone &= start <= start[~lone].min(initial=self.width)
+        lone[lone] = [
+            bool(_COMMENT.fullmatch(t)) for t in self.lookup(self.codes[lone, start[lone]])
+        ]
+        return self.take(~lone) if lone.any() else self
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -137,6 +152,10 @@ class Grid:
         used = np.zeros(len(self.texts), np.bool_)
         used[self.codes] = True
         return np.flatnonzero(used).astype(np.int32)
+
+    def filled_texts(self) -> list[str]:
+        """The different texts that occur, but for the blank."""
+        return self.lookup(self.distinct[self.distinct > 0])
 
     def convert(self, parse: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """Every cell as a value. ``parse`` refuses a text with a ValueError that says why."""

@@ -1,5 +1,7 @@
 """The rules that turn rows into candidates, for tables and arrays alike. Labels are coded."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,8 @@ from otsolve.model.tableaux import Tableaux
 
 Labels = NDArray[np.integer]
 
+TURNED = "negative violations taken as positive"
+
 
 def as_penalties(violations: Floats) -> Floats:
     """Violations as positive counts, if they are written as negative numbers throughout.
@@ -15,11 +19,17 @@ def as_penalties(violations: Floats) -> Floats:
     >>> as_penalties(np.array([[-1.0, 0.0], [0.0, -2.0]])).tolist()
     [[1.0, 0.0], [0.0, 2.0]]
     """
-    return np.abs(violations) if violations.max(initial=0) == 0 else violations
+    negative = violations.max(initial=0) == 0 and violations.any()
+    return np.abs(violations) if negative else violations
+
+
+def latest(mask: NDArray[np.bool_]) -> Ints:
+    """For each row, the nearest row at or above it where ``mask`` holds, or -1."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), -1))
 
 
 def pool_trials(
-    rows: Ints, labels: list[Labels], violations: Floats, frequencies: Floats
+    rows: Ints, labels: Sequence[Labels], violations: Floats, frequencies: Floats
 ) -> tuple[Ints, Floats]:
     """Gather some rows by input, and make one of those that repeat a candidate.
 
@@ -44,6 +54,15 @@ def check_parses(tableaux: Tableaux, outputs: Labels) -> None:
     observed = np.flatnonzero(tableaux.frequencies)
     if _has_repeats(_pairs(tableaux.tableau_of[observed], outputs[observed])):
         _ = tableaux.forms.frequencies
+
+
+def repeated_forms(tableau: Labels, outputs: Labels) -> Ints:
+    """Pairs of candidates that have one output in one tableau."""
+    if not _has_repeats(keys := _pairs(tableau, outputs)):
+        return np.empty((0, 2), np.int64)
+    order = np.argsort(keys, kind="stable")
+    repeated = np.flatnonzero(np.diff(keys[order]) == 0)
+    return np.column_stack([order[repeated], order[repeated + 1]])
 
 
 def _pairs(high: Labels, low: Labels) -> Ints:

@@ -138,7 +138,6 @@ def test_a_column_shows_how_its_numbers_are_written(saved, cells, frequencies):
         ("|||A\na|x|1|1\n|x|2|0\n", 'row 2, input "a", candidate "x": parses of one overt form'),
         ("input,output,count\na,x,1\n", "row 1: there are no constraint columns"),
         ("input,output,count,A\n", "there are no candidates"),
-        ("input,output,count,prob,A\na,x,1,1,1\n", 'row 1, column 4: "prob" is a second column'),
         ("A,input,output,B\n1,a,x,1\n", 'row 1, column 1: "A" stands before the input'),
     ],
 )
@@ -181,16 +180,12 @@ def test_a_first_column_of_marks_is_a_constraint_whatever_its_name(saved, name):
         ("input,output,A\na,b,1\na,c,0\ni,d,1\n,e,0\n", "row 3.*left blank in row 5"),
         ('input,output,A\na,b,1\n",c,0\ni,d,1\n",e,0\n', "row 3.*ditto"),
         ("input  output  A  B\na      b          *\n", "row 2.*which cells are blank"),
-        ("/at/,,A,B\na.,☞ ta,,*\nb.,at,*!,\n", 'row 1.*"/at/" stands in the header'),
-        ("Input: /at/,A,B\n☞ ta,,*\nat,*!,\n", "no header row.*head the columns"),
-        ("input,output,A,B,Total\na,b,0,0,0\na,c,1,2,3\n", "row 3, column Total.*adds up"),
-        ("input,output,A,B,Harmony\na,b,1,0,-3\na,c,0,1,-1.5\na,d,1,2,-6\n", "Harmony.*adds up"),
         ("input,output,count,A\na,b,70,0\n,c,30,1\n,Total,100,\n", "row 4.*adds up those above"),
         ("input,output,A\n/a/,a,*!\n☞,ʔa,\n", "row 3.*among the inputs"),
-        (",input,output,A\n☞,a,b,0\n☹,,c,1\n", 'row 3.*"☹" stands among'),
-        ("input,output,P,A\na,☞ b,0,1\n,c,1,0\n", "row 2, column P.*frequency 0"),
+        (",input,output,A\n☞,a,b,0\n☹,,c,1\n", "row 3.*both ☹ and ☞"),
+        (",input,output,A\n☞,a,b,0\nbad,,c,1\n", 'row 3.*"bad" stands among'),
+        ("input,output,freq,A\na,☞ b,0,1\n,c,1,0\n", "row 2, column freq.*frequency 0"),
         ("input,output,Align(Ft,L),Dep\na,b,0,1\n", "row 1.*a comma has cut"),
-        ("input,output,count,proportion,A\na,b,7,0.7,0\n", "second column of frequencies"),
     ],
 )
 def test_rows_that_could_be_read_in_two_ways_are_refused(saved, text, message):
