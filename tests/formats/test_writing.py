@@ -156,6 +156,14 @@ def test_least_weights_are_kept_or_named_as_lost(tmp_path, extension):
     assert (read(path) == tableaux) == (not lost)
 
 
+@pytest.mark.parametrize("extension", [".txt", ".csv", ".xlsx"])
+def test_parses_with_no_labels_are_not_taken_for_a_row_typed_twice(tmp_path, extension):
+    parses = [Candidate("x", [1, 0], 3), Candidate("x", [0, 1]), Candidate("y", [1, 1])]
+    tableaux = Tableaux.of(["A", "B"], [Tableau("a", parses)])
+    assert write(tableaux, path := tmp_path / f"out{extension}") == ()
+    assert read(path) == tableaux
+
+
 def test_no_label_becomes_a_formula(tmp_path):
     tableaux = Tableaux.of(["=A"], [Tableau("-se", [Candidate(label, [1]) for label in LABELS])])
     write(tableaux, tmp_path / "out.xlsx")

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 import click
 from click.core import ParameterSource
 
-from otsolve.formats import text
 from otsolve.formats.atomic import reserving
 from otsolve.formats.text import assumed_encodings
 from otsolve.model.displayable import Displayable
@@ -137,9 +136,6 @@ def with_session(command: Callable[..., object]) -> Callable[..., None]:
                 cleanup.enter_context(limited(**maxima))
                 cleanup.enter_context(running_on(workers))
                 cleanup.enter_context(reserving(files_to_write(context)))
-                cleanup.enter_context(
-                    getattr(text, "reserving", reserving)(files_to_write(context))
-                )
                 output.encodings = cleanup.enter_context(assumed_encodings())
                 if sys.stderr.isatty():
                     cleanup.enter_context(watching(cleanup.enter_context(progress_bars())))

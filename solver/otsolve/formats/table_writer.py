@@ -21,7 +21,9 @@ def otsoft_rows(tableaux: Tableaux) -> Iterator[Row]:
     constraints = tableaux.constraints
     for names in constraints.names, constraints.abbreviations or constraints.names:
         yield ["", "", "", *map(_label, names)]
-    yield from _body(tableaux, [_first_rows(tableaux), list(map(_label, tableaux.outputs))])
+    labels = [_first_rows(tableaux), list(map(_label, tableaux.outputs))]
+    # Only their equal frequencies can show that two rows are parses, and not one row typed twice.
+    yield from _body(tableaux, labels, tableaux.forms.frequencies[tableaux.forms.of])
 
 
 def worded_rows(tableaux: Tableaux, tidy: bool) -> Iterator[Row]:
@@ -34,10 +36,10 @@ def worded_rows(tableaux: Tableaux, tidy: bool) -> Iterator[Row]:
     if tidy and _all_distinct(tableaux):
         inputs = [_label(tableaux.inputs[tableau]) for tableau in tableaux.tableau_of.tolist()]
     labels = {"input": inputs, "output": list(map(_label, tableaux.outputs))}
-    if tableaux.hidden:
-        labels["hidden"] = [hidden and _label(hidden) for hidden in tableaux.hidden]
+    if tableaux.hidden or len(tableaux.forms) < len(inputs):
+        labels["hidden"] = [each and _label(each) for each in tableaux.hidden or [""] * len(inputs)]
     yield from _header([*labels, "frequency"], tableaux.constraints, abbreviate=not tidy)
-    yield from _body(tableaux, list(labels.values()))
+    yield from _body(tableaux, list(labels.values()), tableaux.frequencies)
 
 
 def erc_rows(ercs: ErcSet) -> Iterator[Row]:
@@ -58,9 +60,9 @@ def _header(words: list[str], constraints: Constraints, abbreviate: bool) -> Ite
         yield [*blanks, *map(classes.get, constraints)]
 
 
-def _body(tableaux: Tableaux, labels: list[list[str]]) -> Iterator[Row]:
+def _body(tableaux: Tableaux, labels: list[list[str]], frequencies: Floats) -> Iterator[Row]:
     numbers = chain.from_iterable(
-        _cells(np.column_stack([tableaux.frequencies[rows], tableaux.dense[rows]]))
+        _cells(np.column_stack([frequencies[rows], tableaux.dense[rows]]))
         for rows in (slice(top, top + _BLOCK) for top in range(0, len(tableaux.outputs), _BLOCK))
     )
     for words, counts in zip(zip(*labels, strict=True), numbers, strict=True):

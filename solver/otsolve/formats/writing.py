@@ -150,7 +150,8 @@ def _lost_from_tableaux(given: Tableaux, kept: Tableaux) -> Iterator[str]:
             yield from _respelled(given.hidden, kept.hidden)
     if given.dense.shape != kept.dense.shape or not np.allclose(given.dense, kept.dense, 1e-15, 0):
         yield "violations that are negative throughout, which are read as positive"
-    if not np.allclose(given.frequencies, kept.frequencies, 1e-15, 0):
+    before, after = (each.forms.frequencies[each.forms.of] for each in (given, kept))
+    if not np.allclose(before, after, 1e-15, 0):
         yield "the frequencies"
 
 
