@@ -7,6 +7,8 @@ import pytest
 
 from otsolve import Candidate, Erc, ErcSet, LimitError, Tableau, Tableaux, check, rankings
 from otsolve.ranking.engines import selection
+from otsolve_proto.codec import decode, encode
+from otsolve_proto.v1 import ranking_pb2 as pb
 from tests.ranking.brute_force import ENGINES, columns, failures, random_tableaux
 
 SOLVERS = {
@@ -112,3 +114,10 @@ def test_data_too_large_for_a_named_solver_are_refused_at_once(engine, operation
     monkeypatch.setattr(selection, "MOST_CELLS", 5)
     with pytest.raises(LimitError, match="have 3 and 6"):
         operation(DATA["small"], engine=engine)
+
+
+def test_a_request_that_names_no_engine_leaves_the_choice():
+    for operation, message in (check, pb.CheckRequest), (rankings, pb.RankingsRequest):
+        request = encode(message, {"data": DATA["many constraints"]}, operation)
+        assert request.engine == pb.ENGINE_UNSPECIFIED
+        assert operation(**decode(operation, request)).engine == "demotion"
