@@ -67,8 +67,7 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     verdict["consistent"] = order is not None
     verdict["ties"] = (evidence if varying is None else Evidence.of(data)).ties()
     if order is None:
-        rows = conflicting_rows(conditions, engine or "auto")
-        verdict["conflict"] = tuple(map(evidence.pair, rows))
+        verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(conditions)))
     return Examination(evidence, order, ran, verdict)
 
 

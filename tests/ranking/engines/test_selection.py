@@ -9,7 +9,7 @@ from otsolve import Candidate, Erc, ErcSet, LimitError, Tableau, Tableaux, check
 from otsolve.ranking.engines import selection
 from otsolve_proto.codec import decode, encode
 from otsolve_proto.v1 import ranking_pb2 as pb
-from tests.ranking.brute_force import ENGINES, columns, failures, random_tableaux
+from tests.ranking.brute_force import ENGINES, columns, failures
 
 SOLVERS = {
     "sat": "pysat.solvers.Glucose4.solve_limited",
@@ -80,10 +80,9 @@ def test_demotion_needs_no_solver_unless_there_are_parses(run, monkeypatch):
     assert run(DATA["inconsistent"], engine="demotion") == "demotion"
 
 
-def test_a_conflict_among_parses_is_found_by_the_named_solver_too(monkeypatch):
-    disable(monkeypatch, "sat")
-    conflicts = [check(random_tableaux(seed), engine="cp-sat").conflict for seed in range(100)]
-    assert any(len({(p.winner, p.erc) for p in pairs}) > 2 for pairs in conflicts)
+def test_cp_sat_is_refused_where_one_erc_opposes_too_many_constraints():
+    with pytest.raises(LimitError, match=r"have 250,000 .*--engine demotion"):
+        check(ErcSet.parse("WL" * 500), engine="cp-sat")
 
 
 @pytest.mark.parametrize("run", [by_check, by_rankings])

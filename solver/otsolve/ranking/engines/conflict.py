@@ -3,19 +3,18 @@
 from collections.abc import Callable
 
 from otsolve.model.bits import RowSet, members
-from otsolve.model.results.ranking import EngineName
 from otsolve.ranking.engines.selection import solve
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import minimal_conflict
 
 
-def conflicting_rows(conditions: Conditions, engine: EngineName) -> list[int]:
+def conflicting_rows(conditions: Conditions) -> list[int]:
     """Rows of inconsistent conditions that rule out every choice of parses, as no fewer do."""
     if rows := minimal_conflict(conditions.table, conditions.required):
         return rows
 
     def consistent(rows: RowSet) -> bool:
-        return solve(conditions.restricted(rows), engine) is not None
+        return solve(conditions.restricted(rows)) is not None
 
     # Whole observations go first, which leaves few rows to weigh one at a time.
     rows_of_few = _quickxplain(consistent, conditions.required, list(map(sum, conditions.choices)))

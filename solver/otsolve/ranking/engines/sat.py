@@ -17,6 +17,7 @@ The variables come from a pool that the caller may share, to lay another problem
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from pysat.formula import IDPool
@@ -42,17 +43,11 @@ class SatRanking:
         self.above = [[0] * size for _ in range(size)]
         for a, b, variable in self._pairs:
             self.above[a][b], self.above[b][a] = variable, -variable
-        self._below = list(zip(*self.above, strict=True))
+        self._below = tuple(zip(*self.above, strict=True))
 
-    def total_order(self) -> Iterator[Sequence[int]]:
+    def total_order(self) -> Sequence[Sequence[int]]:
         """No three constraints outrank each other in a circle."""
-        above = self.above
-        if len(above) == 2:  # they make no triple, so a tautology puts their variable in the model
-            yield above[0][1], above[1][0]
-        for a, b, a_b in self._pairs:
-            for a_c, b_c in zip(above[a][b + 1 :], above[b][b + 1 :], strict=True):
-                yield a_b, b_c, -a_c
-                yield -a_b, -b_c, a_c
+        return _no_circles(self._below)
 
     def clauses(self, ercs: Iterable[Erc], *unless: int) -> Iterator[list[int]]:
         """These ERCs hold, or else one of the literals ``unless`` does."""
@@ -107,3 +102,13 @@ def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:
         return None
     model: list[int] = solver.get_model() or []
     return model
+
+
+@lru_cache(maxsize=8)  # a loop of small problems would spend a third of its time here
+def _no_circles(below: tuple[tuple[int, ...], ...]) -> list[tuple[int, ...]]:
+    # Two constraints make no triple, so a tautology puts their variable in the model.
+    clauses: list[tuple[int, ...]] = [(below[0][1], below[1][0])] if len(below) == 2 else []
+    for a, b, c in combinations(range(len(below)), 3):
+        clauses.append((below[b][a], below[c][b], below[a][c]))
+        clauses.append((below[a][b], below[b][c], below[c][a]))
+    return clauses

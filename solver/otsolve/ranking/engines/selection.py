@@ -1,6 +1,7 @@
 """Which engine runs. One that is named is obeyed or refused, and only ``auto`` chooses."""
 
 from contextlib import AbstractContextManager, closing
+from itertools import combinations
 
 from otsolve.model.results.ranking import EngineName
 from otsolve.ranking.engines.contract import Engine
@@ -8,10 +9,13 @@ from otsolve.ranking.engines.demotion import DemotionEngine
 from otsolve.ranking.engines.top_down import guess_parses
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import order_for
+from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import LimitError, require_choice
 
 MOST_CONSTRAINTS = {"sat": 160, "cp-sat": 1000}
-"""The most that each engine encodes. SAT's encoding is cubic in them, and CP-SAT's quadratic."""
+"""The most that each engine encodes. SAT's encoding is cubic in them."""
+_MOST_PAIRS = 13_000
+"""CP-SAT has a variable for each pair of constraints that are the W and the L of some ERC."""
 MOST_CELLS = 5_000_000
 """The most that either encodes, in ERCs times constraints."""
 _FEW_CONSTRAINTS, _FEW_CELLS = 40, 200_000
@@ -27,13 +31,24 @@ def choose_engine(conditions: Conditions, name: EngineName = "auto") -> EngineNa
         few = size <= _FEW_CONSTRAINTS and cells <= _FEW_CELLS
         encodable = size <= MOST_CONSTRAINTS["sat"] and cells <= MOST_CELLS
         return "sat" if few or (conditions.choices and encodable) else "demotion"
+    cure = "use --engine demotion, or leave the choice to --engine auto"
     if name != "demotion" and (size > MOST_CONSTRAINTS[name] or cells > MOST_CELLS):
         raise LimitError(
             f"the {name} engine takes at most {MOST_CONSTRAINTS[name]:,} constraints that matter "
             f"and {MOST_CELLS:,} cells (ERCs × constraints), and these data have {size:,} and "
-            f"{cells:,} (use --engine demotion, or leave the choice to --engine auto)"
+            f"{cells:,} ({cure})"
+        )
+    if name == "cp-sat" and (pairs := _opposed_pairs(conditions.table)) > _MOST_PAIRS:
+        raise LimitError(
+            f"the cp-sat engine takes at most {_MOST_PAIRS:,} pairs of constraints that are a W "
+            f"and an L of one ERC, and these data have {pairs:,} ({cure})"
         )
     return name
+
+
+def _opposed_pairs(table: ErcTable) -> int:
+    columns = combinations(zip(table.w, table.l, strict=True), 2)
+    return sum(1 for (w, l), (other_w, other_l) in columns if w & other_l or other_w & l)
 
 
 def open_engine(
@@ -64,8 +79,8 @@ def decide(conditions: Conditions, name: EngineName) -> tuple[list[int] | None, 
     return None if order is None else conditions.widened(order, columns), name
 
 
-def solve(conditions: Conditions, name: EngineName = "auto") -> list[int] | None:
-    """One ranking, by demotion alone unless there are parses for the engine to choose."""
+def solve(conditions: Conditions) -> list[int] | None:
+    """One ranking, by demotion alone unless there are parses to choose."""
     if conditions.choices:
-        return decide(conditions, name)[0]
+        return decide(conditions, "auto")[0]
     return order_for(conditions.table, conditions.required)
