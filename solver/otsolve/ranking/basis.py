@@ -31,6 +31,5 @@ def basis(data: Tableaux | ErcSet, *, kind: BasisKind = "skeletal") -> Basis:
         Argument(erc, tuple(map(found.evidence.pair, demoting_rows(table, fused, erc.l, erc.w))))
         for erc, fused in reduce_to_basis(table, rows, kind)
     )
-    chosen = Conditions(table, rows)
-    exhaustive = not parses or counterexample(conditions, chosen) is None
+    exhaustive = not parses or counterexample(conditions, Conditions(table, rows)) is None
     return Basis(**found.verdict, ercs=arguments, parses=parses, exhaustive=exhaustive)

@@ -9,7 +9,6 @@ from otsolve.model.results.ranking import Check, EngineName, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.engines.conflict import conflicting_rows
 from otsolve.ranking.engines.selection import decide
-from otsolve.ranking.ercs.demotion import order_for
 from otsolve.ranking.ercs.evidence import Evidence
 
 
@@ -58,16 +57,11 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     verdict, varying = observed_forms(data)
     # Variation settles the matter, and is the conflict that explains it best.
     evidence = Evidence.of(data, varying)
-    conditions = evidence.conditions
-    ran: EngineName
-    if engine is None and not conditions.choices:
-        order, ran = order_for(conditions.table, conditions.required), "demotion"
-    else:
-        order, ran = decide(conditions, engine or "auto")
+    order, ran = decide(evidence.conditions, engine)
     verdict["consistent"] = order is not None
     verdict["ties"] = (evidence if varying is None else Evidence.of(data)).ties()
     if order is None:
-        verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(conditions)))
+        verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(evidence.conditions)))
     return Examination(evidence, order, ran, verdict)
 
 

@@ -25,9 +25,8 @@ def count(data: Tableaux | ErcSet) -> Count:
     if found.order is None:
         return Count(**found.verdict, total=total)
     placement = Placement(found.evidence.conditions)
-    return Count(
-        **found.verdict, count=RankingCounter(placement).count(placement.start), total=total
-    )
+    fitting = RankingCounter(placement).count(placement.start)
+    return Count(**found.verdict, count=fitting, total=total)
 
 
 def sample(data: Tableaux | ErcSet, *, n: int = 10, seed: int = 0) -> Sample:

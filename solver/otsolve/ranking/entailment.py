@@ -10,7 +10,7 @@ from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.results.ranking import Comparison, Dominations
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine, nothing_observed
-from otsolve.ranking.engines.selection import open_engine, solve
+from otsolve.ranking.engines.selection import load_engine, solve
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.evidence import Evidence
@@ -27,17 +27,13 @@ def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
     (True, False)
     """
     columns = [second.constraints.index(name, "second") for name in first.constraints]
-    if len(set(columns)) != len(second.constraints):
-        extra = second.constraints.names[min(set(range(len(second.constraints))) - set(columns))]
-        raise InputError(
-            f'only the second set has the constraint "{extra}" (add it to both)', "first"
-        )
+    if extra := set(range(len(second.constraints))) - set(columns):
+        cause = f'only the second set has the constraint "{second.constraints.names[min(extra)]}"'
+        raise InputError(f"{cause} (add it to both)", "first")
     one, other = Evidence.of(first).conditions, Evidence.of(second).conditions
     other = replace(other, table=other.table.select(columns))
-    only_first, only_second = (
-        None if order is None else first.constraints.ranking(order)
-        for order in (counterexample(one, other), counterexample(other, one))
-    )
+    orders = counterexample(one, other), counterexample(other, one)
+    only_first, only_second = (first.constraints.ranking(o) if o else None for o in orders)
     entails, entailed = only_first is None, only_second is None
     vacuous = nothing_observed(first) or nothing_observed(second)
     return Comparison(entails, entailed, entails and entailed, only_first, only_second, vacuous)
@@ -58,9 +54,8 @@ def dominations(data: Tableaux | ErcSet) -> Dominations:
     narrow_column = {column: i for i, column in enumerate(columns)}
     witness = [narrow_column[column] for column in found.order if column in narrow_column]
     pairs = sorted(_entailed_dominations(conditions, witness))
-    return Dominations(
-        **found.verdict, dominations=tuple(Domination(names[a], names[b]) for a, b in pairs)
-    )
+    always = tuple(Domination(names[a], names[b]) for a, b in pairs)
+    return Dominations(**found.verdict, dominations=always)
 
 
 def counterexample(premises: Conditions, conclusions: Conditions) -> list[int] | None:
@@ -108,11 +103,11 @@ def _entailed_dominations(conditions: Conditions, witness: list[int]) -> Iterato
                 yield from ((high, low) for low, loses in enumerate(table.l) if loses & residue)
         return
     untested = set(combinations(witness, 2))
-    with open_engine(conditions) as engine:
-        while untested:
-            high, low = untested.pop()
-            if (order := engine.solve([(low, 1 << high)])) is None:
-                yield high, low
-            else:
-                position = {column: i for i, column in enumerate(order)}
-                untested = {(a, b) for a, b in untested if position[a] < position[b]}
+    engine = load_engine(conditions)
+    while untested:
+        high, low = untested.pop()
+        if (order := engine.solve([(low, 1 << high)])) is None:
+            yield high, low
+        else:
+            position = {column: i for i, column in enumerate(order)}
+            untested = {(a, b) for a, b in untested if position[a] < position[b]}

@@ -18,7 +18,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import nothing_observed, observed_forms
 from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.engines.contract import Assumption, Engine
-from otsolve.ranking.engines.selection import choose_engine, open_engine
+from otsolve.ranking.engines.selection import choose_engine, load_engine
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.runtime.stream import Stream
@@ -56,17 +56,17 @@ def _rankings(
     conditions: Conditions, names: Sequence[str], wanted: Sequence[str], engine_name: EngineName
 ) -> Iterator[Ranking]:
     """The orders of ``wanted``, where ``names`` are those of the conditions' columns."""
-    with open_engine(conditions, engine_name) as engine:
-        if (witness := engine.solve()) is None:
-            return
-        if omitted := set(names).difference(wanted):
-            kept = sum(1 << column for column, name in enumerate(names) if name not in omitted)
-            paths = _paths(engine, witness, kept, _any_column)
-        else:
-            placement = Placement(conditions)
-            paths = _paths(engine, witness, placement.start, partial(_marked_columns, placement))
-        for path in paths:
-            yield from _linear_extensions(_insertions(path, names, wanted))
+    engine = load_engine(conditions, engine_name)
+    if (witness := engine.solve()) is None:
+        return
+    if omitted := set(names).difference(wanted):
+        kept = sum(1 << column for column, name in enumerate(names) if name not in omitted)
+        paths = _paths(engine, witness, kept, _any_column)
+    else:
+        placement = Placement(conditions)
+        paths = _paths(engine, witness, placement.start, partial(_marked_columns, placement))
+    for path in paths:
+        yield from _linear_extensions(_insertions(path, names, wanted))
 
 
 def _any_column(columns: ColumnSet) -> tuple[ColumnSet, dict[int, ColumnSet]]:

@@ -5,11 +5,9 @@ observations that take part in some conflict.
 """
 
 from itertools import chain
-from math import ceil
 
 import numpy as np
 
-from otsolve.model.arrays import Floats
 from otsolve.model.bits import RowSet, lowest, members
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.ranking import Repair
@@ -19,9 +17,6 @@ from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.runtime.errors import require
-
-_PRECISION = 10**9
-"""The solvers need whole costs, so fractional frequencies are scaled to add up to this."""
 
 
 def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 30.0) -> Repair:
@@ -43,7 +38,11 @@ def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 3
     if weighted and isinstance(data, Tableaux):
         costs = data.forms.frequencies[list(unsatisfied)]
     soft = Conditions(table, residue & ~evidence.observed, tuple(unsatisfied.values()))
-    rest, lower_bound, optimal = _search(soft, costs, effort)
+    rest, lower_bound, optimal = order_for(table, soft.required) or [], 0.0, True
+    if unsatisfied:
+        from otsolve.ranking.engines.optimum import cheapest_order
+
+        rest, lower_bound, optimal = cheapest_order(soft, costs, effort)
     order = list(dict.fromkeys(chain(*strata, rest)))
 
     violated = table.violated(order)
@@ -74,16 +73,3 @@ def _unsatisfied(evidence: Evidence, residue: RowSet) -> dict[int, Choice]:
         plain[owner(row)] = plain.get(owner(row), 0) | 1 << row
     hidden = {owner(lowest(choice[0])): choice for choice in left.choices}
     return {item: (rows,) for item, rows in plain.items()} | hidden
-
-
-def _search(conditions: Conditions, costs: Floats, effort: float) -> tuple[list[int], float, bool]:
-    """``cheapest_order``, for costs that need not be whole."""
-    if not conditions.choices:
-        return order_for(conditions.table, conditions.required) or [], 0, True
-    from otsolve.ranking.engines.optimum import cheapest_order
-
-    whole = (costs == costs.round()).all() and costs.sum() <= _PRECISION
-    scale = 1 if whole else _PRECISION / costs.sum()
-    scaled = [ceil(cost * scale) for cost in costs.tolist()]
-    order, bound, optimal = cheapest_order(conditions, scaled, effort)
-    return order, float(bound / scale), optimal

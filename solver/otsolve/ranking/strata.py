@@ -39,8 +39,7 @@ def rank(data: Tableaux | ErcSet, *, bias: Bias = "none") -> Strata:
         strata, _ = demote(found.evidence.conditions.table, rows)
     else:
         strata = _biased_strata(found.evidence.with_parses(rows), bias, faithful)
-    name = data.constraints.names.__getitem__
-    named = tuple(tuple(map(name, stratum)) for stratum in strata)
+    named = tuple(tuple(data.constraints.ranking(stratum)) for stratum in strata)
     return Strata(**found.verdict, strata=named, parses=parses)
 
 

@@ -44,7 +44,7 @@ class _Step(NamedTuple):
 
     def successors(self) -> Iterator[State]:
         # Made on demand, since a table of stored pairs keeps the garbage collector busy.
-        return zip(self.rows, self.bottoms, strict=False)
+        return zip(self.rows, self.bottoms)  # noqa: B905 (strict doubles the cost of the call)
 
 
 class RankingCounter:
@@ -59,8 +59,7 @@ class RankingCounter:
 
     def count(self, rows: RowSet) -> int:
         """How many rankings of all the constraints satisfy these rows."""
-        if (rows, 0) not in self._chances:
-            self._tabulate((rows, 0))
+        self._tabulate((rows, 0))
         return self._chances[rows, 0] * factorial(self._placement.table.size) // self._certain
 
     def draw(self, rows: RowSet, random: Random) -> list[int]:
@@ -70,8 +69,7 @@ class RankingCounter:
         its component leaves the rest uniformly shuffled, so free columns need no more attention.
         """
         chances, size = self._chances, self._placement.table.size
-        if (rows, 0) not in chances:
-            self._tabulate((rows, 0))
+        self._tabulate((rows, 0))
         position, pending = random.sample(range(size), size), [(rows, 0)]
         while pending:
             state = pending.pop()
@@ -79,10 +77,9 @@ class RankingCounter:
                 step = self._step(state, self._columns)
                 cumulative = tuple(accumulate(map(chances.__getitem__, step.successors())))
                 known = self._drawn_steps[state] = step, cumulative
-            step, cumulative = known
-            columns, left, bottoms, placed, on_top = step
+            (columns, left, bottoms, placed, on_top), cumulative = known
             if placed is None:
-                pending += step.successors()
+                pending += zip(left, bottoms, strict=True)
                 continue
             # Each move is chosen in proportion to the chance that it leaves.
             move = bisect(cumulative, random.randrange(cumulative[-1]))
@@ -94,6 +91,8 @@ class RankingCounter:
     def _tabulate(self, start: State) -> None:
         """Find the chance of a state and of all that follow it, depth first."""
         chances, cost = self._chances, 1 + len(self._columns) // ORDINARY_SIZE
+        if start in chances:
+            return
         step = self._step(start, self._columns)
         path = [(start, step, step.successors())]
         while path:

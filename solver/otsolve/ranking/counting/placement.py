@@ -26,10 +26,8 @@ class Placement:
         self._choices = [(sum(choice), choice) for choice in conditions.choices]
         self.marks = [w | l for w, l in zip(table.w, table.l, strict=True)]
         # The rows of one choice depend on each other, so a mark in one affects them all.
-        self.affected = [
-            marks | sum(whole for whole, _ in self._choices if whole & marks)
-            for marks in self.marks
-        ]
+        wholes = [whole for whole, _ in self._choices]
+        self.affected = [rows | sum(w for w in wholes if w & rows) for rows in self.marks]
 
     def marked(self, rows: RowSet) -> list[int]:
         """The columns that are not free."""

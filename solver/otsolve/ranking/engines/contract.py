@@ -14,6 +14,3 @@ class Engine(Protocol):
 
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
-
-    def close(self) -> None:
-        """Free the solver."""

@@ -92,6 +92,3 @@ class CpEngine:
         if status != cp_model.OPTIMAL:
             raise LimitError("CP-SAT stopped without an answer (try --engine sat)")
         return self._ranking.order(self._solver)
-
-    def close(self) -> None:
-        """Nothing outlives a call."""

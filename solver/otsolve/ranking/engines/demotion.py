@@ -22,9 +22,7 @@ class DemotionEngine:
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
         self._fresh = count(1)
-        self._choices = [
-            {next(self._fresh): option for option in choice} for choice in conditions.choices
-        ]
+        self._choices = [{next(self._fresh): o for o in choice} for choice in conditions.choices]
         if self._choices:
             from pysat.solvers import Glucose4
 
@@ -34,26 +32,20 @@ class DemotionEngine:
     def solve(self, assumed: Sequence[Assumption] = ()) -> list[int] | None:
         """The columns of a ranking that fits, highest first, or None if there is none."""
         given = self._conditions.table
-        ercs = [Erc(1 << a, columns & ~(1 << a), given.size) for a, columns in assumed]
-        table = given.plus(ercs)
+        table = given.plus([Erc(1 << a, among & ~(1 << a), given.size) for a, among in assumed])
         temporary = ((1 << len(assumed)) - 1) << given.height
         order = order_for(table, self._conditions.required | temporary)
         return self._search(table, temporary) if order and self._choices else order
-
-    def close(self) -> None:
-        """Free the solver."""
-        if self._choices:
-            self._solver.delete()
 
     def _search(self, table: ErcTable, temporary: RowSet) -> list[int] | None:
         from otsolve.ranking.engines.sat import find_model
 
         this_call = next(self._fresh)
         while (model := find_model(self._solver, [this_call])) is not None:
-            chosen = dict(
-                next(item for item in choice.items() if model[item[0] - 1] > 0)
-                for choice in self._choices
-            )
+            chosen = {}
+            for options in self._choices:
+                selector = next(variable for variable in options if model[variable - 1] > 0)
+                chosen[selector] = options[selector]
             rows = self._conditions.required | temporary | sum(chosen.values())
             if order := order_for(table, rows):
                 return order

@@ -7,34 +7,40 @@ over, which improves on a ranking for as long as it may.
 """
 
 from collections.abc import Sequence
+from math import ceil
 
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF, IDPool
 
+from otsolve.model.arrays import Floats
 from otsolve.ranking.engines.sat import SatRanking
 from otsolve.ranking.engines.selection import MOST_CONSTRAINTS
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import order_for
 
+_PRECISION = 10**9
+"""The solvers need whole costs, so fractional ones are scaled to add up to this."""
 _CONFLICTS = 2000
 """What MaxSAT may spend for each second of effort."""
 
 
 def cheapest_order(
-    conditions: Conditions, costs: Sequence[int], effort: float
+    conditions: Conditions, costs: Floats, effort: float
 ) -> tuple[list[int], float, bool]:
     """The best order found, a lower bound on the cost, and whether the order attains it.
 
     The required rows must hold. Each choice may fail, at its cost.
     """
+    whole = (costs == costs.round()).all() and costs.sum() <= _PRECISION
+    scale = 1 if whole else _PRECISION / costs.sum()
+    scaled = [ceil(cost * scale) for cost in costs.tolist()]
     narrow, columns = conditions.narrowed()
-    order, proved = None, 0
-    if len(columns) <= MOST_CONSTRAINTS["sat"]:
-        order, proved = _by_maxsat(narrow, costs, effort)
+    encodable = len(columns) <= MOST_CONSTRAINTS["sat"]
+    order, proved = _by_maxsat(narrow, scaled, effort) if encodable else (None, 0)
     if order:
-        return conditions.widened(order, columns), proved, True
-    order, bound, optimal = _by_cp_sat(narrow, costs, proved, effort)
-    return conditions.widened(order, columns), bound, optimal
+        return conditions.widened(order, columns), float(proved / scale), True
+    order, bound, optimal = _by_cp_sat(narrow, scaled, proved, effort)
+    return conditions.widened(order, columns), float(bound / scale), optimal
 
 
 class _SpentError(Exception):

@@ -91,17 +91,11 @@ class SatEngine:
         model = find_model(self._solver, literals)
         return None if model is None else self._ranking.order(model)
 
-    def close(self) -> None:
-        """Free the solver."""
-        self._solver.delete()
-
 
 def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:
     """A model under these assumptions. Unlike ``solve``, this call lets other threads run."""
-    if not solver.solve_limited(assumptions, expect_interrupt=True):
-        return None
-    model: list[int] = solver.get_model() or []
-    return model
+    satisfiable = solver.solve_limited(assumptions, expect_interrupt=True)
+    return (solver.get_model() or []) if satisfiable else None
 
 
 @lru_cache(maxsize=8)  # a loop of small problems would spend a third of its time here

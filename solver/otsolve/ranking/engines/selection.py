@@ -1,6 +1,5 @@
 """Which engine runs. One that is named is obeyed or refused, and only ``auto`` chooses."""
 
-from contextlib import AbstractContextManager, closing
 from itertools import combinations
 
 from otsolve.model.results.ranking import EngineName
@@ -51,36 +50,36 @@ def _opposed_pairs(table: ErcTable) -> int:
     return sum(1 for (w, l), (other_w, other_l) in columns if w & other_l or other_w & l)
 
 
-def open_engine(
-    conditions: Conditions, name: EngineName = "auto"
-) -> AbstractContextManager[Engine]:
+def load_engine(conditions: Conditions, name: EngineName = "auto") -> Engine:
     """An engine loaded with the conditions. It encodes every column, so narrow them first."""
     name = choose_engine(conditions, name)
     if name == "sat":
         from otsolve.ranking.engines.sat import SatEngine
 
-        return closing(SatEngine(conditions))
+        return SatEngine(conditions)
     if name == "cp-sat":
         from otsolve.ranking.engines.cp import CpEngine
 
-        return closing(CpEngine(conditions))
-    return closing(DemotionEngine(conditions))
+        return CpEngine(conditions)
+    return DemotionEngine(conditions)
 
 
-def decide(conditions: Conditions, name: EngineName) -> tuple[list[int] | None, EngineName]:
-    """The columns of one ranking that fits, or None, and the engine that said so."""
+def decide(conditions: Conditions, name: EngineName | None) -> tuple[list[int] | None, EngineName]:
+    """The columns of one ranking that fits, or None, and the engine that said so.
+
+    With no name, demotion alone answers unless there are parses to choose.
+    """
+    if name is None and not conditions.choices:
+        return order_for(conditions.table, conditions.required), "demotion"
     narrow, columns = conditions.narrowed()
-    guessing = name == "auto" and narrow.choices and len(columns) > _FEW_CONSTRAINTS
+    guessing = name in (None, "auto") and narrow.choices and len(columns) > _FEW_CONSTRAINTS
     if guessing and (rows := guess_parses(narrow)) is not None:
         narrow, name = Conditions(narrow.table, rows), "demotion"
-    name = choose_engine(narrow, name)
-    with open_engine(narrow, name) as engine:
-        order = engine.solve()
+    name = choose_engine(narrow, "auto" if name is None else name)
+    order = load_engine(narrow, name).solve()
     return None if order is None else conditions.widened(order, columns), name
 
 
 def solve(conditions: Conditions) -> list[int] | None:
-    """One ranking, by demotion alone unless there are parses to choose."""
-    if conditions.choices:
-        return decide(conditions, "auto")[0]
-    return order_for(conditions.table, conditions.required)
+    """The columns of one ranking that fits, or None, in the quickest way."""
+    return decide(conditions, None)[0]

@@ -62,9 +62,7 @@ class Conditions:
     def met_by(self, order: Sequence[int]) -> list[RowSet]:
         """The first option of each choice that holds under a ranking which satisfies them all."""
         violated = self.table.violated(order) if self.choices else 0
-        return [
-            next(option for option in choice if not option & violated) for choice in self.choices
-        ]
+        return [next(rows for rows in choice if not rows & violated) for choice in self.choices]
 
     def propagated(self) -> "Conditions":
         """The same rankings, with impossible options dropped and forced ones required."""

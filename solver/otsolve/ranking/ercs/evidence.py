@@ -92,9 +92,7 @@ class Evidence:
             if winner != loser and not data.forms.frequencies[data.forms.of[loser]]:
                 key = int(data.tableau_of[winner]), data.outputs[winner]
                 rivals.setdefault(key, {})[data.outputs[loser]] = None
-        return tuple(
-            Tie(data.inputs[t], won, tuple(tied)) for (t, won), tied in sorted(rivals.items())
-        )
+        return tuple(Tie(data.inputs[t], won, tuple(rivals[t, won])) for t, won in sorted(rivals))
 
 
 def pair_of(tableaux: Tableaux, erc: Erc, winner: int, loser: int) -> Pair:
@@ -135,20 +133,15 @@ def _pairs(tableaux: Tableaux, parses: Ints) -> tuple[Ints, Ints, tuple[Choice, 
     winners: list[int] = []
     losers: list[int] = []
     choices: dict[int, list[RowSet]] = {}
-    for parse, form in zip(
-        parses[~unambiguous].tolist(), form_of[~unambiguous].tolist(), strict=True
-    ):
+    for parse in parses[~unambiguous].tolist():
         rivals = _informative_losers(tableaux, parse)
         rows = ((1 << len(rivals)) - 1) << len(losers)
-        choices.setdefault(form, []).append(rows)
+        choices.setdefault(tableaux.forms.of[parse], []).append(rows)
         winners += [parse] * len(rivals)
         losers += rivals
-    plain_winners, plain_losers = winner_loser_pairs(starts, parses[unambiguous], size)
-    return (
-        np.concatenate([np.array(winners, np.int64), plain_winners]),
-        np.concatenate([np.array(losers, np.int64), plain_losers]),
-        tuple(map(tuple, choices.values())),
-    )
+    plain = winner_loser_pairs(starts, parses[unambiguous], size)
+    won, lost = np.hstack([np.array([winners, losers], np.int64), plain])
+    return won, lost, tuple(map(tuple, choices.values()))
 
 
 def _informative_losers(tableaux: Tableaux, parse: int) -> list[int]:

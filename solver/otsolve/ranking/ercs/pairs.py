@@ -38,7 +38,5 @@ def pair_table(
 
 def a_priori_ercs(constraints: Constraints) -> list[Erc]:
     """The a priori rankings, as ERCs."""
-    return [
-        Erc(1 << constraints.index(d.higher), 1 << constraints.index(d.lower), len(constraints))
-        for d in constraints.a_priori
-    ]
+    column, size = constraints.index, len(constraints)
+    return [Erc(1 << column(d.higher), 1 << column(d.lower), size) for d in constraints.a_priori]
