@@ -44,6 +44,7 @@ from .model.project import Faithfulness as Faithfulness
 from .model.project import Markedness as Markedness
 from .model.project import Phonology as Phonology
 from .model.project import Project as Project
+from .model.project import Prosody as Prosody
 from .model.project import Segment as Segment
 from .model.project import Urs as Urs
 from .model.project import Word as Word
@@ -122,7 +123,6 @@ from .model.results.ur import WordPredictions as WordPredictions
 from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .model.tableaux import Tableaux as Tableaux
-from .phonology.syllables import generate_syllables as generate_syllables
 from .ranking.basis import basis as basis
 from .ranking.consistency import check as check
 from .ranking.counts import count as count
@@ -148,4 +148,5 @@ from .typologies.contenders import contenders as contenders
 from .typologies.evaluation import evaluate as evaluate
 from .typologies.factorial import typology as typology
 from .typologies.prediction import predict as predict
+from .typologies.syllables import generate_syllables as generate_syllables
 from .typologies.t_order import t_order as t_order

@@ -14,7 +14,7 @@ from otsolve.lexicon.prediction import predict_words
 from otsolve.lexicon.richness import rich_base
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, Urs, Word
-from otsolve.phonology.candidates import Generator
+from otsolve.lexicon.generated import Generated
 from tests.running import EXAMPLES
 
 LANGUAGES = Path(__file__).parent / "languages"
@@ -48,7 +48,7 @@ def test_a_process_extends_to_new_words(path, new_words):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_language_of_a_random_ranking(seed):
     random, phonology = Random(seed), read_project(EXAMPLES / "paka.toml").phonology
-    gen, order = Generator(phonology), random.sample(range(6), 6)
+    gen, order = Generated(Project(phonology=phonology)), random.sample(range(6), 6)
     words = []
     for r, root in enumerate(["re", "ri:", "'ro", "'ru:"]):
         for s, suffix in enumerate(["se", "su:", "'si", "'so:"]):

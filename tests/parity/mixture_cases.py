@@ -4,7 +4,7 @@ from otsolve.mixture.fewest import fewest_grammars
 from otsolve.mixture.learn import learn_mixture
 from otsolve.mixture.study.simulation import run_trials, simulate
 from otsolve.model.results.simulation import Study
-from otsolve.phonology.syllables import generate_syllables
+from otsolve.typologies.syllables import generate_syllables
 from tests.parity.case import Case
 from tests.running import EXAMPLES
 

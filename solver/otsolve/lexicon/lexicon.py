@@ -7,26 +7,22 @@ URs, so the URs are hidden structure.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from itertools import compress, product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from otsolve.lexicon.generated import Generated
 from otsolve.lexicon.listed import Listed
 from otsolve.model.arrays import Ints
 from otsolve.model.project import Project, Word, split_meanings, split_morphemes
 from otsolve.model.tableaux import Tableaux
-from otsolve.phonology.candidates import Generator, at
-from otsolve.phonology.inventory import Form
-from otsolve.phonology.places import Input
-from otsolve.runtime.errors import InputError, suggestion
-from otsolve.runtime.limits import enforce
+from otsolve.phonology.inventory import Form, Input
+from otsolve.phonology.system import at, enforce_listable
+from otsolve.runtime.errors import InputError, require, suggestion
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-_RESTRICT = "set at_most under [changes], narrow the classes there, or list fewer URs under [urs]"
 
 
 @dataclass(frozen=True)
@@ -66,8 +62,9 @@ class Lexicon:
     """
 
     def __init__(self, project: Project) -> None:
+        require(project.words, "words", 'given, as a file or as a table in """ quotes')
         if project.phonology:
-            self.gen: Generator | Listed = Generator(project.phonology)
+            self.gen: Generated | Listed = Generated(project)
         else:
             assert project.tableaux is not None
             self.gen = Listed(project.tableaux)
@@ -173,10 +170,7 @@ class Lexicon:
         counts = {
             label: self.gen.count([entry.urs for entry in word]) for label, word in words.items()
         }
-        total, worst = sum(counts.values()), max(counts, key=counts.__getitem__)
-        what = f'a space of {_size(total)} candidates ({_size(counts[worst])} for "{worst}" alone)'
-        enforce("candidates", total, what, _RESTRICT)
-        enforce("cells", total * len(self.gen.constraints), what, _RESTRICT)
+        enforce_listable(counts, len(self.gen.constraints))
 
     def _passed_over(self, words: Iterable[Sequence[LexicalEntry]]) -> "csr_array[np.float64]":
         """For each combination of URs, the violations of the UR constraints."""
@@ -212,7 +206,3 @@ class Lexicon:
                 "more under [changes] or [urs])"
             )
         return InputError(f"{word}: {cause}", "words")
-
-
-def _size(count: int) -> str:
-    return f"{count:,}" if count < 10**15 else f"{Decimal(count):.0e}"

@@ -5,16 +5,15 @@ from math import prod
 
 import numpy as np
 
+from otsolve.lexicon.generated import Candidates
 from otsolve.model.project import NULL, split_morphemes
 from otsolve.model.tableaux import Tableaux
-from otsolve.phonology.candidates import Candidates
-from otsolve.phonology.inventory import Form
-from otsolve.phonology.places import Input
+from otsolve.phonology.inventory import Form, Input
 from otsolve.runtime.errors import InputError, suggestion
 
 
 class Listed:
-    """Stands in for a ``Generator``. A form is not divided into segments, so it has one or none.
+    """Stands in for a ``Generated``. A form is not divided into segments, so it has one or none.
 
     Attributes:
         inputs: The input of each tableau.

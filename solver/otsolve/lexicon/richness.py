@@ -18,7 +18,7 @@ from otsolve.model.arrays import Floats
 from otsolve.model.project import Project
 from otsolve.model.results.ur import Gap, RichBase
 from otsolve.model.tableaux import Tableaux
-from otsolve.phonology.places import Input
+from otsolve.phonology.inventory import Input
 from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve.selection.distribution import Distribution

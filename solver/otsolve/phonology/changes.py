@@ -1,36 +1,143 @@
-"""What each place in an input may become, and what faithfulness charges for it.
+"""What GEN may do to each segment, and which change is missing when it cannot make a form."""
 
-The constraints are Ident, Max and Dep of McCarthy and Prince (1995).
-"""
-
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from functools import cache
 from unicodedata import normalize
 
-import numpy as np
-from numpy.typing import NDArray
+from otsolve.model.project import ALL_FEATURES, Changes
+from otsolve.phonology import ipa
+from otsolve.phonology.inventory import UNSPECIFIED, Class, Form, Inventory
+from otsolve.phonology.notation import Notation
+from otsolve.runtime.errors import InputError
 
-from otsolve.model.project import Changes
-from otsolve.phonology.inventory import Class, Inventory
-from otsolve.phonology.notation import GAP, NOTHING, Notation
-from otsolve.phonology.patterns import Pattern, Strings
-from otsolve.runtime.errors import InputError, suggestion
-
-_DEFINITION = re.compile(
-    r"(?P<kind>[^\W\d_]+)(?:-IO)?\s*"
-    r"(?:\((?P<what>[^()]*)\)|(?P<matrix>\[[^\[\]]*\])|-(?P<name>[^\s/]+))?"
-    r"\s*(?:of\s(?P<of>[^/]+))?(?:/(?P<left>[^_]*)_+(?P<right>[^_]*))?"
-)
+_BARRED = 1000
+"""In aligning two forms, one change that is not allowed costs more than any number that are."""
 
 
-def alternants(notation: Notation, changes: Changes) -> dict[str, list[str]]:
+class Alternations:
+    """The changes of a phonology, worked out over its inventory.
+
+    Attributes:
+        alternants: The other segments that each segment may become.
+        deletable: The segments that may be deleted.
+        insertable: The segments that may be inserted.
+        insertions: How many may be inserted in a row.
+    """
+
+    def __init__(self, notation: Notation, changes: Changes) -> None:
+        def members(text: str) -> Class:
+            return notation.segments(text) if text else Class()
+
+        self._inventory = inventory = notation.inventory
+        self._free = _free_features(notation, changes.features)
+        self.alternants = _alternants(inventory, self._free)
+        self.deletable = members(changes.delete)
+        self.insertable = _insertable(notation, changes)
+        self.insertions = changes.insertions if self.insertable else 0
+        self._swapping, self._fusing = members(changes.metathesis), members(changes.coalescence)
+        for feature in sorted(changes.features.keys() - {ALL_FEATURES}):
+            self._require_possible(notation.feature(feature))
+
+    def may_swap(self, first: str, second: str) -> bool:
+        """Whether two neighbours may change places."""
+        return first != second and first in self._swapping and second in self._swapping
+
+    def may_interact(self, first: str, second: str) -> bool:
+        """Whether two neighbours may change places or coalesce."""
+        return self.may_swap(first, second) or (first in self._fusing and second in self._fusing)
+
+    def fusions(self, first: str, second: str) -> list[str]:
+        """What two neighbours may coalesce into: whatever has each feature from one of them."""
+        if first not in self._fusing or second not in self._fusing:
+            return []
+        rows = self._inventory.features
+        one, other = rows[first], rows[second]
+        blends = [
+            segment
+            for segment, row in rows.items()
+            if all(value in (one[name], other[name]) for name, value in row.items())
+            and (segment in (first, second) or row not in (one, other))
+        ]
+        return list(dict.fromkeys(s for blend in blends for s in (blend, *self.alternants[blend])))
+
+    def widest(self) -> str:
+        """Advice on the setting that gives the most choices at one site."""
+        changing, inserted = max(map(len, self.alternants.values())), len(self.insertable)
+        if changing >= inserted and changing > 1:
+            return f"narrow features under [changes], by which a segment has {changing} alternants"
+        if inserted > 1:
+            return f"narrow insert under [changes], which has {inserted} segments"
+        return "use shorter inputs or fewer constraints"
+
+    def missing(self, source: Form, result: Form) -> list[str]:
+        """The fewest changes, of those not allowed, that it takes to make one form of another."""
+
+        @cache
+        def cheapest(i: int, j: int) -> tuple[int, tuple[str, ...]]:
+            options = []
+            for (after_i, after_j), cost, lack in self._alignments(source, result, i, j):
+                rest, lacks = cheapest(after_i, after_j)
+                options.append((rest + cost + _BARRED * bool(lack), (lack,) * bool(lack) + lacks))
+            return min(options, default=(0, ()))
+
+        for i in reversed(range(len(source) + 1)):  # from the end, so that no recursion is deep
+            for j in reversed(range(len(result) + 1)):
+                cheapest(i, j)
+        return [normalize("NFC", lack) for lack in dict.fromkeys(cheapest(0, 0)[1])]
+
+    def _alignments(
+        self, source: Form, result: Form, i: int, j: int
+    ) -> Iterator[tuple[tuple[int, int], int, str]]:
+        """Each next change from these positions: where it leads, its size, and what it lacks."""
+        old, new = source[i : i + 2], result[j : j + 2]
+        if old and new:
+            one, other = (self._inventory.features[form[0]] for form in (old, new))
+            differing = [name for name in one if one[name] != other[name]]
+            allowed = new[0] in (old[0], *self.alternants[old[0]])
+            barred = [n for n in differing if not {old[0], new[0]} <= self._free.get(n, Class())]
+            lack = (
+                f"changing {old[0]} to {new[0]}, in {', '.join(barred) or 'no feature'} (features)"
+            )
+            yield (i + 1, j + 1), len(differing) + 2 * (old[0] != new[0]), "" if allowed else lack
+        if old:
+            yield (i + 1, j), 6, "" if old[0] in self.deletable else f"deleting {old[0]} (delete)"
+        if new:
+            yield (i, j + 1), 6, "" if new[0] in self.insertable else f"inserting {new[0]} (insert)"
+        if len(old) == 2 and new == old[::-1] != old:
+            lack = f"swapping {old[0]} and {old[1]} (metathesis)"
+            yield (i + 2, j + 2), 1, "" if self.may_swap(*old) else lack
+        if len(old) == 2 and new and new[0] in self.fusions(*old):
+            yield (i + 2, j + 1), 1, ""
+
+    def _require_possible(self, feature: str) -> None:
+        rows = self._inventory.features
+        pairs = ((s, t) for s, others in self.alternants.items() for t in others)
+        if all(rows[s][feature] == rows[t][feature] for s, t in pairs):
+            raise InputError(
+                f"no two segments differ only in features that may change, {feature} among them "
+                "(add the missing segments, or let the other features that differ change too)"
+            )
+
+
+def _free_features(notation: Notation, named: Mapping[str, str]) -> dict[str, Class]:
+    """Each feature that may change, and the segments in which it may."""
+    inventory, free = notation.inventory, dict[str, Class]()
+    for name, within in sorted(named.items()):
+        for feature in inventory.values if name == ALL_FEATURES else [notation.feature(name)]:
+            values = inventory.values[feature] + [UNSPECIFIED] * (name == ALL_FEATURES)
+            free[feature] = (
+                notation.segments(within) if within else inventory.having(feature, *values)
+            )
+    if inventory.aliases and "place" in free:
+        for feature in ipa.UNDER_PLACE:
+            free[feature] = free.get(feature, Class()) | free["place"]
+    elif inventory.aliases and (changing := free.keys() & {"labial", "coronal", "dorsal"}):
+        free["place"] = Class().union(*map(free.__getitem__, changing))
+    return free
+
+
+def _alternants(inventory: Inventory, free: Mapping[str, Class]) -> dict[str, list[str]]:
     """The other segments that each segment may become, by changing features."""
-    inventory = notation.inventory
-    free = {}
-    for feature, within in sorted(changes.features.items()):
-        specified = inventory.having(feature, *inventory.values[notation.feature(feature)])
-        free[feature] = notation.segments(within) if within else specified
     families: dict[tuple[str, ...], list[str]] = {}
     for segment, row in inventory.features.items():
         families.setdefault(tuple(row[name] for name in row if name not in free), []).append(
@@ -40,14 +147,8 @@ def alternants(notation: Notation, changes: Changes) -> dict[str, list[str]]:
     for family in families.values():
         for segment in family:
             found[segment] = [s for s in family if _reaches(inventory, segment, s, free)]
-            _require_distinct(inventory, segment, found[segment])
-    for feature in free:
-        values = inventory.features
-        if all(values[s][feature] == values[t][feature] for s in found for t in found[s]):
-            raise InputError(
-                f"no two segments differ only in features that may change, {feature} among them "
-                "(add the missing segments, or let the other features that differ change too)"
-            )
+            if not inventory.aliases:  # the IPA has sounds that its features do not tell apart
+                _require_distinct(inventory, segment, found[segment])
     return found
 
 
@@ -60,7 +161,7 @@ def _require_distinct(inventory: Inventory, segment: str, others: list[str]) -> 
             raise InputError(normalize("NFC", f"{cause} ({cure})"))
 
 
-def _reaches(inventory: Inventory, segment: str, other: str, free: dict[str, Class]) -> bool:
+def _reaches(inventory: Inventory, segment: str, other: str, free: Mapping[str, Class]) -> bool:
     """Whether the two differ in some features, and only in ones that are free for both."""
     one, two = inventory.features[segment], inventory.features[other]
     differing = {name for name in one if one[name] != two[name]}
@@ -70,57 +171,10 @@ def _reaches(inventory: Inventory, segment: str, other: str, free: dict[str, Cla
     return all({segment, other} <= free.get(name, Class()) for name in differing)
 
 
-def insertable(notation: Notation, changes: Changes) -> list[str]:
+def _insertable(notation: Notation, changes: Changes) -> list[str]:
     """The segments that may be inserted, each with no more marks than it was listed with."""
     listed = notation.segments(changes.insert) if changes.insert else Class()
     plainest: dict[str, str] = {}
     for segment in sorted(listed, key=lambda segment: (len(segment), segment)):
         plainest.setdefault(notation.inventory.bases[segment], segment)
     return list(plainest.values())
-
-
-@dataclass(frozen=True)
-class Correspondence:
-    """A faithfulness constraint: what it charges for each change, and where in the input."""
-
-    charge: Callable[[str, str], int]
-    left: Pattern
-    right: Pattern
-
-    @classmethod
-    def parse(cls, definition: str, notation: Notation) -> "Correspondence":
-        """Read a definition such as ``Ident(voice) of C / _ V``."""
-        if not (parts := _DEFINITION.fullmatch(definition.strip())):
-            raise InputError(
-                f'"{definition}" is not a definition (write it as in "Ident(voice)", "Max", '
-                '"Dep(V)" or "Ident(voice) of C / _ V")'
-            )
-        kind, what = parts["kind"].lower(), parts["what"] or parts["matrix"] or parts["name"] or ""
-        within = notation.segments(parts["of"] or "[]")
-        left, right = (notation.pattern(parts[side] or "") for side in ("left", "right"))
-        if kind == "ident":
-            return cls(_ident(re.findall(r"[^\s,\[\]]+", what), within, notation), left, right)
-        if kind not in ("max", "dep"):
-            nearest = suggestion(kind, ["Ident", "Max", "Dep"])
-            raise InputError(f'there is no faithfulness constraint "{parts["kind"]}"{nearest}')
-        within &= notation.segments(what or "[]")
-        if kind == "max":
-            return cls(lambda old, new: old in within and new == NOTHING, left, right)
-        return cls(lambda old, new: old == GAP and new in within, left, right)
-
-    def applies(self, inputs: Strings, symbols: Sequence[str]) -> NDArray[np.bool_]:
-        """Whether each place in each input is in the constraint's environment."""
-        return self.left.precedes(inputs, symbols) & self.right.follows(inputs, symbols)
-
-
-def _ident(names: list[str], within: Class, notation: Notation) -> Callable[[str, str], int]:
-    """One violation for each of the named features that changes, or for each of all of them."""
-    values = notation.inventory.features
-    features = list(map(notation.feature, names or notation.inventory.values))
-
-    def charge(old: str, new: str) -> int:
-        if old not in within or new not in values:
-            return 0
-        return sum(values[old][feature] != values[new][feature] for feature in features)
-
-    return charge

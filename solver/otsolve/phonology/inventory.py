@@ -6,17 +6,21 @@ however it was typed. Forms are spelled composed (NFC).
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 from unicodedata import combining, name, normalize
 
 from otsolve.model.project import NULL, Segment
+from otsolve.phonology import ipa
 from otsolve.runtime.errors import InputError, suggestion
 from otsolve.runtime.limits import enforce
 
 Form = tuple[str, ...]
 """A string of segments, each as it is written alone with its marks."""
+
+Input = tuple[Form, ...]
+"""A UR for each morpheme of a word."""
 
 Class = frozenset[str]
 """A set of segments, and perhaps of boundaries."""
@@ -54,6 +58,7 @@ class Inventory:
         features: The value of every feature, for each segment.
         bases: Each segment without its marks.
         marks: The marks, by symbol.
+        aliases: Other names for features.
 
     >>> inventory = Inventory.of([Segment("tʃ"), Segment("a", {"vowel": "+"})])
     >>> inventory = inventory.marked(Mark("stress", "ˈ", before=True), frozenset("a"))
@@ -64,6 +69,7 @@ class Inventory:
     features: Mapping[str, Mapping[str, str]]
     bases: Mapping[str, str]
     marks: Mapping[str, Mark]
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         size = len(self.features)
@@ -98,7 +104,7 @@ class Inventory:
                 if twin in self.features:
                     raise InputError(f'"{twin}" is also listed as a segment (remove it there)')
                 features[twin], bases[twin] = {**values, mark.feature: "+"}, bases[segment]
-        return type(self)(features, bases, {**self.marks, mark.symbol: mark})
+        return type(self)(features, bases, {**self.marks, mark.symbol: mark}, self.aliases)
 
     @cached_property
     def values(self) -> dict[str, list[str]]:
@@ -145,14 +151,11 @@ class Inventory:
         return tuple(map(tuple, forms))
 
     def spell(self, form: Form) -> str:
-        """A form as it is printed."""
-        return self.spell_lines("".join(form))[0]
-
-    def spell_lines(self, text: str) -> list[str]:
-        """Forms given one to a line, with each mark that precedes moved ahead of the onset."""
+        """A form as it is printed, with each mark that precedes moved ahead of the onset."""
+        text = "".join(form)
         for onset in self._onsets:
             text = onset.sub(r"\2\1", text)
-        return [line or NULL for line in normalize("NFC", text).split("\n")]
+        return normalize("NFC", text) or NULL
 
     def _bearing(self, segment: str, waiting: list[Mark]) -> str:
         """A segment with those of the waiting marks that it can bear, which then stop waiting."""
@@ -167,6 +170,9 @@ class Inventory:
         nearest = suggestion(symbol, [s for s in self.plain if symbol[0].lower() in s.lower()])
         code = ", ".join(name(c, f"U+{ord(c):04X}").lower() for c in shown)
         cure = normalize("NFC", nearest) or " (add it to segments, or correct it)"
+        if self.aliases and not ipa.features_of(symbol):
+            example = f'"{shown}" = "+syllabic +high"'
+            cure = f" of the IPA (set ipa = true, and declare it under [segments]: {example})"
         return InputError(f'"{morpheme}" has "{shown}" ({code}), which is not a segment{cure}')
 
     @cached_property
@@ -194,7 +200,7 @@ class Inventory:
         for mark in self.marks.values():
             if mark.before:
                 other = either(self.having(mark.feature, UNSPECIFIED))
-                onsets.append(re.compile(f"(?m)(^(?>{other})+|{other})({re.escape(mark.symbol)})"))
+                onsets.append(re.compile(f"(^(?>{other})+|{other})({re.escape(mark.symbol)})"))
         return onsets
 
     @cached_property

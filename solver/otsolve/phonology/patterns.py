@@ -1,87 +1,117 @@
-"""Counting the matches of a pattern in many strings at once.
+"""Counting the matches of a pattern, one symbol at a time.
 
-A pattern is a chain of classes, some optional or repeated. The strings stand side by side as the
-columns of an array, and are read together one position at a time, while each link of the chain
-keeps the number of partial matches that end on it.
+A pattern is a chain of classes, some optional or repeated. Its state is the number of partial
+matches that end on each of them, so every way of matching counts once. That is what makes
+``V []* ˈV`` a gradient constraint, with a number of states that is polynomial in the word's length.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Generic, TypeVar
 
 from otsolve.phonology.inventory import Class
 
-Strings = NDArray[np.int16]
-"""Positions by strings. Each cell is the number of a symbol."""
+T = TypeVar("T", bound=Hashable)
 
-Counts = NDArray[np.int32]
+
+class Numbering(Generic[T]):
+    """Numbers things from 0, as they first come up."""
+
+    def __init__(self, *first: T) -> None:
+        self.items = list(first)
+        self._numbers = {item: number for number, item in enumerate(first)}
+
+    def __call__(self, item: T) -> int:
+        """The number of an item."""
+        number = self._numbers.setdefault(item, len(self.items))
+        if number == len(self.items):
+            self.items.append(item)
+        return number
 
 
 @dataclass(frozen=True)
-class Link:
-    """One place in a pattern."""
+class Term:
+    """One class in a pattern."""
 
     members: Class
     optional: bool = False
     repeated: bool = False
 
 
-Chain = tuple[Link, ...]
+Chain = tuple[Term, ...]
+
+_Counts = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """A chain for each value of the pattern's variables, and the symbols that a match passes over.
-
-    >>> cluster = Pattern(((Link(frozenset("t")),) * 2,), unseen=frozenset("+"))
-    >>> cluster.count(np.array([[0, 0], [2, 1], [0, 0], [0, 1]]), symbols="ta+")  # t+tt, tata
-    array([2, 0], dtype=int32)
-    """
+    """A chain for each value of the pattern's variables, and the symbols that it passes over."""
 
     chains: tuple[Chain, ...]
     unseen: Class
 
-    def count(self, strings: Strings, symbols: Sequence[str]) -> Counts:
-        """The number of matches in each string."""
-        total = np.zeros(strings.shape[1], np.int32)
-        for chain in self.chains:
-            for ended, _ in self._scan(chain, strings, symbols):
-                total += ended
-        return total
+    @property
+    def is_vacuous(self) -> bool:
+        """Whether it matches where there is nothing."""
+        return any(all(term.optional for term in chain) for chain in self.chains)
 
-    def precedes(self, strings: Strings, symbols: Sequence[str]) -> NDArray[np.bool_]:
-        """Whether a match ends just before each position."""
-        found = np.zeros(strings.shape, bool)
-        for chain in self.chains:
-            if all(link.optional for link in chain):
-                return ~np.zeros_like(found)
-            for position, (_, live) in enumerate(self._scan(chain, strings[:-1], symbols), 1):
-                found[position] |= np.any(live, axis=0)
+    def mirrored(self) -> "Pattern":
+        """The pattern for reading from right to left."""
+        return Pattern(tuple(chain[::-1] for chain in self.chains), self.unseen)
+
+
+class Matcher:
+    """A pattern as a deterministic automaton, built as far as it is used. It starts in state 0.
+
+    >>> cluster = Matcher(Pattern(((Term(frozenset("t")),) * 2,), unseen=frozenset("+")))
+    >>> cluster.ends_before("at+ta")
+    [False, False, False, False, True]
+    """
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern, self._is_vacuous = pattern, pattern.is_vacuous
+        self._states = Numbering(tuple((0,) * len(chain) for chain in pattern.chains))
+        self._moves: dict[tuple[int, str], tuple[int, int]] = {}
+
+    @property
+    def size(self) -> int:
+        """The number of states so far."""
+        return len(self._states.items)
+
+    def read(self, state: int, symbol: str) -> tuple[int, int]:
+        """The next state, and the number of matches that end on this symbol."""
+        if (move := self._moves.get((state, symbol))) is None:
+            passed = symbol in self.pattern.unseen
+            moves = [
+                _advance(chain, counts, symbol, passed)
+                for chain, counts in zip(
+                    self.pattern.chains, self._states.items[state], strict=True
+                )
+            ]
+            following = self._states(tuple(counts for counts, _ in moves))
+            move = self._moves[state, symbol] = following, sum(ended for _, ended in moves)
+        return move
+
+    def ends_before(self, symbols: Iterable[str]) -> list[bool]:
+        """For each symbol, whether a match ends before it with nothing seen between."""
+        if self._is_vacuous:
+            return [True for _ in symbols]
+        found, state, matched = [], 0, False
+        for symbol in symbols:
+            found.append(matched)
+            state, ended = self.read(state, symbol)
+            matched = bool(ended) or (matched and symbol in self.pattern.unseen)
         return found
 
-    def follows(self, strings: Strings, symbols: Sequence[str]) -> NDArray[np.bool_]:
-        """Whether a match starts just after each position."""
-        mirror = Pattern(tuple(chain[::-1] for chain in self.chains), self.unseen)
-        return mirror.precedes(strings[::-1], symbols)[::-1]
 
-    def _scan(
-        self, chain: Chain, strings: Strings, symbols: Sequence[str]
-    ) -> Iterator[tuple[Counts, list[Counts]]]:
-        """At each position, the matches that end there, and those with nothing seen since."""
-        unseen = np.array([symbol in self.unseen for symbol in symbols])
-        fits = [np.array([symbol in link.members for symbol in symbols]) for link in chain]
-        last = max(place for place, link in enumerate(chain) if not link.optional)
-        partial = [np.zeros(strings.shape[1], np.int32) for _ in chain]
-        for position in strings:
-            passed = unseen.take(position)
-            arriving, ended = np.ones_like(partial[0]), np.zeros_like(partial[0])
-            for place, link in enumerate(chain):
-                here = partial[place]
-                new = (arriving + here if link.repeated else arriving) * fits[place].take(position)
-                arriving = here + arriving if link.optional else here
-                partial[place] = here * passed + new
-                if place >= last:
-                    ended += new
-            yield ended, partial[last:]
+def _advance(chain: Chain, counts: _Counts, symbol: str, passed: bool) -> tuple[_Counts, int]:
+    """The partial matches after one more symbol, and how many matches it completes."""
+    following, arriving, ended = [], 1, 0
+    for term, here in zip(chain, counts, strict=True):
+        new = (arriving + here * term.repeated) * (symbol in term.members)
+        following.append(here * passed + new)
+        arriving = here + arriving * term.optional
+        ended = new + ended * term.optional
+    if not chain[-1].repeated:
+        following[-1] = 0  # nothing can follow, so to remember it would only make more states
+    return tuple(following), ended

@@ -11,7 +11,7 @@ from otsolve.mixture.study.simulation import run_trials, summarize_trials
 from otsolve.model.ranking import parse_names
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Study
-from otsolve.phonology.syllables import FURTHER, TABLE_1, generate_syllables
+from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve.runtime.errors import InputError, ServerError
 from otsolve.runtime.parallel import running_on
 from otsolve_client.cli.commands.mixture import splitting_options

@@ -3,11 +3,32 @@
 import re
 import tomllib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
 from unicodedata import normalize
 
+from otsolve.model.project import SettingError
 from otsolve.runtime.errors import InputError, suggestion
+
+_DEEPEST = 100
+_DOTTED = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*){{{_DEEPEST}}}""")
+_STRING = re.compile(r'(?s)""".*?"""|\'\'\'.*?\'\'\'')
+
+
+@contextmanager
+def with_lines(text: str) -> Iterator[None]:
+    """Put the line of the setting at fault before the message of a mistake in this TOML."""
+    try:
+        yield
+    except SettingError as error:
+        plain, position = re.sub(r"(?m)^[ \t]*#.*", "", normalize("NFC", text)), -1
+        for key in map(re.escape, error.keys):
+            named = re.compile(rf"""(?m)(?:^|(?<=[\[{{,.]))[ \t]*{key}[ \t]*[\]=.]|["']{key}["']""")
+            if found := named.search(plain, position + 1):
+                position = found.start()
+        line = f"line {1 + plain.count(chr(10), 0, position)}, " if position >= 0 else ""
+        raise InputError(f"{line}{error}", error.field) from None
 
 
 @dataclass(frozen=True)
@@ -24,6 +45,9 @@ class Setting:
     @classmethod
     def parse(cls, text: str) -> Self:
         """The whole of a file."""
+        # The memory that tomllib takes for a dotted key is quadratic in its length.
+        if _DOTTED.search(_STRING.sub("", text)):
+            raise InputError(f"a name has over {_DEEPEST} dotted parts (is this a project?)")
         try:
             return cls(tomllib.loads(text))
         except RecursionError:
@@ -56,7 +80,7 @@ class Setting:
         """Refuse any key but these."""
         for key in self._table():
             if key not in keys:
-                raise self.error(f'there is no setting "{key}"{suggestion(key, keys)}')
+                raise self.error(f'there is no setting "{key}"{suggestion(key, keys)}', key)
 
     def texts(self) -> list[str]:
         """A list of strings, or one string alone."""
@@ -79,9 +103,16 @@ class Setting:
             raise self.error("this must be a whole number, zero or more, without quotes")
         return self.value if self else None
 
-    def error(self, problem: str) -> InputError:
-        """The error for a problem with this value."""
-        return InputError(f"{'.'.join(self.keys)}: {problem}" if self.keys else problem)
+    def flag(self, default: bool = False) -> bool:
+        """True or false."""
+        if self and not isinstance(self.value, bool):
+            raise self.error("this must be true or false, without quotes")
+        return self.value if self else default
+
+    def error(self, problem: str, *inner: str) -> InputError:
+        """The error for a problem with this value, or with the one under the keys ``inner``."""
+        place = f"{'.'.join(self.keys)}: " if self.keys else ""
+        return SettingError(place + problem, keys=(*self.keys, *inner))
 
     def _table(self) -> dict[str, Any]:
         if self and not self.is_table:

@@ -31,7 +31,7 @@ _RESAMPLES = 2000
 def simulate(tableaux: Tableaux, study: Study = _PUBLISHED) -> Simulation:
     """Run a whole study, and give the mean of each measure in each cell.
 
-    >>> from otsolve.phonology.syllables import generate_syllables
+    >>> from otsolve.typologies.syllables import generate_syllables
     >>> study = Study(languages=(2,), pairs=(30,), trials=3, speakers="without")
     >>> [cell.method for cell in simulate(generate_syllables(length=3), study).cells]
     ['likelihood', 'betweenness']

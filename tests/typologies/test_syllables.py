@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from otsolve import InputError, LimitError, read_tableaux, typology
-from otsolve.phonology.syllables import FURTHER, TABLE_1, generate_syllables
+from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve.typologies.contenders import contender_mask
 from tests.running import EXAMPLES, otsolve
 

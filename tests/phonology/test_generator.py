@@ -1,4 +1,4 @@
-"""The vectorised generator against a plain enumeration, judged by regular expressions."""
+"""The lattice against a plain enumeration, judged by regular expressions."""
 
 import re
 from itertools import product
@@ -8,8 +8,8 @@ from unicodedata import normalize
 import pytest
 
 from otsolve.model.project import Changes, Faithfulness, Markedness, Phonology, Segment
-from otsolve.phonology import candidates
-from otsolve.phonology.candidates import Generator
+from otsolve.phonology.generator import Generator
+from otsolve.phonology.lattice.paths import paths
 
 SEGMENTS = (
     Segment("t", {"place": "coronal"}),
@@ -48,8 +48,8 @@ def generator(changes, markedness=(), faithfulness=("Max",), segments=SEGMENTS, 
 
 
 def table(gen, *morphemes):
-    found = gen.candidates([gen.read(morphemes)])
-    return list(zip(found.outputs, map(tuple, found.violations.tolist()), strict=True))
+    found = paths(gen.lattice(gen.inventory.read(morphemes)))
+    return [(gen.spelling.overt(path.text), path.violations) for path in found]
 
 
 def stretches(expression, output):
@@ -76,9 +76,7 @@ def by_enumeration(word, at_most):
 
 
 @pytest.mark.parametrize("at_most", [None, 0, 1, 2])
-def test_candidates_violations_and_counts(at_most, monkeypatch):
-    monkeypatch.setattr(candidates, "_BATCH", 40)
-    monkeypatch.setattr(candidates, "_BLOCK", 7)
+def test_candidates_violations_and_counts(at_most):
     faithfulness = (
         *("Ident(voice)", "Ident(voice) / _ V", "Ident of [+voice]"),
         *("Max(C)", "Dep", "Dep-V / _ #"),
@@ -86,14 +84,10 @@ def test_candidates_violations_and_counts(at_most, monkeypatch):
     gen = generator(Changes({"voice": "C"}, "C", "i", at_most), PATTERNS, faithfulness)
     random = Random(at_most or 0)
     words = ["".join(random.choices("tdpbai", k=length)) for length in (3, 0, 1, 2, 3, 3)]
-    inputs = [gen.read([word[:1], word[1:]]) for word in words]
-    found = gen.candidates(inputs)
-    rows = list(zip(found.outputs, map(tuple, found.violations.tolist()), strict=True))
-    for number, (word, urs) in enumerate(zip(words, inputs, strict=True)):
+    for word in words:
         expected = list(by_enumeration(word, at_most))
-        own = [row for row, owner in zip(rows, found.owners, strict=True) if owner == number]
-        assert sorted(own) == sorted(set(expected))
-        assert gen.count([(form,) for form in urs]) == len(expected)
+        assert sorted(table(gen, word[:1], word[1:])) == sorted(set(expected))
+        assert gen.lattice_of(f"{word[:1]}+{word[1:]}").count() == len(expected)
 
 
 def test_a_morpheme_boundary_is_seen_only_where_a_pattern_names_it():
@@ -108,9 +102,8 @@ def test_faithfulness_to_all_but_the_last_morpheme():
 
 
 def test_a_bare_feature_changes_only_where_it_has_a_value():
-    assert list(generator(Changes({"place": "", "back": ""})).changes()) == [
-        *("t → p", "d → b", "p → t", "b → d", "a → i", "i → a")
-    ]
+    outcomes = generator(Changes({"place": "", "back": ""})).editor.outcomes()
+    assert outcomes == {old: [new] for old, new in ["tp", "db", "pt", "bd", "ai", "ia"]}
 
 
 def test_stress_is_written_before_the_onset_and_falls_once():
@@ -121,7 +114,8 @@ def test_stress_is_written_before_the_onset_and_falls_once():
         "pdapˈtia": (1, 0),
         "pdaptiˈa": (1, 0),
     }
-    assert gen.read(["paˈt", "a"]) == gen.read(["pat", "'a"]) == gen.read(["pa.ˈt", "a"])
+    read = gen.inventory.read
+    assert read(["paˈt", "a"]) == read(["pat", "'a"]) == read(["pa.ˈt", "a"])
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -1,0 +1,168 @@
+"""A project's inputs, each with its lattice and its observed forms, and tableaux of them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from otsolve.model.observation import Observation
+from otsolve.model.project import Project
+from otsolve.model.tableaux import Candidate, Tableau, Tableaux
+from otsolve.phonology.generator import Generator
+from otsolve.phonology.lattice.contenders import Test, contenders
+from otsolve.phonology.lattice.graph import Lattice, Target
+from otsolve.phonology.lattice.paths import Path, paths
+from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.limits import enforce
+from otsolve.runtime.progress import report
+
+TIES = 32
+"""The most candidates that are listed with the same violations. There can be exponentially many."""
+
+
+@contextmanager
+def at(place: object, field: str) -> Iterator[None]:
+    """Say where any bad input within a ``with`` block was found."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}", field) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Competition:
+    """An input, its candidates, and the forms that it was heard as, each with its total count."""
+
+    gen: Generator
+    input: str
+    observed: Mapping[Target, Observation]
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """Every candidate."""
+        with at(f'input "{self.input}"', "inputs"):
+            if not (lattice := self.gen.lattice_of(self.input)):
+                raise InputError(f"no candidate meets {self._conditions()} (allow more changes)")
+        return lattice
+
+    def parses(self, form: Target) -> Lattice:
+        """The candidates that spell an observed form. It is refused if there are none."""
+        if not (parses := self.lattice.parses(form)):
+            raise InputError(f"{self.observed[form]}: {self.obstacle(form)}", "mappings")
+        return parses
+
+    def contenders(
+        self, can_win: Test, among: Lattice | None = None, ties: int = TIES
+    ) -> list[Path]:
+        """The candidates, or those ``among`` some, that pass a test of harmonic bounding."""
+        what, cure = f'"{self.input}"', self.gen.alternations.widest()
+        return list(paths(contenders(among or self.lattice, can_win, what, cure), ties))
+
+    def tableau(self, found: Iterable[Path]) -> Tableau:
+        """Some candidates as a tableau. The parses of an observed form are called by that form."""
+        spelling, rows = self.gen.spelling, {(path.text, path.violations): path for path in found}
+        versions = Counter(text for text, _ in rows)
+        candidates = []
+        for path in rows.values():
+            heard = [seen for form, seen in self.observed.items() if form.is_met_by(path.text)]
+            output = heard[0].output if heard else spelling.overt(path.text)
+            hidden = spelling.parse(path.text) if spelling.hidden else ""
+            if versions[path.text] > 1:
+                hidden = spelling.correspondence(path.text, path.edits)
+            count = sum(seen.count for seen in heard)
+            candidates.append(Candidate(output, path.violations, count, hidden))
+        return Tableau(self.input, candidates)
+
+    def obstacle(self, form: Target) -> str:
+        """Why GEN cannot make a form of this input, and the cure."""
+        source = sum(self.gen.spelling.input(self.input)[0], ())
+        if missing := self.gen.alternations.missing(source, self.gen.spelling.segments(form.text)):
+            return (
+                f"GEN cannot make this without {' and '.join(missing)} "
+                "(allow that under [changes], or correct the form)"
+            )
+        return (
+            f"no candidate that spells this meets {self._conditions()} (correct one or the other)"
+        )
+
+    def _conditions(self) -> str:
+        changes, alternations = self.gen.phonology.changes, self.gen.alternations
+        given = {
+            f"at_most = {changes.at_most}": changes.at_most is not None,
+            f"insertions = {changes.insertions}": alternations.insertions,
+            "exactly_one": changes.exactly_one,
+            "never": changes.never,
+            "the shape of syllables and feet under [prosody]": self.gen.syllabifier,
+        }
+        return " and ".join(name for name, holds in given.items() if holds) or "[changes]"
+
+
+class DeclaredSystem:
+    """The competitions of a project: those of its inputs, and then those of its other mappings."""
+
+    def __init__(self, project: Project) -> None:
+        self.gen = Generator.of(project)
+        self.constraints, self._reading = project.constraints, project.reading
+        observed: dict[str, dict[Target, Observation]] = {label: {} for label in project.inputs}
+        for mapping in project.observations():
+            with at(mapping, "mappings"):
+                self.gen.spelling.input(mapping.input)
+                form = self.gen.spelling.target(mapping.output)
+            forms = observed.setdefault(mapping.input, {})
+            if mapping.count:
+                first = forms.get(form, replace(mapping, count=0))
+                forms[form] = replace(first, count=first.count + mapping.count)
+        require(
+            observed, "inputs", 'given (add inputs = "tak apa", a table of mappings, or --data)'
+        )
+        self.competitions = [Competition(self.gen, *entry) for entry in observed.items()]
+
+    def gather(self, tableaux: Iterable[Tableau]) -> Tableaux:
+        """Some of the competitions' tableaux, as one."""
+        return replace(Tableaux.of(self.constraints, tableaux), reading=self._reading)
+
+    def each(self, tableau: Callable[[Competition], Tableau]) -> Iterator[Tableau]:
+        """A tableau for each competition, within the limit on candidates."""
+        size = 0
+        for done, competition in enumerate(self.competitions, 1):
+            yield (found := tableau(competition))
+            size += len(found.candidates)
+            enforce("candidates", size, "the set of tableaux", self.gen.alternations.widest())
+            report("inputs", done, len(self.competitions))
+
+    def contenders(self, can_win: Test, ties: int = TIES) -> Tableaux:
+        """The candidates that pass a test of harmonic bounding.
+
+        An observed form that has no such parse is listed too, by its best parses.
+        """
+
+        def of(competition: Competition) -> Tableau:
+            found = competition.contenders(can_win, ties=ties)
+            for form in competition.observed:
+                if not any(form.is_met_by(path.text) for path in found):
+                    found += competition.contenders(can_win, competition.parses(form), ties)
+            return competition.tableau(found)
+
+        return self.gather(self.each(of))
+
+    def every_candidate(self) -> Tableaux:
+        """All that GEN makes, which is exponential in the length of an input."""
+        enforce_listable(
+            {c.input: c.lattice.count() for c in self.competitions}, len(self.constraints)
+        )
+        for competition in self.competitions:
+            for form in competition.observed:
+                competition.parses(form)
+        return self.gather(self.each(lambda c: c.tableau(paths(c.lattice))))
+
+
+def enforce_listable(counts: Mapping[str, float], constraints: int) -> None:
+    """Refuse to list inputs that have so many candidates."""
+    total, worst = sum(counts.values()), max(counts, key=counts.__getitem__)
+    sizes = [f"{n:,.0f}" if n < 1e15 else f"{Decimal(n):.0e}" for n in (total, counts[worst])]
+    what = f'a space of {sizes[0]} candidates ({sizes[1]} for "{worst}" alone)'
+    cure = "set at_most under [changes], narrow the classes there, or list fewer URs under [urs]"
+    enforce("candidates", int(min(total, 1e30)), what, cure)
+    enforce("cells", int(total) * constraints, what, cure)

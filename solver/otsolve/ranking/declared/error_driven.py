@@ -1,0 +1,151 @@
+"""Finding losers as they are needed, by error-driven learning (Tesar and Smolensky 2000).
+
+An input can have exponentially many contenders, and few of them matter. So the question is answered
+for the candidates listed so far, and the grammar in that answer is run on the lattices. Wherever
+something beats an observed form it is listed, with the form's best parse, and the question is asked
+again. An answer stands once its grammar makes no new error. An observation is blamed only when all
+of its parses that could win are listed.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from otsolve.model.tableaux import Tableau, Tableaux
+from otsolve.phonology.lattice.contenders import Test
+from otsolve.phonology.lattice.graph import Lattice
+from otsolve.phonology.lattice.paths import Path, paths
+from otsolve.phonology.system import TIES, Competition, DeclaredSystem
+from otsolve.runtime.progress import report
+
+Answer = TypeVar("Answer")
+
+_ERRORS_A_ROUND = 4
+"""More would list losers that the next grammar rules out anyway."""
+
+
+class Eval(Protocol):
+    """A grammar, which equals another that it is the same as."""
+
+    def __call__(self, lattice: Lattice, /) -> Lattice:
+        """The winners, and whatever the grammar does not put far enough behind them."""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """EVAL under the ranking that has these columns, highest first."""
+
+    order: tuple[int, ...]
+
+    def __call__(self, lattice: Lattice) -> Lattice:
+        """The winners."""
+        return lattice.optimal(self.order)
+
+
+@dataclass(frozen=True)
+class Question(Generic[Answer]):
+    """Something to ask of tableaux.
+
+    Attributes:
+        answer: The answer for listed candidates.
+        grammar: The grammar in an answer, if it has one.
+        blamed: The inputs whose observed forms an answer says cannot all win.
+        can_win: The test of harmonic bounding for such grammars.
+    """
+
+    answer: Callable[[Tableaux], Answer]
+    grammar: Callable[[Answer], Eval | None]
+    blamed: Callable[[Answer], Collection[str]]
+    can_win: Test
+
+
+class Listing:
+    """The candidates of a system that have been listed so far."""
+
+    def __init__(self, system: DeclaredSystem) -> None:
+        self.system = system
+        self.candidates: dict[Competition, dict[object, Path]] = {
+            c: {} for c in system.competitions
+        }
+        self._tableaux: dict[Competition, Tableau] = {}
+        self._parsed: set[Competition] = set()
+
+    def add(self, competition: Competition, found: Iterable[Path]) -> bool:
+        """List some candidates, and say whether any was new."""
+        listed = self.candidates[competition]
+        new = {(p.text, p.violations): p for p in found if (p.text, p.violations) not in listed}
+        if new:
+            listed.update(new.items())
+            self._tableaux.pop(competition, None)
+        return bool(new)
+
+    def add_parses(self, competition: Competition, can_win: Test) -> bool:
+        """List every parse of the observed forms that might win, and say whether any was new."""
+        if competition in self._parsed:
+            return False
+        self._parsed.add(competition)
+        parses = map(competition.parses, competition.observed)
+        return self.add(
+            competition, [p for some in parses for p in competition.contenders(can_win, some)]
+        )
+
+    def tableaux(self) -> Tableaux:
+        """A tableau for each input that has any candidate yet."""
+        for competition, listed in self.candidates.items():
+            if listed and competition not in self._tableaux:
+                self._tableaux[competition] = competition.tableau(listed.values())
+        return self.system.gather(self._tableaux[c] for c, some in self.candidates.items() if some)
+
+
+def ask(listing: Listing, question: Question[Answer]) -> Answer:
+    """The answer that all of GEN's candidates would give. ``listing`` gains those that matter."""
+    competitions = listing.system.competitions
+    for competition in competitions:
+        if len(competition.observed) > 1:  # whether they can tie depends on all their parses
+            listing.add_parses(competition, question.can_win)
+    anyhow: Eval = Ranked(tuple(range(len(listing.system.constraints))))
+    _test(listing, competitions[0], anyhow)
+    grammar, passed, position = None, 0, 0
+    while True:
+        answer = question.answer(listing.tableaux())
+        blamed = [c for c in competitions if c.input in question.blamed(answer)]
+        if sum(listing.add_parses(competition, question.can_win) for competition in blamed):
+            continue
+        before, grammar = grammar, question.grammar(answer)
+        passed *= grammar == before
+        if grammar is None:
+            if not (unlisted := [c for c in competitions if not listing.candidates[c]]):
+                return answer
+            for competition in unlisted:
+                _list_best(listing, competition, anyhow)
+            continue
+        if passed == len(competitions):
+            return answer
+        errors = 0
+        while passed + errors < len(competitions) and errors < _ERRORS_A_ROUND:
+            position = (position + 1) % len(competitions)
+            erred = _test(listing, competitions[position], grammar)
+            errors, passed = errors + erred, passed + (not erred)
+            report("mappings tested", passed, len(competitions))
+        passed *= not errors
+
+
+def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
+    """List an input's winners, and say whether that showed a new error."""
+    winners = grammar(competition.lattice)
+    found = list(paths(winners, TIES))
+    unmet = [
+        form for form in competition.observed if not any(form.is_met_by(p.text) for p in found)
+    ]
+    wrong = len({path.violations for path in found}) > 1
+    for form in unmet:
+        if not (parses := winners.parses(form)):
+            parses, wrong = grammar(competition.parses(form)), True
+        found += paths(parses, 1)
+    return listing.add(competition, found) and wrong and bool(competition.observed)
+
+
+def _list_best(listing: Listing, competition: Competition, grammar: Eval) -> None:
+    """List the best parse of each observed form or, if there is none, the best candidate."""
+    for lattice in list(map(competition.parses, competition.observed)) or [competition.lattice]:
+        listing.add(competition, paths(grammar(lattice), 1))

@@ -1,0 +1,98 @@
+"""Enough losers that the listed candidates allow just the rankings that all the candidates do.
+
+If a parse loses under some ranking that its ERCs allow, there is a highest constraint on which it
+does worse than a survivor. With fewer constraints above that one there are only more survivors. So
+it is enough to try each constraint under every least set of others that the ERCs require above it,
+and to list whatever beats the parse there.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+
+import numpy as np
+
+from otsolve.model.bits import ColumnSet, members
+from otsolve.model.erc import Erc
+from otsolve.phonology.lattice.contenders import Test
+from otsolve.phonology.lattice.paths import Profile, paths
+from otsolve.phonology.system import Competition
+from otsolve.ranking.declared.error_driven import Listing
+from otsolve.ranking.ercs.demotion import demote, order_for
+from otsolve.ranking.ercs.fusion import reduce_to_basis
+from otsolve.ranking.ercs.pairs import a_priori_ercs
+from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.limits import enforce
+from otsolve.runtime.progress import report
+
+Basis = tuple[Erc, ...]
+
+
+def add_sufficient_losers(listing: Listing, can_win: Test) -> None:
+    """Complete a listing, so that every question about rankings has the answer that GEN gives."""
+    system, size = listing.system, len(listing.system.constraints)
+    tops = lru_cache(maxsize=1024)(lambda basis: _least_tops(ErcTable.of(list(basis), size)))
+
+    def settled(competition: Competition, parse: Profile, known: Basis) -> Basis | None:
+        """All that it takes for a parse to win, given what is known; None if it cannot."""
+        while True:
+            rivals = np.array(
+                [path.violations for path in listing.candidates[competition].values()]
+            )
+            table = ErcTable.comparing(np.array(parse), rivals).plus(known)
+            if (order := order_for(table, table.demanding)) is None:
+                return None
+            basis = tuple(erc for erc, _ in reduce_to_basis(table, table.demanding, "skeletal"))
+            for top in tops(frozenset(basis)):
+                best = competition.lattice.optimal(top)
+                marks = best.some_violations()
+                if any(marks[column] != parse[column] for column in top):
+                    # The lower constraints choose, of the survivors, one that can really win.
+                    listing.add(competition, paths(best.optimal(order), 1))
+                    break
+            else:
+                return basis
+
+    known = tuple(a_priori_ercs(system.constraints))
+    for done, competition in enumerate(system.competitions, 1):
+        listing.add_parses(competition, can_win)
+        for form in competition.observed:
+            listed = listing.candidates[competition].values()
+            parses = dict.fromkeys(path.violations for path in listed if form.is_met_by(path.text))
+            viable = [
+                b for parse in parses if (b := settled(competition, parse, known)) is not None
+            ]
+            known = viable[0] if len(viable) == 1 else known
+        report("mappings tested", done, len(system.competitions))
+
+
+def _least_tops(table: ErcTable) -> list[Sequence[int]]:
+    """For each constraint, the shortest ways for a ranking that fits to come down to it."""
+    tops = sorted({top for column in range(table.size) for top in _tops_ending_in(table, column)})
+    return [top for top, following in pairwise([*tops, ()]) if following[: len(top)] != top]
+
+
+def _tops_ending_in(table: ErcTable, column: int) -> Iterator[tuple[int, ...]]:
+    every = (1 << table.size) - 1
+
+    def placed(withheld: ColumnSet) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(demote(table, table.demanding, withheld)[0]))
+
+    # Any least set but one that is known lacks some member of that one.
+    found: list[ColumnSet] = []
+    waiting, seen = [0], {0}
+    while waiting:
+        withheld = waiting.pop()
+        if (least := next((known for known in found if not known & withheld), None)) is None:
+            if column not in (top := placed(withheld)):
+                continue
+            least = sum(1 << other for other in top[: top.index(column) + 1])
+            for other in members(least ^ 1 << column):
+                if column in placed(every ^ least ^ 1 << other):
+                    least ^= 1 << other
+            found.append(least)
+            yield placed(every ^ least)
+        further = {withheld | 1 << other for other in members(least ^ 1 << column)} - seen
+        seen |= further
+        waiting += further
+        enforce("states", len(seen), "the search for losers", "add mappings or a priori rankings")
