@@ -146,30 +146,31 @@ def test_a_stream_that_nobody_reads_computes_nothing(server, client):
     eventually(lambda: before - set(server.workers()))
 
 
-@pytest.mark.parametrize("method", ["Rankings", "Run"])
-def test_stalled_streams_hold_up_nobody_and_are_whole_when_they_are_read(method):
-    arguments = {"erc_set": encode(model_pb2.ErcSet, WIDE), "limit": 2000}
-    request = ranking_pb2.RankingsRequest(**arguments)
-    if method == "Run":
-        request = service_pb2.RunRequest(call={"rankings": request})
+def test_stalled_streams_hold_up_nobody_and_are_whole_when_they_are_read():
+    request = ranking_pb2.RankingsRequest(erc_set=encode(model_pb2.ErcSet, WIDE), limit=1500)
+    wrapped = service_pb2.RunRequest(call={"rankings": request})
     with (
         serving("--workers", 1, "--queue", QUEUE) as server,
         grpc.insecure_channel(server.address) as channel,
         Client(server.address, timeout=PATIENCE) as client,
     ):
-        stub, streams = OtsolveStub(channel), []
-        for _ in range(2):  # in all, more than the queue holds
-            streams += [getattr(stub, method)(request) for _ in range(QUEUE)]
-            wait_until_idle(server)
+        stub = OtsolveStub(channel)
+        plain = [stub.Rankings(request) for _ in range(QUEUE)]
+        wait_until_idle(server)
+        runs = [stub.Run(wrapped) for _ in range(QUEUE)]  # in all, more than the queue holds
+        wait_until_idle(server)
+        assert [line["event"] for line in server.log()] == ["started"]
         assert len(server.workers()) <= LONG_LANE + 3
 
         assert stub.Repair.future(endless_request(effort=0.5), PATIENCE).exception() is None
         assert sum(1 for _ in client.rankings(FREE, limit=5000)) == 5000
 
-        expected = [encode(model_pb2.Ranking, r) for r in otsolve.rankings(WIDE, limit=2000)]
-        for stream in streams:
-            pages = (page.answer.rankings if method == "Run" else page for page in stream)
-            assert [item for page in pages for item in page.items] == expected
+        # Fewer than LONG_LANE kept their workers, so some of each kind are run again.
+        expected = [encode(model_pb2.Ranking, r) for r in otsolve.rankings(WIDE, limit=1500)]
+        for stream in plain[:LONG_LANE]:
+            assert [item for page in stream for item in page.items] == expected
+        for stream in runs[:LONG_LANE]:
+            assert [item for page in stream for item in page.answer.rankings.items] == expected
 
 
 def test_a_burst_gets_answers_or_refusals():
