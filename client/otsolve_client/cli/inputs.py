@@ -189,7 +189,7 @@ def with_source(uses: Uses) -> Decorator:
 def project_in(file: str, session: Session) -> "otsolve.Project":
     """The project in a file, of which the account is kept."""
     project = otsolve.read_project(file)
-    session.output.accounts.append(getattr(project, "account", ""))
+    session.output.accounts.append(project.account)
     return project
 
 
