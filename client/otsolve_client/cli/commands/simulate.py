@@ -11,9 +11,9 @@ from otsolve.mixture.study.simulation import run_trials, summarize_trials
 from otsolve.model.ranking import parse_names
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Study
-from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve.runtime.errors import InputError, ServerError
 from otsolve.runtime.parallel import running_on
+from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve_client.cli.commands.mixture import splitting_options
 from otsolve_client.cli.inputs import Source, Uses, with_source
 from otsolve_client.cli.options import Commands, Decorator, option_of, workers_option
