@@ -4,9 +4,9 @@ A worker takes memory, so their number is bounded, by two lanes. Every job start
 and moves to the long one once it has computed for a quarter of a second. Thus no job holds up the
 short lane, and a small call never waits for a long one to end.
 
-A job gives up its worker if the long lane is full when it has to move, or when its caller has
+While the long lane is full, a job gives up its worker if it has to move there, or if its caller has
 stopped reading. It starts again once the caller reads and there is room. That is safe because
-operations are pure: the second run skips what the first one sent.
+operations are pure, and the second run skips what the first one sent.
 """
 
 import asyncio
@@ -141,7 +141,7 @@ class Scheduler:
             stack.callback(running.cancel)
             while not (await asyncio.wait([running], timeout=_POLL_SECONDS))[0]:
                 self._pool.enforce_limits(worker)
-                is_stalled = recipient in self._stalled
+                is_stalled = relay.sending is not None and recipient in self._stalled
                 must_move = lane is self._short and (is_stalled or worker.seconds() > _SHORT_CPU)
                 if (is_stalled or must_move) and self._long.room.locked():
                     return None
