@@ -1,5 +1,7 @@
 """Each column gets its role from its heading and its contents, and the account says which."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,7 @@ def assert_clean(tableaux, frequencies=COUNTS):
         {"H": H, "e^-H": np.exp(-H), "Z": Z, "p": P, "ln p": np.log(P), "LL": COUNTS * np.log(P)},
         {"score": H, "P*": np.exp(-H), "predicted": P, "obs prob": COUNTS / 40},
         {"Harmonie": H, "exp": np.exp(-H), "Summe": Z, "Anteil": P},
+        {"weighted Keep": 0.4 * CON["Keep"], "H": H, "rank": np.array([2, 1, 3, 3, 2, 1])},
         {"exp(-H)": np.exp(-H), "pred.prob": P},
         {"H": H, "eH": np.exp(-H), "% predicted": 100 * P, "% observed": COUNTS * 2.5},
     ],
@@ -204,6 +207,16 @@ def test_a_column_with_two_readings_is_refused_with_cures_that_work(saved, other
     assert len(starred.constraints) == 4
 
 
+def test_its_exponent_shows_a_harmony_in_one_tableau(saved):
+    rows = "x|a|7|0|1|-1|0.37\nx|b|3|1|0|-2|0.14\n"
+    assert len(read(saved("input|output|n|A|B|ℋ(x)|e^ℋ\n" + rows)).constraints) == 2
+
+
+def test_a_predicted_winner_is_not_observed(saved):
+    predicted = {"predicted": ["☞", "", "", "☞", "", ""]}
+    assert_clean(read(saved(text(LABELS, CON, predicted))), [0] * 6)
+
+
 def test_one_tableau_is_too_little_to_show_a_harmony(refusal):
     rows = "/tak/|ta|1|||-1|-1\n|tak||-1|||-3\n|ta.ki|||-1||-2\n"
     assert '"H" may be a harmony' in refusal(read, "Input|Candidate|Freq|NoCoda|Dep|Max|H\n" + rows)
@@ -216,3 +229,38 @@ def test_the_user_settles_columns_by_name_or_number(saved, refusal):
         assert_clean(tableaux_from(columns, frequency="8", **choices))
     assert 'no column "Kep" (did you mean "Keep"?)' in refusal(read, text(columns), ignore=["Kep"])
     assert "has labels" in refusal(read, text(columns), frequency="output")
+
+
+def ordinary_table(generator):
+    """Some tableaux with everyday names in an everyday layout, and what they hold."""
+    pool = ["Onset", "Parse", "Max", "Dep", "ID", "Length", "*H", "Agree", "W", "L", "Faith", "Exp"]
+    names = generator.sample(pool, generator.randint(2, 5))
+    corner = generator.choice([["", "", ""], ["input", "output", "freq"], ["UR", "SR", "n"]])
+    rows = generator.choice([[], [["Hiatus, draft 2"]]]) + [corner + names]
+    rows += [["", "", "", *names]] * generator.randint(0, 1)
+    slash, hand, zero = (generator.choice(pair) for pair in (["/", ""], ["☞ ", ""], ["0", ""]))
+    every_row, violations, frequencies = generator.random() < 0.5, [], []
+    for tableau in range(generator.randint(1, 4)):
+        size = generator.randint(2, 4)
+        winner = generator.randrange(size)
+        for n in range(size):
+            violations.append(generator.choices([0, 0, 0, 1, 1, 2, 3], k=len(names)))
+            frequencies.append(int(n == winner))
+            label = f"{slash}t{tableau}{slash}" * (every_row or not n)
+            cells = [frequencies[-1] * (not hand), *violations[-1]]
+            rows.append([label, hand * (n == winner) + f"c{n}", *(c or zero for c in cells)])
+    return "".join("|".join(map(str, row)) + "\n" for row in rows), names, violations, frequencies
+
+
+def test_ordinary_tables_lose_no_column(saved):
+    generator, refused = random.Random(0), 0
+    for _ in range(300):
+        table, *expected = ordinary_table(generator)
+        try:
+            found = read(saved(table))
+        except InputError:
+            refused += 1
+            continue
+        read_as = [list(found.constraints), found.dense.tolist(), found.frequencies.tolist()]
+        assert read_as == expected, table
+    assert refused < 5

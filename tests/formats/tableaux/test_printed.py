@@ -27,6 +27,8 @@ SHEETS = {
     "harmonies": "weights|3|2|1\n/tak/|NoCoda|Dep|Max|H\n☞ ta|||-1|-1\ntak|-1|||-3\n"
     "ta.ki||-1||-2\n\nweights|3|2|1\n/pa/|NoCoda|Dep|Max|H\np|-1||-1|-4\n☞ pa||||0\n",
     "weights under the names": (ONE + TWO).replace("Max\n", "Max\n|3|2|1\n"),
+    "weights labelled w": (ONE + TWO).replace("Max\n", "Max\nw|3|2|1\n"),
+    "weights that differ": ONE.replace("Max\n", "Max\n|w=3|w=2|w=1\n") + "weights|1|1|1\n" + TWO,
     "a ranking under them": ONE + TWO + "Ranking: NoCoda, Dep >> Max\n",
 }
 
@@ -38,6 +40,10 @@ def test_printed_tableaux_are_the_plain_table(saved, sheet):
 
 def test_an_input_needs_no_slashes_over_a_hand(saved):
     assert read(saved((ONE + TWO).replace("/", ""))).inputs == ("tak", "pa")
+
+
+def test_a_tableau_with_an_empty_corner_is_refused(refusal):
+    assert "has no input (write one in its corner)" in refusal(read, ONE.replace("/tak/", ""))
 
 
 def test_a_mistake_is_refused_with_its_own_row_and_column(refusal):

@@ -81,7 +81,7 @@ class _Rules:
             return Role.FREQUENCY
         if column.points_out_winners:
             return Role.MARKS if self.chosen is None else Role.OTHER_FREQUENCY
-        if column.declared and index > self.table.labels["input"]:
+        if column.declared:
             return Role.CONSTRAINT
         if index in self.computed or self._is_total(column):
             return Role.COMPUTED
@@ -109,8 +109,8 @@ class _Rules:
         if column.headed("id"):  # which may be Ident
             if leading or column.largest > 99 or (column.counts_up and height > 3 and several):
                 return Role.NUMBERING
-            if column.numbers_rows and column.values.all() and len(column.heading) > 1:
-                if column.largest < 3 and not column.per_input:
+            if column.numbers_rows and column.values[0] == 1 and len(column.heading) > 1:
+                if not several or (column.largest < 3 and not column.per_input):
                     raise self.survey.ambiguous(column, "row numbers")
                 return Role.NUMBERING
         elif column.counts_up and height > 4 and several and not column.headed("observed"):
@@ -128,9 +128,13 @@ class _Rules:
             if leading or column.headed("description") or (column.has_words and column.heading):
                 return Role.DESCRIPTION if column.per_input else Role.REMARK
         elif column.per_input:
-            named = column.heading and self.table.worded
-            measured = not column.like_violations and all(column.cells) and len(column.filled) > 1
-            if column.headed("description", "observed") or (measured and named):
+            named = column.headed("description", "observed")
+            varies = all(column.cells) and len(column.filled) > 1
+            if column.like_violations:  # a constraint may happen to tell no candidates apart
+                describes = column.headed("observed") or (named and varies)
+            else:
+                describes = named or (varies and bool(column.heading) and self.table.worded)
+            if describes:
                 return Role.DESCRIPTION
         return None
 

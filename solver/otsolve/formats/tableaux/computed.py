@@ -8,6 +8,15 @@ from otsolve.formats.tables.headings import Kind
 from otsolve.model.arrays import Floats
 
 _NEVER_COMPUTED: tuple[Kind, ...] = "observed", "count", "winner", "input frequency", "remark"
+_FIGURES: tuple[Kind, ...] = (
+    "observed",
+    "winner",
+    "remark",
+    "harmony",
+    "total",
+    "computed",
+    "symbol",
+)
 
 
 def computed_columns(survey: Survey) -> set[int]:
@@ -35,7 +44,7 @@ def computed_columns(survey: Survey) -> set[int]:
         if column.fractional:
             computed = column.headed("symbol") or (follows and (symbol or at_end))
         else:
-            computed = follows and ((symbol and weighted) or (at_end and not column.heading))
+            computed = follows and (at_end or weighted) and (symbol or not column.heading)
         if computed:
             found.add(column.index)
     return found
@@ -79,7 +88,8 @@ def _terms(survey: Survey, column: Contents) -> list[int]:
     if column.headed("harmony", "total"):
         terms.update(index for index in survey.neutral if index < column.index)
     for other in survey:  # constraints with names such as Parse and ID
-        figure = other.headed(*_NEVER_COMPUTED, "share", "harmony", "total", "computed", "symbol")
+        usual = other.index == survey.table.labels["output"] + 1
+        figure = other.headed(*_FIGURES) or (usual and other.headed("count", "share"))
         label = other.per_input or (other.numbers_rows and other.values.all())
         marks = other.like_violations and not figure and not label
         if other.numeric and other.heading and (other.declared or marks):
@@ -93,7 +103,7 @@ def _by_fit(column: Contents, violations: Floats, weighted: bool) -> bool | None
     named = column.headed("harmony")
     if not column.fractional:
         exceeds = np.all(sums >= marks) and np.any(sums > marks)
-        if column.largest == 1 or not (named or exceeds):
+        if (column.largest == 1 and not weighted) or not (named or exceeds):
             return False
     weights = np.linalg.lstsq(violations, column.values)[0].astype(np.float64)
     fits = column.is_sum(violations, weights)
@@ -110,7 +120,7 @@ def _by_fit(column: Contents, violations: Floats, weighted: bool) -> bool | None
     covers = np.array_equal(sums > 0, marks > 0)
     if not named:
         return None if covers and telling else False
-    if telling and (covers or weighted):
+    if (telling and covers) or (fits and weighted and (covers or telling)):
         return True
     one_signed = weights.min() > -0.01 or weights.max() < 0.01
     likely = (telling and several and one_signed) or (covers and fits) or np.all(sums >= marks)

@@ -59,7 +59,7 @@ class Contents:
     def points_out_winners(self) -> bool:
         """Whether the cells are ☞ marks, or 1 and 0 under a heading such as ``winner``."""
         binary = self.headed("winner") and self.largest <= 1 and not self.has_words
-        return self.has_marks or (binary and not self.declared)
+        return (self.has_marks and not self.headed("computed")) or (binary and not self.declared)
 
     @property
     def has_marks(self) -> bool:

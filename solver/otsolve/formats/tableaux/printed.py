@@ -17,10 +17,11 @@ from otsolve.formats.tables.grid import Grid
 from otsolve.formats.tables.header import TOP, find_worded
 from otsolve.formats.tables.headings import kinds
 from otsolve.formats.tables.marks import LETTER, SIGNS, is_mark, split_mark
-from otsolve.formats.tables.numbers import is_text, looks_numeric
+from otsolve.formats.tables.numbers import is_text, is_weight, looks_numeric
 
 _INPUT = re.compile(r"(?:\(\d+\w?\) *)?(?:(?:input|ur) *[:=] *(.+)|(?:input +)?(/.+/.*))", re.I)
 _LETTER = re.compile(rf"^((?:{SIGNS.pattern})\ufe0f? *)?{LETTER}(?: +|$|(?={SIGNS.pattern}))")
+_NO_LABEL = re.compile(f"{LETTER}|[-–—L]")
 _CAPTION = re.compile(r"\(\d+\w?\)|Table(au)?\b")
 
 
@@ -37,20 +38,19 @@ def unfolded(grid: Grid) -> Grid:
     output = _output_column([row[:first] for row in rows[top + 1 :]])
 
     table = {row: ["", *rows[row]] for row in range(top) if any(map(looks_numeric, rows[row]))}
-    table[top] = ["input", *("output" * (c == output) for c in range(first)), *names]
+    table[top] = ["input", *("output" if c == output else "" for c in range(first)), *names]
     for (header, end), label in zip(pairwise([*headers, len(rows)]), inputs, strict=True):
         order = _order(grid, header, first, names)
         for row in range(header + 1, end):
-            if not _is_caption(grid, row):
-                cells = [
-                    _LETTER.sub(r"\1", cell) if is_text(cell) else cell
-                    for cell in rows[row][:first]
-                ]
-                opens = bool(cells[output]) and "weight" not in kinds(
-                    cells[output] * (len(cells[output]) > 1)
-                )
-                table[row] = [label * opens, *cells, *(rows[row][column] for column in order)]
-                label *= not opens
+            leading = [
+                _LETTER.sub(r"\1", cell) if is_text(cell) else cell for cell in rows[row][:first]
+            ]
+            cells = [*leading, *(rows[row][column] for column in order)]
+            if _is_weights(rows[row], first, row == header + 1):
+                if row == top + 1:
+                    table[row] = ["", *cells]
+            elif not _is_caption(grid, row):
+                table[row], label = [label, *cells], ""
     rewritten = Grid.of(table.values(), grid.source)
     return replace(
         grid,
@@ -62,52 +62,57 @@ def unfolded(grid: Grid) -> Grid:
 
 
 def _first_header(grid: Grid) -> tuple[int, int] | None:
-    """The row of the first header and the column of its first name, if an input is in its corner.
+    """The row of the first header and the column of its first name, if the tableaux are printed.
 
-    The input has slashes or the word "Input:", or else a ☞ stands in the column under it.
+    They are if the candidates are the only labels to the left of the names.
     """
-    top = grid.take(slice(TOP))
-    worded = find_worded(top)
-    for row in range(len(top) - 1 if worded is None else worded):
-        cells = top.row(row)
-        corner = next((c for c, cell in enumerate(cells[:4]) if _INPUT.fullmatch(cell)), None)
-        if corner is None:
-            corner = next(column for column, cell in enumerate(cells) if cell)
-            under = top.column(corner)[row + 1 :]
-            if sum(map(bool, cells)) < 3 or not any(_is_marked_label(cell) for cell in under):
-                continue
-        if not any(cells[corner + 1 :]):  # the names are on the next row
-            row, cells = row + 1, top.row(row + 1)
-        names = [
-            c for c in range(corner + 1, len(cells)) if cells[c] and "output" not in kinds(cells[c])
-        ]
-        if not names or not all(is_text(cells[column]) for column in names):
+    top = [grid.row(row) for row in range(min(len(grid), TOP))]
+    for row in range(len(top) - 1 if find_worded(grid) is None else 0):
+        if (corner := _corner(top[row], top[row + 1 :])) is None:
             continue
-        below = [top.row(r) for r in range(row + 1, min(row + 4, len(top)))]
-        below = [
-            cells
-            for cells in below
-            if not _is_header(cells, names[0], set(top.row(row)[names[0] :]) - {""})
-        ]
-        labels = {c for cells in below for c in range(names[0] + 1) if _is_label(cells[c])}
-        if len(labels) == 1 and names[0] not in labels and worded is None:
-            return row, names[0]
-        return None
+        header = row if any(top[row][corner + 1 :]) else row + 1
+        cells = top[header]
+        named = [c for c in range(corner + 1, len(cells)) if cells[c]]
+        named = [column for column in named if "output" not in kinds(cells[column])]
+        if named and all(is_text(cells[column]) for column in named):
+            first, names = named[0], {cells[column] for column in named}
+            below = [r for r in top[header + 1 : header + 4] if not _is_header(r, first, names)]
+            labels = {c for cells in below for c in range(first + 1) if _is_label(cells[c])}
+            # An input may stand alone above the next header, but not by or over a candidate.
+            inputs = [r for r in below if r is below[0] or sum(map(bool, r)) > 1]
+            ordinary = any(_INPUT.fullmatch(cell) for r in inputs for cell in r[:first])
+            printed = len(labels) == 1 and first not in labels and not ordinary
+            return (header, first) if printed else None
+    return None
+
+
+def _corner(cells: list[str], below: list[list[str]]) -> int | None:
+    """Where a row has an input: in slashes, after "Input:", or else over a candidate with ☞."""
+    leading = range(min(len(cells), 4))
+    for column in leading:
+        if _INPUT.fullmatch(cells[column]):
+            return column
+    for column in leading:
+        if sum(map(bool, cells[column + 1 :])) > 1 and any(
+            all(split_mark(r[column])) for r in below
+        ):
+            return column
     return None
 
 
 def _is_label(cell: str) -> bool:
-    plain = is_text(cell) and not is_mark(cell) and not re.fullmatch(f"{LETTER}|[-–—L]", cell)
-    return (
-        plain
-        and not (len(cell) > 1 and "weight" in kinds(cell))
-        and not _CAPTION.match(cell)
-        and not _INPUT.fullmatch(cell)
-    )
+    """Whether a cell could be a candidate."""
+    if not is_text(cell) or is_mark(cell) or is_weight(cell) or "weight" in kinds(cell):
+        return False
+    return not (_NO_LABEL.fullmatch(cell) or _CAPTION.match(cell) or _INPUT.fullmatch(cell))
 
 
-def _is_marked_label(cell: str) -> bool:
-    return all(split_mark(cell))
+def _is_weights(cells: list[str], first: int, under_header: bool) -> bool:
+    """Whether a row has weights. Only under the header is a blank or a "w" enough to say so."""
+    label = "".join(cells[:first])
+    named = "weight" in kinds(label) and len(label) > 2
+    short = under_header and label in ("", "w")
+    return (named or short) and any(map(is_weight, cells[first:]))
 
 
 def _is_header(cells: list[str], first: int, names: set[str]) -> bool:
@@ -124,7 +129,7 @@ def _input(grid: Grid, header: int, first: int) -> str:
     above = grid.row(header - 1) if header and np.count_nonzero(grid.codes[header - 1]) == 1 else []
     for match in filter(None, map(_INPUT.fullmatch, [*corner, *above])):
         return match[1] or match[2]
-    for label in filter(_is_label, corner):
+    for label in filter(_is_label, [*corner, *above]):
         return label
     raise grid.error(header, None, "this tableau has no input (write one in its corner)")
 

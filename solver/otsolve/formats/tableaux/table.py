@@ -22,6 +22,7 @@ from otsolve.formats.tables.notes import repeats, without_footers
 from otsolve.formats.tables.numbers import is_text, looks_numeric
 from otsolve.model.arrays import Floats
 
+_FIGURES: tuple[Kind, ...] = "weight", "observed", "harmony", "computed", "symbol", "share"
 _HEIGHT = 6  # the most rows in a header, and the most above it that may hold weights
 
 
@@ -92,8 +93,8 @@ def _find_unworded(grid: Grid, positional: bool) -> int:
     for row in range(len(top)):
         cells = top.starting_at(row).row(0)
         if len(cells) > 2 and any(cells[2:]) and (positional or not cells[1] or _counted(cells)):
-            names = sum(is_text(cell) and "weight" not in kinds(cell) for cell in cells[2:])
-            if names or positional or not cells[0]:  # or else it is a candidate with its marks
+            names = sum(is_text(cell) and kinds(cell).isdisjoint(_FIGURES) for cell in cells[2:])
+            if any(map(is_text, cells[2:])) or positional or not cells[0]:  # else a candidate
                 scores[row] = bool(names) and not cells[0], names
     if not scores:
         raise NoTableError(

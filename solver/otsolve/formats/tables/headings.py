@@ -71,14 +71,15 @@ _WORDS: dict[Kind, str] = {
     # What a spreadsheet works out.
     "weight": "(constraint |initial |learned )?(w|wts?|weights?)( =| →)?|mu|sigma",
     "harmony": rf"(neg |total )?{_HARMONY}( (score|value|x))?|cost|weighted (sum|total)|sumproduct",
-    "total": "(total|sum)s?( .*)?|σ|∑",
+    "total": "(total|sum)s?( .*)?|σ|∑|(n |num |# )?violations",
     "computed": (
         f"(e|exp) ?(neg )?{_HARMONY}( x)?|e to the .*|maxent (value|score)|p ?\\*"
         f"|{_MODEL} ?{_MEASURE}|{_MEASURE} ?{_MODEL}|pred|predicted|predictions?|expected|fitted"
         f"|(.*[ *×])?(ln|log) ?({_SHARE}|{_MODEL})( .*)?|(neg )?(log ?)?(lik|likelihood)|objective"
+        f"|{_MODEL} (winner|output)s?|weighted .+|w ?[*×].+"
         "|(abs|absolute|sq|squared) (err|error|diff)|residuals?|normali[sz](er|ing constant)"
     ),
-    "symbol": "z|z x|p x|exp|ll|nll|error|diff|difference|kl",
+    "symbol": "z|z x|p x|exp|ll|nll|error|diff|difference|kl|rank|best|correct",
     # What tells rows apart, or describes them.
     "number": f"{_THING} ?(#|id|no|nr|num|number|index)|#|index|row|item|tableau|unnamed \\d+",
     "id": ".*#|(.* )?(id|no|nr|number|index|row|tableau|item|trial)|x",
@@ -108,7 +109,7 @@ def word(heading: str) -> str:
     return re.sub(r"[\s_.:?^(){}−–-]+", " ", normalize("NFKC", heading).casefold()).strip()
 
 
-@lru_cache(1 << 10)  # the search for a header asks about every cell of many rows
+@lru_cache(1 << 16)  # the search for a header asks about every cell of many rows
 def kinds(heading: str) -> frozenset[Kind]:
     """All that a heading may mean. One that starts with a star can only be a constraint.
 
