@@ -114,6 +114,7 @@ from .model.results.typology import Language as Language
 from .model.results.typology import TOrder as TOrder
 from .model.results.typology import Typology as Typology
 from .model.results.ur import Gap as Gap
+from .model.results.ur import LexicalEntry as LexicalEntry
 from .model.results.ur import Morpheme as Morpheme
 from .model.results.ur import Pronunciation as Pronunciation
 from .model.results.ur import RichBase as RichBase

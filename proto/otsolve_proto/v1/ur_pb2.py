@@ -28,7 +28,7 @@ from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__p
 
 from otsolve_proto.v1.project_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19otsolve_proto/v1/ur.proto\x12\notsolve.v1\x1a\x1dotsolve_proto/v1/maxent.proto\x1a\x1cotsolve_proto/v1/model.proto\x1a\x1eotsolve_proto/v1/project.proto\"\xbb\x02\n\x0fLearnUrsRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12 \n\x05prior\x18\x02 \x01(\x0b\x32\x11.otsolve.v1.Prior\x12\x13\n\x06tokens\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x15\n\x08restarts\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x05 \x01(\x03H\x02\x88\x01\x01\x12\x16\n\ttolerance\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1b\n\x0emax_iterations\x18\x07 \x01(\x05H\x04\x88\x01\x01\x12\x19\n\x0csolver_start\x18\x08 \x01(\x08H\x05\x88\x01\x01\x42\t\n\x07_tokensB\x0b\n\t_restartsB\x07\n\x05_seedB\x0c\n\n_toleranceB\x11\n\x0f_max_iterationsB\x0f\n\r_solver_start\"\x83\x03\n\x10LearnUrsResponse\x12\x11\n\tconverged\x18\x01 \x01(\x08\x12\r\n\x05notes\x18\x02 \x03(\t\x12(\n\x07weights\x18\x03 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\x16\n\x0elog_likelihood\x18\x04 \x01(\x01\x12\x11\n\tobjective\x18\x05 \x01(\x01\x12 \n\x05prior\x18\x06 \x01(\x0b\x32\x11.otsolve.v1.Prior\x12,\n\x0b\x63\x65rtificate\x18\x07 \x01(\x0b\x32\x17.otsolve.v1.Certificate\x12\x0f\n\x07\x63hanges\x18\x08 \x03(\t\x12\x12\n\ncandidates\x18\t \x01(\x03\x12%\n\x07lexicon\x18\n \x03(\x0b\x32\x14.otsolve.v1.Morpheme\x12/\n\trich_base\x18\x0b \x01(\x0b\x32\x1c.otsolve.v1.RichBaseResponse\x12+\n\x0bpredictions\x18\x0c \x03(\x0b\x32\x16.otsolve.v1.Prediction\"8\n\x08Morpheme\x12\x0f\n\x07meaning\x18\x01 \x01(\t\x12\x1b\n\x03urs\x18\x02 \x03(\x0b\x32\x0e.otsolve.v1.Ur\"v\n\x02Ur\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x12\n\nconstraint\x18\x02 \x01(\t\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12)\n\x08\x63ontexts\x18\x05 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\"\x99\x01\n\x0fRichBaseRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12(\n\x07weights\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\x11\n\x04size\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04seed\x18\x04 \x01(\x03H\x01\x88\x01\x01\x42\x07\n\x05_sizeB\x07\n\x05_seed\"\x98\x01\n\x10RichBaseResponse\x12\x13\n\x0brestrictive\x18\x01 \x01(\x08\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x1d\n\x04gaps\x18\x03 \x03(\x0b\x32\x0f.otsolve.v1.Gap\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12+\n\x08mappings\x18\x05 \x03(\x0b\x32\x19.otsolve.v1.Pronunciation\"M\n\x03Gap\x12\x12\n\nconstraint\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\x12\r\n\x05input\x18\x03 \x01(\t\x12\x0e\n\x06output\x18\x04 \x01(\t\"M\n\rPronunciation\x12\r\n\x05input\x18\x01 \x01(\t\x12\x0e\n\x06output\x18\x02 \x01(\t\x12\x11\n\tpredicted\x18\x03 \x01(\x01\x12\n\n\x02ur\x18\x04 \x01(\t\"t\n\x13PredictWordsRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12(\n\x07weights\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\r\n\x05words\x18\x03 \x03(\t\"F\n\x14PredictWordsResponse\x12.\n\x0bpredictions\x18\x01 \x03(\x0b\x32\x19.otsolve.v1.Pronunciation\"9\n\x11UrTableauxRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\"<\n\x12UrTableauxResponse\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.TableauxP\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19otsolve_proto/v1/ur.proto\x12\notsolve.v1\x1a\x1dotsolve_proto/v1/maxent.proto\x1a\x1cotsolve_proto/v1/model.proto\x1a\x1eotsolve_proto/v1/project.proto\"\xbb\x02\n\x0fLearnUrsRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12 \n\x05prior\x18\x02 \x01(\x0b\x32\x11.otsolve.v1.Prior\x12\x13\n\x06tokens\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x15\n\x08restarts\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x05 \x01(\x03H\x02\x88\x01\x01\x12\x16\n\ttolerance\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x1b\n\x0emax_iterations\x18\x07 \x01(\x05H\x04\x88\x01\x01\x12\x19\n\x0csolver_start\x18\x08 \x01(\x08H\x05\x88\x01\x01\x42\t\n\x07_tokensB\x0b\n\t_restartsB\x07\n\x05_seedB\x0c\n\n_toleranceB\x11\n\x0f_max_iterationsB\x0f\n\r_solver_start\"\x83\x03\n\x10LearnUrsResponse\x12\x11\n\tconverged\x18\x01 \x01(\x08\x12\r\n\x05notes\x18\x02 \x03(\t\x12(\n\x07weights\x18\x03 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\x16\n\x0elog_likelihood\x18\x04 \x01(\x01\x12\x11\n\tobjective\x18\x05 \x01(\x01\x12 \n\x05prior\x18\x06 \x01(\x0b\x32\x11.otsolve.v1.Prior\x12,\n\x0b\x63\x65rtificate\x18\x07 \x01(\x0b\x32\x17.otsolve.v1.Certificate\x12\x0f\n\x07\x63hanges\x18\x08 \x03(\t\x12\x12\n\ncandidates\x18\t \x01(\x03\x12%\n\x07lexicon\x18\n \x03(\x0b\x32\x14.otsolve.v1.Morpheme\x12/\n\trich_base\x18\x0b \x01(\x0b\x32\x1c.otsolve.v1.RichBaseResponse\x12+\n\x0bpredictions\x18\x0c \x03(\x0b\x32\x16.otsolve.v1.Prediction\"+\n\x0cLexicalEntry\x12\x0f\n\x07meaning\x18\x01 \x01(\t\x12\n\n\x02ur\x18\x02 \x01(\t\"8\n\x08Morpheme\x12\x0f\n\x07meaning\x18\x01 \x01(\t\x12\x1b\n\x03urs\x18\x02 \x03(\x0b\x32\x0e.otsolve.v1.Ur\"v\n\x02Ur\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x12\n\nconstraint\x18\x02 \x01(\t\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12)\n\x08\x63ontexts\x18\x05 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\"\x99\x01\n\x0fRichBaseRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12(\n\x07weights\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\x11\n\x04size\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04seed\x18\x04 \x01(\x03H\x01\x88\x01\x01\x42\x07\n\x05_sizeB\x07\n\x05_seed\"\x98\x01\n\x10RichBaseResponse\x12\x13\n\x0brestrictive\x18\x01 \x01(\x08\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x1d\n\x04gaps\x18\x03 \x03(\x0b\x32\x0f.otsolve.v1.Gap\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12+\n\x08mappings\x18\x05 \x03(\x0b\x32\x19.otsolve.v1.Pronunciation\"M\n\x03Gap\x12\x12\n\nconstraint\x18\x01 \x01(\t\x12\x13\n\x0bprobability\x18\x02 \x01(\x01\x12\r\n\x05input\x18\x03 \x01(\t\x12\x0e\n\x06output\x18\x04 \x01(\t\"M\n\rPronunciation\x12\r\n\x05input\x18\x01 \x01(\t\x12\x0e\n\x06output\x18\x02 \x01(\t\x12\x11\n\tpredicted\x18\x03 \x01(\x01\x12\n\n\x02ur\x18\x04 \x01(\t\"t\n\x13PredictWordsRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\x12(\n\x07weights\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\r\n\x05words\x18\x03 \x03(\t\"F\n\x14PredictWordsResponse\x12.\n\x0bpredictions\x18\x01 \x03(\x0b\x32\x19.otsolve.v1.Pronunciation\"9\n\x11UrTableauxRequest\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.otsolve.v1.Project\"<\n\x12UrTableauxResponse\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.TableauxP\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,24 +39,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEARNURSREQUEST']._serialized_end=450
   _globals['_LEARNURSRESPONSE']._serialized_start=453
   _globals['_LEARNURSRESPONSE']._serialized_end=840
-  _globals['_MORPHEME']._serialized_start=842
-  _globals['_MORPHEME']._serialized_end=898
-  _globals['_UR']._serialized_start=900
-  _globals['_UR']._serialized_end=1018
-  _globals['_RICHBASEREQUEST']._serialized_start=1021
-  _globals['_RICHBASEREQUEST']._serialized_end=1174
-  _globals['_RICHBASERESPONSE']._serialized_start=1177
-  _globals['_RICHBASERESPONSE']._serialized_end=1329
-  _globals['_GAP']._serialized_start=1331
-  _globals['_GAP']._serialized_end=1408
-  _globals['_PRONUNCIATION']._serialized_start=1410
-  _globals['_PRONUNCIATION']._serialized_end=1487
-  _globals['_PREDICTWORDSREQUEST']._serialized_start=1489
-  _globals['_PREDICTWORDSREQUEST']._serialized_end=1605
-  _globals['_PREDICTWORDSRESPONSE']._serialized_start=1607
-  _globals['_PREDICTWORDSRESPONSE']._serialized_end=1677
-  _globals['_URTABLEAUXREQUEST']._serialized_start=1679
-  _globals['_URTABLEAUXREQUEST']._serialized_end=1736
-  _globals['_URTABLEAUXRESPONSE']._serialized_start=1738
-  _globals['_URTABLEAUXRESPONSE']._serialized_end=1798
+  _globals['_LEXICALENTRY']._serialized_start=842
+  _globals['_LEXICALENTRY']._serialized_end=885
+  _globals['_MORPHEME']._serialized_start=887
+  _globals['_MORPHEME']._serialized_end=943
+  _globals['_UR']._serialized_start=945
+  _globals['_UR']._serialized_end=1063
+  _globals['_RICHBASEREQUEST']._serialized_start=1066
+  _globals['_RICHBASEREQUEST']._serialized_end=1219
+  _globals['_RICHBASERESPONSE']._serialized_start=1222
+  _globals['_RICHBASERESPONSE']._serialized_end=1374
+  _globals['_GAP']._serialized_start=1376
+  _globals['_GAP']._serialized_end=1453
+  _globals['_PRONUNCIATION']._serialized_start=1455
+  _globals['_PRONUNCIATION']._serialized_end=1532
+  _globals['_PREDICTWORDSREQUEST']._serialized_start=1534
+  _globals['_PREDICTWORDSREQUEST']._serialized_end=1650
+  _globals['_PREDICTWORDSRESPONSE']._serialized_start=1652
+  _globals['_PREDICTWORDSRESPONSE']._serialized_end=1722
+  _globals['_URTABLEAUXREQUEST']._serialized_start=1724
+  _globals['_URTABLEAUXREQUEST']._serialized_end=1781
+  _globals['_URTABLEAUXRESPONSE']._serialized_start=1783
+  _globals['_URTABLEAUXRESPONSE']._serialized_end=1843
 # @@protoc_insertion_point(module_scope)

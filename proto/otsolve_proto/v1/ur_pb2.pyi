@@ -192,6 +192,32 @@ class LearnUrsResponse(_message.Message):
 Global___LearnUrsResponse: _TypeAlias = LearnUrsResponse  # noqa: Y015
 
 @_typing.final
+class LexicalEntry(_message.Message):
+    """A meaning and its one UR."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEANING_FIELD_NUMBER: _builtins.int
+    UR_FIELD_NUMBER: _builtins.int
+    meaning: _builtins.str
+    """Its gloss."""
+    ur: _builtins.str
+    """Its UR, without slashes."""
+    def __init__(
+        self,
+        *,
+        meaning: _builtins.str = ...,
+        ur: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "ur", b"ur"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LexicalEntry: _TypeAlias = LexicalEntry  # noqa: Y015
+
+@_typing.final
 class Morpheme(_message.Message):
     """An entry of a learned lexicon."""
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class LexicalEntry:
+class UrChoice:
     """The URs of a morpheme, and the column of each one's constraint. A new morpheme has none."""
 
     urs: tuple[Form, ...]
@@ -73,9 +73,9 @@ class Lexicon:
         ]
         self.words = {"-".join(meanings): meanings for _, meanings, _ in self._heard}
         own = self.gen.constraints
-        names, self.entries = list(own.names), dict[str, LexicalEntry]()
+        names, self.entries = list(own.names), dict[str, UrChoice]()
         for meaning, urs in self._urs(project).items():
-            self.entries[meaning] = LexicalEntry(urs, range(len(names), len(names) + len(urs)))
+            self.entries[meaning] = UrChoice(urs, range(len(names), len(names) + len(urs)))
             names += (f"{meaning} → /{self.gen.spell(form)}/" for form in urs)
         faithfulness = tuple(compress(own, own.faithful("learning URs")))
         self.constraints = replace(
@@ -109,7 +109,7 @@ class Lexicon:
         return replace(contest, tableaux=replace(tableaux, frequencies=frequencies))
 
     def contest(
-        self, words: Mapping[str, Sequence[LexicalEntry]], partial: bool = False
+        self, words: Mapping[str, Sequence[UrChoice]], partial: bool = False
     ) -> WordTableaux:
         """A tableau for each of these words. If ``partial``, any with no candidate is left out."""
         from scipy.sparse import csr_array, hstack
@@ -166,13 +166,13 @@ class Lexicon:
                     )
         return {meaning: tuple(urs) for meaning, urs in found.items()}
 
-    def _enforce_limits(self, words: Mapping[str, Sequence[LexicalEntry]]) -> None:
+    def _enforce_limits(self, words: Mapping[str, Sequence[UrChoice]]) -> None:
         counts = {
             label: self.gen.count([entry.urs for entry in word]) for label, word in words.items()
         }
         enforce_listable(counts, len(self.gen.constraints))
 
-    def _passed_over(self, words: Iterable[Sequence[LexicalEntry]]) -> "csr_array[np.float64]":
+    def _passed_over(self, words: Iterable[Sequence[UrChoice]]) -> "csr_array[np.float64]":
         """For each combination of URs, the violations of the UR constraints."""
         from scipy.sparse import csr_array
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from otsolve.lexicon.lexicon import LexicalEntry, Lexicon, WordTableaux
+from otsolve.lexicon.lexicon import Lexicon, UrChoice, WordTableaux
 from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.model.arrays import Ints
 from otsolve.model.project import Project, split_meanings, split_morphemes
@@ -55,7 +55,7 @@ def pronunciations(
     )
 
 
-def _entries(word: str, lexicon: Lexicon) -> list[LexicalEntry]:
+def _entries(word: str, lexicon: Lexicon) -> list[UrChoice]:
     require(word.strip(), "words", "a list with no blank word")
     entries, slashes = [], 0
     for typed, morpheme in zip(split_meanings(word), split_morphemes(word), strict=True):
@@ -64,7 +64,7 @@ def _entries(word: str, lexicon: Lexicon) -> list[LexicalEntry]:
             entries.append(lexicon.entries[typed])
             continue
         try:
-            entries.append(LexicalEntry(lexicon.gen.read([morpheme])))
+            entries.append(UrChoice(lexicon.gen.read([morpheme])))
         except InputError as error:
             unknown = f'there is no morpheme "{typed}"{suggestion(typed, lexicon.entries)}'
             raise InputError(f'word "{word}": {error if spelled else unknown}', "words") from None

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from otsolve.lexicon.base import rich_inputs
-from otsolve.lexicon.lexicon import LexicalEntry, Lexicon, WordTableaux
+from otsolve.lexicon.lexicon import Lexicon, UrChoice, WordTableaux
 from otsolve.lexicon.listed import Listed
 from otsolve.lexicon.prediction import pronunciations
 from otsolve.maxent.grammar import MaxentGrammar
@@ -58,7 +58,7 @@ def try_base(
 ) -> RichBase:
     """The test, for a lexicon whose tableaux are already built."""
     inputs, complete = _inputs(lexicon, observed, size, seed)
-    words = {lexicon.label(urs): [LexicalEntry((form,)) for form in urs] for urs in inputs}
+    words = {lexicon.label(urs): [UrChoice((form,)) for form in urs] for urs in inputs}
     contest = lexicon.contest(words, partial=True)
     tableaux, forms = contest.tableaux, contest.tableaux.forms
     grammar = MaxentGrammar(weights)

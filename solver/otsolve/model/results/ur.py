@@ -11,6 +11,14 @@ from otsolve.model.results.selection import Prediction, Searched
 
 
 @dataclass(frozen=True)
+class LexicalEntry:
+    """A meaning and its UR, which is spelled without slashes."""
+
+    meaning: str
+    ur: str
+
+
+@dataclass(frozen=True)
 class Ur:
     """One underlying representation of a morpheme.
 

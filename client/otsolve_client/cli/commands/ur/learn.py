@@ -1,4 +1,4 @@
-"""``otsolve ur``: learning a lexicon of underlying representations, and using it."""
+"""Learning a lexicon of underlying representations, and using it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,12 +33,7 @@ _grammar = stack(
 )
 
 
-@commands.group()
-def ur() -> None:
-    """Learn underlying representations from segmented words."""
-
-
-@ur.command()
+@commands.command()
 @_project
 @_learning
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for --grammar.")
@@ -51,7 +46,7 @@ def learn(session: Session, file: str, save: Path | None, **options: Any) -> obj
     return fit
 
 
-@ur.command()
+@commands.command()
 @_project
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @_grammar
@@ -68,7 +63,7 @@ def predict(session: Session, file: str, words: tuple[str, ...], **options: Any)
     return session.call(predict_words, project, weights, words)
 
 
-@ur.command()
+@commands.command()
 @_project
 @option_of(richness.rich_base, "size", help="The most inputs to try.")
 @_grammar
@@ -80,7 +75,7 @@ def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
     return session.call(richness.rich_base, project, weights, size=size, seed=seed)
 
 
-@ur.command()
+@commands.command()
 @_project
 @with_session
 def tableaux(session: Session, file: str) -> object:

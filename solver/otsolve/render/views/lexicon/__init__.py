@@ -1,0 +1,1 @@
+"""Views of lexicons, and of what their grammars make of new words."""
