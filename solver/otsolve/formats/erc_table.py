@@ -102,14 +102,11 @@ def _unpacked(grid: Grid) -> Grid:
         if len(cell) != len(cells[0]):
             problem = f"this ERC has {len(cell)} marks and the first has {len(cells[0])}"
             raise body.error(row, None, f"{problem} (give one for each constraint)")
-    marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(body), -1)
-    codes = np.hstack([body.codes[:, :-1], marks])  # an ASCII character is its own code
-    above = grid.codes[first - 1].tolist() if first else []
-    names = [code for code in above if code and "erc" not in kinds(grid.texts[code])]
+    rows = [[*body.row(row)[:-1], *cell] for row, cell in enumerate(cells)]
+    names = [name for name in grid.row(first - 1) if first and name and "erc" not in kinds(name)]
     if len(names) == len(cells[0]):
-        codes = np.vstack([np.array([0] * (body.width - 1) + names, np.int32), codes])
-    columns = tuple(map(str, range(1, codes.shape[1] + 1)))
-    return Grid(grid.source, grid.texts, codes, grid.rows[-len(codes) :], columns)
+        rows.insert(0, [""] * (body.width - 1) + names)
+    return replace(Grid.of(rows, grid.source), rows=grid.rows[-len(rows) :])
 
 
 def _is_mistyped(grid: Grid, row: int, ends: list[str]) -> bool:

@@ -4,21 +4,14 @@ maxent.ot writes σ and the MaxEnt Grammar Tool writes σ², in the same layout.
 caller can tell them apart.
 """
 
-import re
-
 from otsolve.formats.tables import numbers
 from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import TOP, require_headings
+from otsolve.formats.tables.headings import Kind, headed
 from otsolve.formats.tables.notes import without_notes
 from otsolve.formats.text import naming
 from otsolve.model.prior import Prior
 from otsolve.runtime.errors import InputError
-
-_WORDS = {
-    "mu": re.compile(r"mus?|μ|means?"),
-    "sigma": re.compile(r"sigmas?|σ|sd|std|stdev|standarddeviation"),
-    "sigma2": re.compile(r"(sigma|σ)(2|²|sq|squared?)|var|variances?"),
-}
 
 
 def parse_priors(grid: Grid, spread: str | None) -> Prior:
@@ -91,13 +84,8 @@ def _under_header(
 
 
 def _worded(header: list[str]) -> dict[str, int]:
-    words = [re.sub(r"[\s_.^*-]|^prior", "", cell.casefold()) for cell in header]
-    return {
-        name: column
-        for column, word in enumerate(words)
-        for name, pattern in _WORDS.items()
-        if pattern.fullmatch(word)
-    }
+    wanted: tuple[Kind, ...] = "mu", "sigma", "sigma2"
+    return {kind: column for kind in wanted for column in headed(header, kind)}
 
 
 def _names(body: Grid, column: int) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Literal, TypeVar
 
 from otsolve.formats.erc_table import is_comparative, parse_ercs
@@ -39,42 +38,31 @@ def parse_data(
     """The tableaux or ERCs in a file's contents, with the account of how they were read."""
     if format is not None:
         require_choice(format, Format, "format")
-    with assumed_encodings() as encodings:
-        parsed = _parse(data, source, format, sheet, encoding, choices)
-    account = replace(parsed.reading, source=parsed.reading.source or source).assuming(*encodings)
-    return parsed if account == parsed.reading else replace(parsed, reading=account)
 
+    def parse(grid: Grid) -> Tableaux | ErcSet:
+        if format == "erc" or (format != "otsoft" and is_comparative(grid)):
+            return parse_ercs(grid, choices)
+        return parse_tableaux(grid, format == "otsoft", choices)
 
-def _parse(
-    data: bytes,
-    source: str,
-    format: str | None,
-    sheet: str | None,
-    encoding: str | None,
-    choices: Choices,
-) -> Tableaux | ErcSet:
-    parse = partial(_parse_grid, format=format, choices=choices)
     if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
+        _refuse(source, "a workbook has no encoding", encoding=encoding)
         usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
-        if encoding:
-            raise InputError(
-                f"{source}: a workbook has no encoding (leave out --encoding)", "encoding"
-            )
-        return parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME")
-    text = plain_text(data, source, sheet, encoding)
-    kind = format or ("praat" if is_praat(text) else "json" if _JSON.match(text) else "csv")
-    if kind not in ("praat", "json"):
-        return parse(parse_delimited(text, source))
-    if choices:
-        option = "ignore" if choices.ignore else "frequency"
-        raise InputError(f"{source}: only a table has columns (leave out --{option})", option)
-    if kind == "praat":
-        from otsolve.formats.praat.reader import parse_grammar
+        return _named(
+            parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME"), source
+        )
+    with assumed_encodings() as encodings:
+        text = plain_text(data, source, sheet, encoding)
+        kind = format or ("praat" if is_praat(text) else "json" if _JSON.match(text) else "csv")
+        if kind not in ("praat", "json"):
+            return _named(parse(parse_delimited(text, source)), source, *encodings)
+        _refuse(source, "only a table has columns", **vars(choices))
+        if kind == "praat":
+            from otsolve.formats.praat.reader import parse_grammar
 
-        return parse_grammar(text, source)
-    from otsolve.formats.native import parse_native
+            return _named(parse_grammar(text, source), source, *encodings)
+        from otsolve.formats.native import parse_native
 
-    return parse_native(text, source)
+        return _named(parse_native(text, source), source, *encodings)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -98,15 +86,19 @@ def parse_sheet(
 
 def plain_text(data: bytes, source: str, sheet: str | None, encoding: str | None) -> str:
     """The text of a file that is not a workbook."""
-    if sheet is not None:
-        raise InputError(f"{source}: only a workbook has sheets (leave out --sheet)", "sheet")
+    _refuse(source, "only a workbook has sheets", sheet=sheet)
     if data.startswith(b"ooBinaryFile"):
         cure = 'open it in Praat, and choose "Save as text file"'
         raise InputError(f"{source}: this is a binary Praat file ({cure})")
     return decode(data, source, encoding)
 
 
-def _parse_grid(grid: Grid, format: str | None, choices: Choices) -> Tableaux | ErcSet:
-    if format == "erc" or (format != "otsoft" and is_comparative(grid)):
-        return parse_ercs(grid, choices)
-    return parse_tableaux(grid, format == "otsoft", choices)
+def _named(data: Tableaux | ErcSet, source: str, *assumed: str) -> Tableaux | ErcSet:
+    account = replace(data.reading, source=data.reading.source or source).assuming(*assumed)
+    return data if account == data.reading else replace(data, reading=account)
+
+
+def _refuse(source: str, reason: str, **options: object) -> None:
+    """Refuse any of these options that was given."""
+    for option in filter(options.get, options):
+        raise InputError(f"{source}: {reason} (leave out --{option})", option)

@@ -236,7 +236,7 @@ def ordinary_table(generator):
     pool = ["Onset", "Parse", "Max", "Dep", "ID", "Length", "*H", "Agree", "W", "L", "Faith", "Exp"]
     names = generator.sample(pool, generator.randint(2, 5))
     corner = generator.choice([["", "", ""], ["input", "output", "freq"], ["UR", "SR", "n"]])
-    rows = generator.choice([[], [["Hiatus, draft 2"]]]) + [corner + names]
+    rows = [*generator.choice([[], [["Hiatus, draft 2"]]]), corner + names]
     rows += [["", "", "", *names]] * generator.randint(0, 1)
     slash, hand, zero = (generator.choice(pair) for pair in (["/", ""], ["☞ ", ""], ["0", ""]))
     every_row, violations, frequencies = generator.random() < 0.5, [], []

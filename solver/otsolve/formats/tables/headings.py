@@ -11,31 +11,12 @@ from typing import Literal
 from unicodedata import normalize
 
 Kind = Literal[
-    "input",
-    "output",
-    "hidden",
-    "parse",
-    "meaning",
-    "form",
-    "frequency",
-    "observed",
-    "count",
-    "share",
-    "amount",
-    "phrase",
-    "winner",
-    "input frequency",
-    "weight",
-    "harmony",
-    "total",
-    "computed",
-    "symbol",
-    "number",
-    "id",
-    "remark",
-    "description",
-    "erc",
-]
+    "input", "output", "hidden", "parse", "meaning", "form",
+    "frequency", "observed", "count", "share", "amount", "phrase", "winner", "input frequency",
+    "weight", "harmony", "total", "computed", "symbol",
+    "number", "id", "remark", "description",
+    "erc", "mu", "sigma", "sigma2",
+]  # fmt: skip
 
 _FORM = "s?( ?(form|representation)s?)?"
 _SHARE = "p|%|probs?|probabilit(y|ies)|proportions?|percent(age)?s?"
@@ -61,8 +42,9 @@ _WORDS: dict[Kind, str] = {
     "observed": f"{_SEEN}|freqs?|frequenc(y|ies)|{_SOURCE} ?{_MEASURE}|{_MEASURE} ?(of )?{_SOURCE}",
     "count": "n|counts?|cnt|n ?obs|tokens?|occurrences",
     "share": _SHARE,
+    # An amount may or may not be counts.
     "amount": "num(ber)?|totals?|responses|times|%|percent(age)?s?|proportions?",
-    "phrase": (
+    "phrase": (  # with a word for frequencies in it, as "Syllable Count" has too
         r"(?!.*\*).*\b(freq|frequency|counts?|probability|proportions?|percent(age)?s?|observed"
         r"|attested|observations|occurrences|tokens)\b.*"
     ),
@@ -79,9 +61,11 @@ _WORDS: dict[Kind, str] = {
         f"|{_MODEL} (winner|output)s?|weighted .+|w ?[*×].+"
         "|(abs|absolute|sq|squared) (err|error|diff)|residuals?|normali[sz](er|ing constant)"
     ),
+    # A symbol is computed only in the company of other such columns.
     "symbol": "z|z x|p x|exp|ll|nll|error|diff|difference|kl|rank|best|correct",
     # What tells rows apart, or describes them.
     "number": f"{_THING} ?(#|id|no|nr|num|number|index)|#|index|row|item|tableau|unnamed \\d+",
+    # An id may be a constraint, such as Ident.
     "id": ".*#|(.* )?(id|no|nr|number|index|row|tableau|item|trial)|x",
     "remark": (
         "(note|comment|remark|speaker|participant|trial|lexeme)s?|lexeme s used"
@@ -91,7 +75,11 @@ _WORDS: dict[Kind, str] = {
         "word|stem|source|class|type|condition|context|length"
         f"|(n ?|num )?syll(able)?s|(input|word|lexical|log) {_MEASURE}"
     ),
+    # The labels of ERCs, and priors.
     "erc": "(erc|row|no)? ?#|label|name|erc|pair|input|winner|loser",
+    "mu": "(prior ?)?(mus?|μ|means?)",
+    "sigma": "(prior ?)?(sigmas?|σ|s ?d|std|st ?dev|standard ?deviation)",
+    "sigma2": "(prior ?)?((sigma|σ)[ *]*(2|sq|squared?)|var|variances?)",
 }
 _PATTERNS = {kind: re.compile(words) for kind, words in _WORDS.items()}
 _ANY = re.compile("|".join(_WORDS.values()))

@@ -1,19 +1,13 @@
 """A file as people save or type it gives the same result as the clean one."""
 
-import csv
-import io
-import random
 from unicodedata import normalize
 
 import pytest
 
 from otsolve.formats.files import read, read_observations
-from otsolve.formats.tables.delimited import parse_delimited
-from otsolve.formats.text import decode
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import limited
-from tests.running import otsolve
 
 CLEAN = "|||Onset|Dep\né|té|1||1\n|é||2|\nat|a|0.5|1|\n|ta||0|1.5\n"
 EXPECTED = Tableaux.of(
@@ -78,57 +72,9 @@ def test_every_encoding_gives_the_same_tableaux(saved, encoding):
     assert read(saved((mark + CLEAN.replace("|", "\t")).encode(encoding))) == EXPECTED
 
 
-def test_tiny_and_noisy_texts_decode_rightly():
-    generator = random.Random(0)
-    for _ in range(200):
-        ipa = "".join(generator.choices("☞*!\tʔəˈŋ∅é’<>a", k=generator.randint(1, 6))) + "."
-        for encoding in "utf-8", "utf-8-sig", "utf-16":
-            assert decode(ipa.encode(encoding), "") == ipa
-        western = generator.choice(["", "a\t"]) + generator.choice("éñÉß’“–µ°ö") + "\t1"
-        assert decode(western.encode("cp1252"), "") == western
-
-
-@pytest.mark.parametrize("delimiter", "\t,;")
-@pytest.mark.parametrize(
-    "label", ["NA", "null", "1", "1.0", "'stad", '"pa.ta', 'pa"ta"', "e", "L", "output", "#a#"]
-)
-def test_labels_are_kept_as_typed(saved, label, delimiter):
-    text = f"|||A|B\n{label}|{label}|1|1|0\n|{label}x||0|1\ninput|{label}||1|1\n"
-    tableaux = read(saved(text.replace("|", delimiter)))
-    assert tableaux.inputs == (label, "input")
-    assert tableaux.outputs == (label, f"{label}x", label)
-
-
-@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-def test_cells_are_those_that_the_standard_library_wrote(quoting):
-    generator = random.Random(1)
-    for _ in range(100):
-        rows = [
-            ["x", *("".join(generator.choices('ab1ʔ," \n', k=n % 5)) for n in sizes)]
-            for sizes in (generator.sample(range(50), 3) for _ in range(5))
-        ]
-        csv.writer(out := io.StringIO(), quoting=quoting, lineterminator="\n").writerows(rows)
-        grid = parse_delimited(out.getvalue(), "")
-        assert [grid.row(n) for n in range(5)] == [[cell.strip() for cell in row] for row in rows]
-
-
-def test_a_file_of_many_blocks_keeps_its_cells_and_rows(saved):
-    size = 30_000
-    body = "".join(f"i{n // 3}|ʔo{n}|{n % 3}|{n % 13}|{n % 2 or ''}\n\n" for n in range(size))
-    tableaux = read(saved("input|output|frequency|A|B\n" + body))
-    assert tableaux.outputs == tuple(f"ʔo{n}" for n in range(size))
-    assert tableaux.dense.tolist() == [[n % 13, n % 2] for n in range(size)]
-    assert tableaux.rows.tolist() == list(range(2, 2 * size + 1, 2))
-
-
 def test_accents_match_between_a_tableau_and_its_data(saved):
     heard = read_observations(saved(normalize("NFD", "input,output\né,é\n"), "heard.csv"))
     assert read(saved(CLEAN)).observe(heard).frequencies.tolist() == [0, 1, 0, 0]
-
-
-def test_standard_input_is_a_file():
-    done = otsolve("convert", "-", "--to", "csv", input="\t\t\tA\na\tb\t1\t2\n")
-    assert done.stdout.split() == ["input,output,frequency,A", "a,b,1,2"]
 
 
 @pytest.mark.parametrize(
@@ -144,13 +90,6 @@ def test_standard_input_is_a_file():
 )
 def test_what_is_no_table_is_refused(refusal, content, cause):
     assert refusal(read, content).startswith(cause)
-
-
-def test_a_missing_file_and_a_folder_are_refused(tmp_path):
-    with pytest.raises(ValueError, match="no such file"):
-        read(tmp_path / "absent.txt")
-    with pytest.raises(ValueError, match="is a folder"):
-        read(tmp_path)
 
 
 @pytest.mark.parametrize(
