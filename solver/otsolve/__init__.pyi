@@ -5,6 +5,7 @@ from .formats.files import read_priors as read_priors
 from .formats.files import read_tableaux as read_tableaux
 from .formats.files import write as write
 from .formats.grammar import read_grammar as read_grammar
+from .formats.grammar import read_stochastic_grammar as read_stochastic_grammar
 from .formats.grammar import write_grammar as write_grammar
 from .formats.memory import observations_from as observations_from
 from .formats.memory import tableaux_from as tableaux_from
@@ -121,6 +122,8 @@ from .model.results.ur import RichBase as RichBase
 from .model.results.ur import Ur as Ur
 from .model.results.ur import UrFit as UrFit
 from .model.results.ur import WordPredictions as WordPredictions
+from .model.stochastic import NoiseVariant as NoiseVariant
+from .model.stochastic import StochasticGrammar as StochasticGrammar
 from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .model.tableaux import Tableaux as Tableaux

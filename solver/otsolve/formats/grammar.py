@@ -1,85 +1,133 @@
-"""A fitted MaxEnt grammar, as versioned JSON.
+"""A fitted grammar, as versioned JSON: one of MaxEnt, or one of Stochastic OT or Noisy HG.
 
     {"format": "otsolve-grammar", "version": 1, "weights": {"Max": 2.5}, "prior": {"sigma2": 100}}
+    {"format": "otsolve-grammar", "version": 1, "values": {"Max": 102}, "model": "ot", "noise": 2}
 
 ``prior`` has the fields of ``Prior`` and may be absent. JSON has no infinity, so null stands for no
-variance and for no bound. A fit's own JSON has the same two keys, and is read as version 1.
+variance and for no bound. The second kind has the fields of ``StochasticGrammar``. A fit's own JSON
+has the same keys, and is read as version 1.
 """
 
 import json
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from otsolve.formats.atomic import write_atomically
 from otsolve.formats.text import name_of, naming, read_text
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
+from otsolve.model.stochastic import NoiseVariant, StochasticGrammar
 from otsolve.runtime.errors import InputError, require, suggestion
+
+T = TypeVar("T")
 
 FORMAT = "otsolve-grammar"
 VERSION = 1
 _NULL = {"sigma2": math.inf, "upper": math.inf, "lower": -math.inf}
+_KINDS = {"weights": ("MaxEnt", "maxent"), "values": ("Stochastic OT or Noisy HG", "stochastic")}
+"""By the key that marks it, each kind of grammar and the command that makes and uses it."""
 
 
-def write_grammar(grammar: Grammar, path: str | Path) -> None:
-    """Save a grammar, with every digit of its weights.
+def write_grammar(grammar: Grammar | StochasticGrammar, path: str | Path) -> None:
+    """Save a grammar, with every digit of its weights or ranking values.
 
     >>> path = getfixture("tmp_path") / "grammar.json"
     >>> write_grammar(Grammar({"Max": 2.5}), path)
     >>> read_grammar(path)
     Grammar(weights={'Max': 2.5}, prior=None)
     """
-    document = {"format": FORMAT, "version": VERSION, "weights": dict(grammar.weights)}
-    if grammar.prior:
-        document["prior"] = _finite(asdict(grammar.prior))
+    document: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+    if isinstance(grammar, StochasticGrammar):
+        document |= asdict(grammar)
+    else:
+        document["weights"] = dict(grammar.weights)
+        if grammar.prior:
+            document["prior"] = _finite(asdict(grammar.prior))
     write_atomically(path, f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
 
 
 def read_grammar(path: str | Path) -> Grammar:
-    """Load a grammar that this or an earlier release saved."""
+    """Load a MaxEnt grammar that this or an earlier release saved."""
+    return _read(path, "weights", _maxent)
+
+
+def read_stochastic_grammar(path: str | Path) -> StochasticGrammar:
+    """Load a grammar of Stochastic OT or Noisy HG.
+
+    >>> path = getfixture("tmp_path") / "grammar.json"
+    >>> write_grammar(StochasticGrammar({"Max": 2.5}, "hg"), path)
+    >>> read_stochastic_grammar(path).values
+    {'Max': 2.5}
+    """
+    return _read(path, "values", _stochastic)
+
+
+def _read(path: str | Path, key: str, build: Callable[[dict[str, Any]], T]) -> T:
     text = read_text(path)
+    saving = f"`{_KINDS[key][1]} fit --save`"
     with naming(name_of(path)):
         try:
             document = json.loads(text, parse_int=float, object_pairs_hook=_distinct)
         except json.JSONDecodeError as error:
             raise InputError(
-                f"row {error.lineno}: this is not JSON: {error.msg} "
-                "(save a grammar with `maxent fit --save`)"
+                f"row {error.lineno}: this is not JSON: {error.msg} (save a grammar with {saving})"
             ) from None
         except RecursionError:
             document = None
-        return _grammar(document)
+        ours = isinstance(document, dict) and document.get("format", FORMAT) == FORMAT
+        found = [each for each in _KINDS if ours and document.get(each)]
+        if not found:
+            raise InputError(f"this is not a grammar (save one with {saving})")
+        if (version := document.get("version", VERSION)) != VERSION:
+            raise InputError(
+                f"this grammar has version {str(version).removesuffix('.0')}, and this release "
+                f"reads version {VERSION} (upgrade otsolve)"
+            )
+        if key not in found:
+            kind, command = _KINDS[found[0]]
+            raise InputError(f"this is a grammar of {kind} (use it with `otsolve {command}`)")
+        return build(document)
 
 
-def _grammar(document: Any) -> Grammar:
-    if not (
-        isinstance(document, dict)
-        and document.get("format", FORMAT) == FORMAT
-        and document.get("weights")
-    ):
-        raise InputError("this is not a grammar (save one with `maxent fit --save`)")
-    if (version := document.get("version", VERSION)) != VERSION:
-        raise InputError(
-            f"this grammar has version {str(version).removesuffix('.0')}, and this release reads "
-            f"version {VERSION} (upgrade otsolve)"
-        )
+def _maxent(document: dict[str, Any]) -> Grammar:
     weights = _numbers(document["weights"], "weights")
     return Grammar(weights, _prior(document["prior"]) if document.get("prior") else None)
 
 
+def _stochastic(document: dict[str, Any]) -> StochasticGrammar:
+    require(isinstance(document.get("model"), str), "model", '"ot" or "hg"')
+    variant = _settings(document.get("variant", {}), NoiseVariant, "variant")
+    for name, value in variant.items():
+        require(name == "site" or isinstance(value, bool), name, "true or false")
+    return StochasticGrammar(
+        _numbers(document["values"], "values"),
+        document["model"],
+        _number(document["noise"], "noise") if "noise" in document else None,
+        NoiseVariant(**variant),
+        _number(document.get("slip"), "slip", 0.0),
+    )
+
+
 def _prior(given: Any) -> Prior:
-    require(isinstance(given, dict), "prior", "an object")
-    known = [field.name for field in fields(Prior)]
     settings: dict[str, Any] = {}
-    for name, value in given.items():
-        if name not in known:
-            raise InputError(f'a prior has no "{name}"{suggestion(name, known)}')
+    for name, value in _settings(given, Prior, "prior").items():
         read = _numbers if name.endswith("_of") or name == "fixed" else _number
         settings[name] = read(value, name, _NULL.get(name.removesuffix("_of")))
     return Prior(**settings)
+
+
+def _settings(given: Any, kind: type, field: str) -> dict[str, Any]:
+    """An object whose keys are all fields of a dataclass."""
+    require(isinstance(given, dict), field, "an object")
+    known = [each.name for each in fields(kind)]
+    for name in given:
+        if name not in known:
+            raise InputError(f'a {field} has no "{name}"{suggestion(name, known)}')
+    return dict(given)
 
 
 def _numbers(given: Any, field: str, null: float | None = None) -> dict[str, float]:

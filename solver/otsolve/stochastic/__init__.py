@@ -1,0 +1,1 @@
+"""Grammars that vary: Stochastic OT, Noisy HG, partial orders and the online learners."""
