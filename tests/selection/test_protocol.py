@@ -40,17 +40,15 @@ class RuleLearner(Learner):
     model = "variable rule"
 
     def __init__(self, tableaux, low=0.001, high=0.999):
-        self.tableaux, self.ranges = tableaux, {"rate": (low, high)}
+        self.sample, self.ranges = tableaux, {"rate": (low, high)}
         self.prior = Prior(math.inf, lower=low, upper=high)
 
     def refit(self, frequencies, near=None):
-        applied = frequencies[self.tableaux.forms.starts[:-1]].sum()
+        applied = frequencies[self.sample.forms.starts[:-1]].sum()
         rate = float(np.clip(applied / frequencies.sum(), *self.ranges["rate"]))
         rule = Rule({"rate": rate})
         held = frozenset(["rate"] if rate in self.ranges["rate"] else [])
-        return Fitted(
-            rule, rule.probabilities(self.tableaux).log_likelihood(frequencies), True, held
-        )
+        return Fitted(rule, rule.probabilities(self.sample).log_likelihood(frequencies), True, held)
 
 
 def heard(applied, not_applied):

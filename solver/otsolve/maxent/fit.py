@@ -62,9 +62,10 @@ class MaxentLearner(Learner):
     """MaxEnt under one prior, set to fit some tableaux."""
 
     model = "MaxEnt"
+    sample: Tableaux
 
     def __init__(self, tableaux: Tableaux, prior: Prior, options: SearchOptions) -> None:
-        self.tableaux, self.prior, self._options = tableaux, prior, options
+        self.sample, self.prior, self._options = tableaux, prior, options
         self._penalty = penalty = Penalty.of(prior, tableaux.constraints)
         bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
         self.ranges = dict(zip(tableaux.constraints, bounds, strict=True))
@@ -75,7 +76,7 @@ class MaxentLearner(Learner):
         """The best optimum, with no look at the curvature there."""
         start = None if near is None else np.array(list(near.weights.values()))
         likelihood, basins = self._search(frequencies, start)
-        best, constraints = basins[0].minimum, self.tableaux.constraints
+        best, constraints = basins[0].minimum, self.sample.constraints
         return Fitted(
             MaxentGrammar(by_name(constraints, best.point.weights)),
             -best.point.loss.value,
@@ -86,7 +87,7 @@ class MaxentLearner(Learner):
 
     def fit(self) -> Fitted:
         """The best optimum, checked for confounds and for weights that grow without limit."""
-        fit, confounds = self._examine(self.tableaux.forms.frequencies)
+        fit, confounds = self._examine(self.sample.forms.frequencies)
         return Fitted(
             MaxentGrammar(fit.weights),
             fit.log_likelihood,
@@ -98,7 +99,7 @@ class MaxentLearner(Learner):
 
     def report(self, normalize: bool) -> MaxentFit:
         """The fit in full, with its predictions."""
-        tableaux = self.tableaux
+        tableaux = self.sample
         fit, _ = self._examine(shares(tableaux) if normalize else tableaux.forms.frequencies)
         distribution = MaxentGrammar(fit.weights).probabilities(tableaux)
         parses = distribution.parses(observed_only=True)
@@ -107,13 +108,13 @@ class MaxentLearner(Learner):
     def _search(
         self, frequencies: Floats, near: Floats | None = None
     ) -> tuple[TableauLikelihood, list[Basin]]:
-        likelihood = TableauLikelihood(self.tableaux, frequencies)
-        first = starts(self.tableaux, likelihood, self._penalty, self._options, near)
+        likelihood = TableauLikelihood(self.sample, frequencies)
+        first = starts(self.sample, likelihood, self._penalty, self._options, near)
         return likelihood, search(likelihood, self._penalty, self._options, first)
 
     def _examine(self, frequencies: Floats) -> tuple[MaxentFit, tuple[Confound, ...]]:
         """The fit less its predictions, and what the data would confound under any prior."""
-        tableaux, constraints, penalty = self.tableaux, self.tableaux.constraints, self._penalty
+        tableaux, constraints, penalty = self.sample, self.sample.constraints, self._penalty
         likelihood, basins = self._search(frequencies)
         best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
         curvature = uncertainty(likelihood, penalty, best.point)

@@ -9,29 +9,27 @@ from otsolve.model.results.selection import Bootstrap, Confound, Resampling, Spr
 from otsolve.runtime.errors import InputError, require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
-from otsolve.selection.distribution import Distribution
-from otsolve.selection.frequencies import totals, unit_of
-from otsolve.selection.prediction import draw, multinomial
-from otsolve.selection.protocol import Learner, ProbabilisticGrammar
+from otsolve.selection.frequencies import multinomial, totals, unit_of
+from otsolve.selection.protocol import Learner, ProbabilisticGrammar, Probabilities
 
 
 def bootstrap(
     learner: Learner, replicates: int, resample: Resampling | None, level: float, seed: int
 ) -> Bootstrap:
     """Percentile intervals for a learner's weights, from refits to data like its own."""
-    tableaux, names = learner.tableaux, list(learner.ranges)
+    sample, names = learner.sample, list(learner.ranges)
     require(replicates > 1, "replicates", "two or more")
     require(0 < level < 1, "level", "between 0 and 1, such as 0.95")
     enforce("results", replicates * len(names), "the table of refitted weights")
     if resample is not None:
         require_choice(resample, Resampling, "resample")
-    resample = unit_of(tableaux, resample, "resample")
-    if resample == "inputs" and np.count_nonzero(totals(tableaux)) < 2:
+    resample = unit_of(sample, resample, "resample")
+    if resample == "inputs" and np.count_nonzero(totals(sample)) < 2:
         raise InputError("a single input cannot be resampled (give counts of tokens)", "resample")
 
     fitted = learner.fit()
     grammar = fitted.grammar
-    refit = partial(_replicate, learner, grammar, grammar.probabilities(tableaux), resample, seed)
+    refit = partial(_replicate, learner, grammar, grammar.probabilities(sample), resample, seed)
     refits, held, converged = zip(*run_all(refit, range(replicates), "refits"), strict=True)
     table, weights = np.array(refits), list(grammar.weights.values())
     low, high = np.quantile(table, [(1 - level) / 2, (1 + level) / 2], axis=0)
@@ -61,21 +59,22 @@ def _confounded(confound: Confound) -> str:
 def _replicate(
     learner: Learner,
     grammar: ProbabilisticGrammar,
-    distribution: Distribution,
+    probabilities: Probabilities,
     resample: Resampling,
     seed: int,
     number: int,
 ) -> tuple[tuple[float, ...], list[bool], bool]:
     """The weights of one refit, whether each is on a bound, and whether the refit converged."""
-    random, tableaux = np.random.default_rng([seed, number]), learner.tableaux
-    forms = tableaux.forms
+    random, sample = np.random.default_rng([seed, number]), learner.sample
+    forms = sample.forms
     if resample == "model":
-        drawn = draw(distribution, totals(tableaux), random)
+        refit = learner.refit_drawn(probabilities.draw(totals(sample), random), grammar)
     elif resample == "tokens":
         drawn = multinomial(forms.frequencies.sum(), forms.frequencies, random)
+        refit = learner.refit(drawn, grammar)
     else:
-        heard = np.sign(totals(tableaux))
-        drawn = forms.frequencies * multinomial(heard.sum(), heard, random)[forms.tableau]
-    refit = learner.refit(drawn, near=grammar)
+        heard = np.sign(totals(sample))
+        times = multinomial(heard.sum(), heard, random)
+        refit = learner.refit(forms.frequencies * times[forms.tableau], grammar)
     weights = refit.grammar.weights
     return tuple(weights.values()), [name in refit.at_bound for name in weights], refit.converged

@@ -16,7 +16,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.criteria import criteria
-from otsolve.selection.frequencies import are_counts
+from otsolve.selection.frequencies import Sample, are_counts
 from otsolve.selection.protocol import Fitted, Learner, Ranges, parameters
 
 _ABSENT = (0.0, 0.0)
@@ -52,21 +52,21 @@ def _shared_count(learners: Mapping[str, Learner]) -> float:
     """The number of observations, which must be counts, and the same for every learner."""
     first_name, first = next(iter(learners.items()))
     for name, learner in learners.items():
-        if not are_counts(learner.tableaux.forms.frequencies):
+        if not are_counts(learner.sample.forms.frequencies):
             raise InputError(
                 "comparing models needs the size of the sample, but the frequencies are not whole "
                 "numbers (give counts, or cross-validate instead)",
                 "frequencies",
             )
-        if learner.tableaux is not first.tableaux:
-            ours, theirs = _observed(first.tableaux), _observed(learner.tableaux)
+        if learner.sample is not first.sample:
+            ours, theirs = _observed(first.sample), _observed(learner.sample)
             for label, output in sorted((ours - theirs) + (theirs - ours)):
                 raise InputError(
                     f'"{first_name}" and "{name}" differ in how often "{label}" → "{output}" '
                     "was observed (compare models of the same data)",
                     "models",
                 )
-    return float(first.tableaux.forms.frequencies.sum())
+    return float(first.sample.forms.frequencies.sum())
 
 
 def _scores(
@@ -83,9 +83,9 @@ def _scores(
         yield ModelScore(name, weights, sizes[name], fit.log_likelihood, *score, float(share))
 
 
-def _observed(tableaux: Tableaux) -> Counter[tuple[str, str]]:
+def _observed(sample: Sample) -> Counter[tuple[str, str]]:
     counts = Counter[tuple[str, str]]()
-    for heard in tableaux.observations():
+    for heard in sample.observations():
         counts[heard.input, heard.output] += round(heard.count)
     return counts
 
@@ -97,13 +97,15 @@ def _nested(small: Learner, large: Learner) -> bool:
         inner, outer = small.ranges.get(name, _ABSENT), large.ranges.get(name, _ABSENT)
         if inner[0] < outer[0] or inner[1] > outer[1]:
             return False
-    return _same_violations(small.tableaux, large.tableaux)
+    return _same_violations(small.sample, large.sample)
 
 
-def _same_violations(one: Tableaux, other: Tableaux) -> bool:
+def _same_violations(one: Sample, other: Sample) -> bool:
     """Whether the candidates are the same, and so is each constraint that both have."""
     if one is other:
         return True
+    if not isinstance(one, Tableaux) or not isinstance(other, Tableaux):
+        return False
     shared = [name for name in one.constraints if name in other.constraints.names]
     first, second = (t.violations[:, t.constraints.columns(shared, "models")] for t in (one, other))
     same_rows = one.outputs == other.outputs and np.array_equal(one.starts, other.starts)
@@ -128,7 +130,7 @@ def _notes(learners: Mapping[str, Learner], fits: Mapping[str, Fitted]) -> Itera
     """The notes of the first model, and of any that is of another kind or data, or unconverged."""
     first = next(iter(learners.values()))
     for name, learner in learners.items():
-        alike = learner.model == first.model and learner.tableaux == first.tableaux
+        alike = learner.model == first.model and learner.sample == first.sample
         if learner is first or not alike or not fits[name].converged:
             yield from (f"{name}: {note}" for note in fits[name].notes)
     if any(fit.local for fit in fits.values()):

@@ -10,7 +10,7 @@ from otsolve.model.arrays import Floats
 from otsolve.model.results.columns import Columns
 from otsolve.model.results.selection import Posterior, Prediction
 from otsolve.model.tableaux import Tableaux
-from otsolve.selection.frequencies import shares
+from otsolve.selection.frequencies import multinomial, shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,18 @@ class Distribution:
             tableaux.rows[candidates] if tableaux.rows.size else zeros,
             odds[candidates] / totals[forms.of[candidates]],
         )
+
+    def draw(self, sizes: Floats, random: "np.random.Generator") -> Tableaux:
+        """The same tableaux, with counts that add up to ``sizes``."""
+        # Rounded, so that the last bits, which vary with the BLAS, cannot change a draw.
+        odds = np.exp(self.of_forms).round(12)
+        starts, drawn = self.tableaux.forms.starts, np.zeros(len(odds))
+        widths = np.diff(starts)
+        for width in np.unique(widths):
+            alike = widths == width
+            rows = starts[:-1][alike, None] + np.arange(width)
+            drawn[rows] = multinomial(sizes[alike], odds[rows], random)
+        return self.tableaux.with_frequencies(drawn)
 
     @cached_property
     def _against_best_parse(self) -> tuple[Floats, Floats]:

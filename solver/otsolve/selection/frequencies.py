@@ -1,25 +1,61 @@
-"""The frequencies of overt forms, as counts of tokens or as proportions."""
+"""What was heard: the frequencies of overt forms, as counts of tokens or as proportions."""
 
-from typing import Literal, TypeVar
+from collections.abc import Sequence
+from typing import Literal, Protocol, TypeVar
 
 import numpy as np
 
-from otsolve.model.arrays import Floats
-from otsolve.model.tableaux import Tableaux
+from otsolve.model.arrays import Floats, Ints
+from otsolve.model.constraints import Constraints
+from otsolve.model.observation import Observation
 from otsolve.runtime.errors import InputError, require
 
 Unit = TypeVar("Unit", bound=str)
 
-
-def totals(tableaux: Tableaux) -> Floats:
-    """The total frequency of each tableau."""
-    return np.add.reduceat(tableaux.forms.frequencies, tableaux.forms.starts[:-1])
+MOST_TOKENS = 2**53
 
 
-def shares(tableaux: Tableaux) -> Floats:
+class FormTable(Protocol):
+    """Some overt forms, with those of one input together."""
+
+    @property
+    def tableau(self) -> Ints:
+        """The input of each."""
+
+    @property
+    def frequencies(self) -> Floats:
+        """How often each was observed."""
+
+
+class Sample(Protocol):
+    """Inputs with overt forms: ``Tableaux``, or a project whose candidates are not listed."""
+
+    @property
+    def constraints(self) -> Constraints:
+        """What judges the candidates."""
+
+    @property
+    def inputs(self) -> Sequence[str]:
+        """The label of each input."""
+
+    @property
+    def forms(self) -> FormTable:
+        """At least every form that was observed."""
+
+    def observations(self) -> tuple[Observation, ...]:
+        """The forms that were observed, in order."""
+
+
+def totals(sample: Sample) -> Floats:
+    """The total frequency of each input."""
+    sums = np.bincount(sample.forms.tableau, sample.forms.frequencies, len(sample.inputs))
+    return sums.astype(np.float64, copy=False)
+
+
+def shares(sample: Sample) -> Floats:
     """Each form's share of the observations of its input, or 0 if there are none."""
-    of_input = totals(tableaux)
-    return tableaux.forms.frequencies / np.where(of_input > 0, of_input, 1)[tableaux.forms.tableau]
+    of_input = totals(sample)
+    return sample.forms.frequencies / np.where(of_input > 0, of_input, 1)[sample.forms.tableau]
 
 
 def are_counts(frequencies: Floats) -> bool:
@@ -37,12 +73,17 @@ def require_observations(frequencies: Floats) -> None:
         )
 
 
-def unit_of(
-    tableaux: Tableaux, asked: Unit | None, field: str
-) -> Unit | Literal["tokens", "inputs"]:
+def unit_of(sample: Sample, asked: Unit | None, field: str) -> Unit | Literal["tokens", "inputs"]:
     """What to treat as one independent observation. Proportions have no tokens."""
-    require_observations(tableaux.forms.frequencies)
-    if are_counts(tableaux.forms.frequencies):
+    require_observations(sample.forms.frequencies)
+    if are_counts(sample.forms.frequencies):
         return asked or "tokens"
     require(asked in (None, "inputs"), field, '"inputs" when the frequencies are not whole counts')
     return "inputs"
+
+
+def multinomial(sizes: Floats, odds: Floats, random: "np.random.Generator") -> Floats:
+    """Counts in proportion to each row of ``odds``, adding up to its size."""
+    require(sizes.max() < MOST_TOKENS, "frequencies", f"under {MOST_TOKENS:.0e} to be redrawn")
+    shares = odds / odds.sum(axis=-1, keepdims=True)
+    return random.multinomial(sizes.astype(np.int64), shares).astype(np.float64)

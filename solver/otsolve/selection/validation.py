@@ -1,18 +1,16 @@
 """K-fold cross-validation: fit all folds but one, and score the one that is left."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
-from otsolve.model.arrays import Floats
+from otsolve.model.arrays import Floats, Ints
 from otsolve.model.results.selection import CrossValidation, PriorScore, Split, best_of
-from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.bootstrap import unconverged
-from otsolve.selection.frequencies import unit_of
+from otsolve.selection.frequencies import Sample, unit_of
 from otsolve.selection.protocol import Learner, parameters
 
 _MOST_TOKENS = 10**9
@@ -23,16 +21,19 @@ def cross_validate(
     learners: Sequence[Learner], folds: int, split: Split | None, seed: int
 ) -> CrossValidation:
     """Score learners of the same data by the log likelihood of held-out data, on the same folds."""
-    tableaux = learners[0].tableaux
-    same = all(_same_forms(tableaux, learner.tableaux) for learner in learners)
-    require(same, "models", "of the same overt forms, in the same order and with the same counts")
+    sample = learners[0].sample
     require(folds > 1, "folds", "two or more")
     if split is not None:
         require_choice(split, Split, "split")
-    split = unit_of(tableaux, split, "split")
-    parts = _deal(tableaux, folds, split, np.random.default_rng(seed))
+    split = unit_of(sample, split, "split")
+    parts = _deal(sample, folds, split, np.random.default_rng(seed))
     enforce("results", len(learners) * folds, "the number of fits")
-    answers = np.array(list(run_all(_hold_out, list(product(learners, parts)), "fits")))
+    jobs = [
+        (learner, part)
+        for learner in learners
+        for part in _carried_over(parts, sample, learner.sample)
+    ]
+    answers = np.array(list(run_all(_hold_out, jobs, "fits")))
     held_out, training, converged = answers.T.reshape(3, len(learners), folds)
     scores = tuple(map(_score, learners, held_out, training))
     failures = unconverged(converged.ravel().tolist())
@@ -46,20 +47,31 @@ def cross_validate(
     )
 
 
-def _same_forms(one: Tableaux, other: Tableaux) -> bool:
-    same_labels = (one.inputs, one.outputs) == (other.inputs, other.outputs)
-    return same_labels and np.array_equal(one.forms.frequencies, other.forms.frequencies)
+def _carried_over(parts: list[Floats], source: Sample, target: Sample) -> list[Floats]:
+    """The same folds for another sample of the same observations, which may list other forms."""
+    if target is source:
+        return parts
+    (ours, our_forms), (theirs, their_forms) = _in_order(source), _in_order(target)
+    require(ours == theirs, "models", "of the same overt forms, with the same counts")
+    carried = np.zeros((len(parts), len(target.forms.frequencies)))
+    carried[:, their_forms] = np.array(parts)[:, our_forms]
+    return list(carried)
 
 
-def _deal(
-    tableaux: Tableaux, folds: int, split: Split, random: np.random.Generator
-) -> list[Floats]:
+def _in_order(sample: Sample) -> tuple[list[tuple[str, str, float]], Ints]:
+    """The observations, sorted, and the form of each."""
+    heard = [(each.input, each.output, each.count) for each in sample.observations()]
+    order = sorted(range(len(heard)), key=heard.__getitem__)
+    return sorted(heard), np.flatnonzero(sample.forms.frequencies)[order]
+
+
+def _deal(sample: Sample, folds: int, split: Split, random: np.random.Generator) -> list[Floats]:
     """The frequency of each form in each fold. Folds differ in size by at most one unit."""
-    forms = tableaux.forms
+    forms = sample.forms
     heard = np.unique(forms.tableau[forms.frequencies > 0])
     units = int(forms.frequencies.sum()) if split == "tokens" else len(heard)
     require(folds <= units, "folds", f"no more than the number of observed {split}, {units:,}")
-    enforce("cells", folds * len(forms), "the table of folds", "use fewer")
+    enforce("cells", folds * len(forms.tableau), "the table of folds", "use fewer")
     if split == "inputs":
         dealt = np.array_split(random.permutation(heard), folds)
         return [forms.frequencies * np.isin(forms.tableau, some) for some in dealt]
@@ -75,8 +87,8 @@ def _deal(
 def _hold_out(job: tuple[Learner, Floats]) -> tuple[float, float, bool]:
     """The log likelihoods of a fold and of the rest, and whether the fit to the rest converged."""
     learner, fold = job
-    fitted = learner.refit(learner.tableaux.forms.frequencies - fold)
-    tested = fitted.grammar.probabilities(learner.tableaux).log_likelihood(fold)
+    fitted = learner.refit(learner.sample.forms.frequencies - fold)
+    tested = fitted.grammar.probabilities(learner.sample).log_likelihood(fold)
     return tested, fitted.log_likelihood, fitted.converged
 
 
