@@ -4,10 +4,11 @@ from unicodedata import normalize
 
 import pytest
 
-from otsolve.formats.files import read, read_observations
+from otsolve.formats.files import read, read_a_priori, read_observations, write
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import limited
+from tests.running import EXAMPLES
 
 CLEAN = "|||Onset|Dep\né|té|1||1\n|é||2|\nat|a|0.5|1|\n|ta||0|1.5\n"
 EXPECTED = Tableaux.of(
@@ -98,3 +99,40 @@ def test_what_is_no_table_is_refused(refusal, content, cause):
 def test_a_file_past_a_limit_is_refused(saved, limit):
     with limited(**limit), pytest.raises(LimitError, match=f"--max {next(iter(limit))}="):
         read(saved(CLEAN))
+
+
+@pytest.mark.parametrize("comment", ["# see p. 3, note 2", "#todo", "## Hiatus ##", '"# a,b"'])
+@pytest.mark.parametrize("delimiter", "|,")
+def test_one_rule_drops_comments_from_every_table(saved, comment, delimiter):
+    def commented(text):
+        first, *rest = text.replace("|", delimiter).splitlines(keepends=True)
+        return saved("".join(f"{line}{comment}\n" for line in [first, *rest]))
+
+    assert read(commented(CLEAN)) == EXPECTED
+    assert len(read(commented("|A|B\nx|W|L\n"))) == 1
+    assert len(read_observations(commented("input|output\n#a#|#b\n"))) == 1
+    assert len(read_a_priori(commented("Onset >> Dep\n"), EXPECTED.constraints)) == 1
+
+
+@pytest.mark.parametrize("name", ["cv.json", "cv.OTGrammar", "cv.xlsx", "cv.csv"])
+def test_every_reader_gives_an_account(tmp_path, name):
+    write(read(EXAMPLES / "cv.txt"), tmp_path / name)
+    account = read(tmp_path / name).account
+    assert account.startswith(f"Read {tmp_path / name}")
+    assert ("no winners" if name.endswith("Grammar") else "winners from") in account
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [("cv.json", "ignore"), ("cv.OTGrammar", "frequency"), ("cv.xlsx", "encoding")],
+)
+def test_an_option_that_cannot_apply_is_refused(tmp_path, name, option):
+    write(read(EXAMPLES / "cv.txt"), tmp_path / name)
+    with pytest.raises(ValueError, match=f"leave out --{option}"):
+        read(tmp_path / name, **{option: "x"})
+
+
+def test_a_column_of_ercs_can_be_ignored(saved):
+    ercs = read(saved("|A|B|C\nx|W|L|L\n"), ignore=["B"])
+    assert (ercs.constraints.names, str(ercs.ercs[0])) == (("A", "C"), "WL")
+    assert 'passed over "B"' in ercs.account

@@ -24,7 +24,8 @@ def parse_chains(text: str, source: str, constraints: Constraints) -> tuple[Domi
     """
     if not OUTRANKS.search(text):
         return None
-    return tuple(_chains(Grid.of(([line] for line in text.split("\n")), source), constraints))
+    lines = ([_unquoted(line.strip(" \t,;"))] for line in text.split("\n"))
+    return tuple(_chains(Grid.of(lines, source), constraints))
 
 
 def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ...]:
@@ -48,11 +49,14 @@ def parse_a_priori(grid: Grid, constraints: Constraints) -> tuple[Domination, ..
     return tuple(Domination(higher[row], lower[column]) for row, column in np.argwhere(marks))
 
 
+def _unquoted(line: str) -> str:
+    """A line without the quotation marks in which a spreadsheet saves a cell."""
+    return line[1:-1].replace('""', '"') if line.startswith('"') and line.endswith('"') else line
+
+
 def _chains(grid: Grid, constraints: Constraints) -> Iterator[Domination]:
     for row in range(len(grid)):
         line = _REMARK.sub("", " ".join(grid.row(row))).strip(" \t,;")
-        if line.startswith('"') and line.endswith('"'):  # as a spreadsheet saves a cell
-            line = line[1:-1].replace('""', '"')
         with naming(grid.place(row)):
             yield from Domination.chain(line, constraints) if line else ()
 

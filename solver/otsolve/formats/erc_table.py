@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from otsolve.formats.tables.choices import NO_CHOICES, Choices
-from otsolve.formats.tables.grid import Grid, NoTableError
+from otsolve.formats.tables.grid import CELL_END, ROW_END, Grid, NoTableError
 from otsolve.formats.tables.header import TOP, column_names, numbered, read_constraints
 from otsolve.formats.tables.headings import headed, kinds
 from otsolve.formats.tables.marks import SIGNS
@@ -71,7 +71,7 @@ def parse_ercs(grid: Grid, choices: Choices = NO_CHOICES) -> ErcSet:
     head, body = table.parted(min(height, 3))
     constraints = read_constraints(head, body, columns)
     ercs = _ercs(constraints, without_repeats(body, head, columns), columns)
-    passed_over = (column_names(head, sorted(ignored)),) if ignored else ()
+    passed_over = (f"{column_names(head, sorted(ignored))} (no constraint)",) if ignored else ()
     return replace(ercs, reading=Account(grid.source, passed_over=passed_over))
 
 
@@ -102,11 +102,13 @@ def _unpacked(grid: Grid) -> Grid:
         if len(cell) != len(cells[0]):
             problem = f"this ERC has {len(cell)} marks and the first has {len(cells[0])}"
             raise body.error(row, None, f"{problem} (give one for each constraint)")
-    rows = [[*body.row(row)[:-1], *cell] for row, cell in enumerate(cells)]
+    labels = body.column(0) if body.width == 2 else [""] * len(body)
+    rows = [[label, *cell] for label, cell in zip(labels, cells, strict=True)]
     names = [name for name in grid.row(first - 1) if first and name and "erc" not in kinds(name)]
     if len(names) == len(cells[0]):
-        rows.insert(0, [""] * (body.width - 1) + names)
-    return replace(Grid.of(rows, grid.source), rows=grid.rows[-len(rows) :])
+        rows.insert(0, ["", *names])
+    text = "".join(CELL_END.join(row[2 - body.width :]) + ROW_END for row in rows)
+    return replace(Grid.split(text, grid.source), rows=grid.rows[-len(rows) :])
 
 
 def _is_mistyped(grid: Grid, row: int, ends: list[str]) -> bool:

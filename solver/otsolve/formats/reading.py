@@ -47,22 +47,22 @@ def parse_data(
     if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
         _refuse(source, "a workbook has no encoding", encoding=encoding)
         usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
-        return _named(
+        return _accounted(
             parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME"), source
         )
     with assumed_encodings() as encodings:
         text = plain_text(data, source, sheet, encoding)
         kind = format or ("praat" if is_praat(text) else "json" if _JSON.match(text) else "csv")
         if kind not in ("praat", "json"):
-            return _named(parse(parse_delimited(text, source)), source, *encodings)
+            return _accounted(parse(parse_delimited(text, source)), source, *encodings)
         _refuse(source, "only a table has columns", **vars(choices))
         if kind == "praat":
             from otsolve.formats.praat.reader import parse_grammar
 
-            return _named(parse_grammar(text, source), source, *encodings)
+            return _accounted(parse_grammar(text, source), source, *encodings)
         from otsolve.formats.native import parse_native
 
-        return _named(parse_native(text, source), source, *encodings)
+        return _accounted(parse_native(text, source), source, *encodings)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -93,8 +93,11 @@ def plain_text(data: bytes, source: str, sheet: str | None, encoding: str | None
     return decode(data, source, encoding)
 
 
-def _named(data: Tableaux | ErcSet, source: str, *assumed: str) -> Tableaux | ErcSet:
+def _accounted(data: Tableaux | ErcSet, source: str, *assumed: str) -> Tableaux | ErcSet:
+    """The data, with whatever their reader left out of their account."""
     account = replace(data.reading, source=data.reading.source or source).assuming(*assumed)
+    if isinstance(data, Tableaux) and not account.winners and data.frequencies.any():
+        account = replace(account, winners="its frequencies")
     return data if account == data.reading else replace(data, reading=account)
 
 

@@ -116,10 +116,10 @@ def _is_weights(cells: list[str], first: int, under_header: bool) -> bool:
 
 
 def _is_header(cells: list[str], first: int, names: set[str]) -> bool:
+    """Whether a row has some of these names, or else an input and another name."""
+    named = is_text(cells[first]) and len(cells[first]) > 1
     return not names.isdisjoint(cells[first:]) or (
-        any(map(_INPUT.fullmatch, cells[:first]))
-        and is_text(cells[first])
-        and len(cells[first]) > 1
+        named and any(map(_INPUT.fullmatch, cells[:first]))
     )
 
 
@@ -153,8 +153,8 @@ def _order(grid: Grid, header: int, first: int, names: list[str]) -> list[int]:
 def _is_caption(grid: Grid, row: int) -> bool:
     """Whether a lone cell stands between tableaux, and is no candidate without violations."""
     cell, *others = filter(None, grid.row(row))
-    apart = grid.rows[row] - grid.rows[row - 1] > 1 and not split_mark(cell)[1]
+    if others or split_mark(cell)[1]:
+        return False
+    after_gap = grid.rows[row] - grid.rows[row - 1] > 1
     before_header = row + 1 == len(grid) or sum(map(is_text, grid.row(row + 1))) > 1
-    return not others and bool(
-        _INPUT.fullmatch(cell) or _CAPTION.match(cell) or (apart and before_header)
-    )
+    return bool(_INPUT.fullmatch(cell) or _CAPTION.match(cell) or (after_gap and before_header))
