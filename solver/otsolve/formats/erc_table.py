@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from otsolve.formats.tables.choices import NO_CHOICES, Choices
-from otsolve.formats.tables.grid import CELL_END, ROW_END, Grid, NoTableError
+from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import TOP, column_names, numbered, read_constraints
 from otsolve.formats.tables.headings import headed, kinds
 from otsolve.formats.tables.marks import SIGNS
@@ -102,13 +102,14 @@ def _unpacked(grid: Grid) -> Grid:
         if len(cell) != len(cells[0]):
             problem = f"this ERC has {len(cell)} marks and the first has {len(cells[0])}"
             raise body.error(row, None, f"{problem} (give one for each constraint)")
-    labels = body.column(0) if body.width == 2 else [""] * len(body)
-    rows = [[label, *cell] for label, cell in zip(labels, cells, strict=True)]
-    names = [name for name in grid.row(first - 1) if first and name and "erc" not in kinds(name)]
+    marks = np.frombuffer("".join(cells).encode(), np.uint8).reshape(len(body), -1)
+    codes = np.hstack([body.codes[:, :-1], marks])  # an ASCII character is its own code
+    above = grid.codes[first - 1].tolist() if first else []
+    names = [code for code in above if code and "erc" not in kinds(grid.texts[code])]
     if len(names) == len(cells[0]):
-        rows.insert(0, ["", *names])
-    text = "".join(CELL_END.join(row[2 - body.width :]) + ROW_END for row in rows)
-    return replace(Grid.split(text, grid.source), rows=grid.rows[-len(rows) :])
+        codes = np.vstack([np.array([0] * (body.width - 1) + names, np.int32), codes])
+    columns = tuple(map(str, range(1, codes.shape[1] + 1)))
+    return Grid(grid.source, grid.texts, codes, grid.rows[-len(codes) :], columns)
 
 
 def _is_mistyped(grid: Grid, row: int, ends: list[str]) -> bool:

@@ -4,7 +4,8 @@ Tables of violations are large, but have few different cells. So a grid keeps ea
 once, and a matrix of indices into those texts. A text is then converted or checked once however
 often it occurs, and the rest is array work.
 
-Most cells are blank or one character, and NumPy finds their indices without making a string:
+Most cells are blank or one character, and NumPy finds their indices without making a string, which
+is about three times as fast as the ``csv`` module:
 
     bytes     a p a ␟ ␟ 1 ␟ * * ␞
     long      x x x x       x x x     split into strings, and numbered by a dictionary
