@@ -229,6 +229,7 @@ def test_the_user_settles_columns_by_name_or_number(saved, refusal):
         assert_clean(tableaux_from(columns, frequency="8", **choices))
     assert 'no column "Kep" (did you mean "Keep"?)' in refusal(read, text(columns), ignore=["Kep"])
     assert "has labels" in refusal(read, text(columns), frequency="output")
+    assert "has labels" in refusal(read, text(columns), ignore=["input"])
 
 
 def ordinary_table(generator):

@@ -54,16 +54,17 @@ def assign_roles(table: TableParts, choices: Choices) -> Roles:
 
 
 class _Rules:
+    """The rules for one table. Each gives a column's role, or None if it does not apply."""
+
     def __init__(self, table: TableParts, choices: Choices) -> None:
         ignored, self.chosen = choices.columns(table.head)
         self.table, self.survey = table, Survey(table)
-        self.settled = dict.fromkeys(_beside(self.survey), Role.APART)
+        for index in {table.labels["input"], table.labels["output"]} & {*ignored, self.chosen}:
+            problem = "this column has labels that are needed (name another, or none)"
+            raise table.head.error(0, index, problem)
+        self.settled = {c: Role.APART for c in _beside(self.survey) if c != self.chosen}
         self.settled |= dict.fromkeys(ignored, Role.IGNORED)
-        self.settled.pop(-1 if self.chosen is None else self.chosen, None)
-        self.settled |= _labels(self.survey, set(self.settled))
-        if self.chosen in self.settled:
-            problem = "this column has labels, and no frequencies (name another with --frequency)"
-            raise table.head.error(0, self.chosen, problem)
+        self.settled |= _labels(self.survey, {*self.settled, self.chosen})
         placed = table.labels.get("frequency") if self.chosen is None else self.chosen
         self.survey.settle(set(self.settled), placed)
         self.computed, self.marked = computed_columns(self.survey), marked_rows(self.survey)
@@ -101,7 +102,8 @@ class _Rules:
     def _numbering(self, column: Contents) -> Role | None:
         leading = column.index < self.table.labels["output"]
         height, several = len(column.cells), column.tableau.any()
-        if not column.heading and (leading or column.counts_up):
+        first = column.index < self.table.labels["input"]
+        if not column.heading and (first or column.counts_up or (leading and column.numbers_rows)):
             return Role.NUMBERING
         labelling = leading or column.values.all() or column.numbers_rows or column.per_input
         if column.headed("number") and labelling:
@@ -175,7 +177,7 @@ class _Rules:
         return None
 
 
-def _labels(survey: Survey, taken: set[int]) -> dict[int, Role]:
+def _labels(survey: Survey, taken: set[int | None]) -> dict[int, Role]:
     """The columns of labels. GLaPL has parses under "candidate", and forms under "surface"."""
     input, output = survey.table.labels["input"], survey.table.labels["output"]
     labels = {input: Role.INPUT, output: Role.OUTPUT}
