@@ -42,3 +42,5 @@ class Methods(Base):
     rich_base = Method(lambda: otsolve.rich_base)
     predict_words = Method(lambda: otsolve.predict_words)
     ur_tableaux = Method(lambda: otsolve.ur_tableaux)
+    generate_tableaux = Method(lambda: otsolve.generate_tableaux)
+    define_constraints = Method(lambda: otsolve.define_constraints)

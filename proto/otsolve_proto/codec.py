@@ -4,6 +4,7 @@
 a dataclass                      a message with a field for each of its fields
 a function's arguments           a message with a field for each parameter; unset is the default
 ``A | B``                        a oneof
+``Tableaux | Project``           a oneof, or a field with another called ``project`` beside it
 ``X | None``                     a field that can be unset, or a repeated one that is empty
 a sequence or a 1-D array        a repeated field
 a mapping                        a map, or a repeated two-field message, which keeps the order
@@ -32,7 +33,9 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescrip
 from google.protobuf.message import Message
 
 from otsolve.model.erc import Erc
+from otsolve.model.project import Project
 from otsolve.model.results.outcome import BigInt
+from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve_proto.converter import Converter, MismatchError, at, within
 from otsolve_proto.repeated import repeated
@@ -43,6 +46,9 @@ M = TypeVar("M", bound=Message)
 
 _AS_LIST = "_list"
 _TYPED_RANKING = str | Sequence[str | Sequence[str]]
+_PROJECT = "project"
+_CANDIDATES = Tableaux | Project
+"""To move a field into a oneof would break callers, so ``project`` may stand beside it instead."""
 _UNSET = object()
 _UNFIT = TypeError, ValueError, OverflowError, AttributeError
 """What protobuf and the converters raise for a value of the wrong type or size."""
@@ -106,10 +112,13 @@ def _record(kind: Any, message: Descriptor) -> Converter:
     hints, parts = get_type_hints(kind, include_extras=True), _parts(message)
     local = {f.name for f in fields(kind) if f.metadata.get("local")} if is_dataclass(kind) else ()
     parameters = {n: p for n, p in signature(kind).parameters.items() if n not in local}
-    if odd := parameters.keys() ^ {name.removesuffix(_AS_LIST) for name in parts}:
+    beside = {n for n in parameters if hints[n] == _CANDIDATES and _PROJECT in parts}
+    held = {name.removesuffix(_AS_LIST) for name in parts} - ({_PROJECT} if beside else set())
+    if odd := parameters.keys() ^ held:
         raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
     # A oneof is no step on a path: its fields are.
     steps = {n: n if isinstance(part, FieldDescriptor) else "" for n, part in parts.items()}
+    steps |= dict.fromkeys(beside, "")
     members = [
         (name, steps[name], *_parameter(hints[name], parameter, parts))
         for name, parameter in parameters.items()
@@ -146,6 +155,8 @@ def _parameter(
     if kind == _TYPED_RANKING:
         texts = _member(Sequence[str], parts[name], default)
         return Converter(lambda message, ranking: texts.write(message, _typed(ranking)), texts.read)
+    if kind == _CANDIDATES and _PROJECT in parts:
+        return _tableaux_or_project(name, parts)
     member = _member(kind, parts[name], default)
     if (listed := name + _AS_LIST) not in parts:
         return member
@@ -157,6 +168,25 @@ def _parameter(
         return (as_list if getattr(message, listed) else member).read(message)
 
     return Converter(member.write, read)
+
+
+def _tableaux_or_project(
+    name: str, parts: Mapping[str, FieldDescriptor | OneofDescriptor]
+) -> Converter:
+    kinds = {name: Tableaux, _PROJECT: Project}
+    members = {n: _member(kind, parts[n], Parameter.empty) for n, kind in kinds.items()}
+
+    def write(message: Message, value: Any) -> None:
+        field = _PROJECT if isinstance(value, Project) else name
+        at(field, members[field].write, message, value)
+
+    def read(message: Message) -> Any:
+        if message.HasField(name) and message.HasField(_PROJECT):
+            raise InputError(f"give {name} or {_PROJECT}, not both", _PROJECT)
+        field = _PROJECT if message.HasField(_PROJECT) else name
+        return at(field, members[field].read, message)
+
+    return Converter(write, read)
 
 
 def _typed(ranking: str | Sequence[str | Sequence[str]]) -> list[str]:

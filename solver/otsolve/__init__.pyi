@@ -10,6 +10,7 @@ from .formats.grammar import write_grammar as write_grammar
 from .formats.memory import observations_from as observations_from
 from .formats.memory import tableaux_from as tableaux_from
 from .formats.project.reader import read_project as read_project
+from .harmonic.contenders import generate_tableaux as generate_tableaux
 from .harmonic.typology import hg_typology as hg_typology
 from .harmonic.weights import hg_weights as hg_weights
 from .lexicon.learning import learn_urs as learn_urs
@@ -51,6 +52,8 @@ from .model.project import Urs as Urs
 from .model.project import Word as Word
 from .model.ranking import Ranking as Ranking
 from .model.results.columns import Columns as Columns
+from .model.results.definitions import Definition as Definition
+from .model.results.definitions import Definitions as Definitions
 from .model.results.maxent import Certificate as Certificate
 from .model.results.maxent import Estimate as Estimate
 from .model.results.maxent import MaxentFit as MaxentFit
@@ -127,6 +130,7 @@ from .model.stochastic import StochasticGrammar as StochasticGrammar
 from .model.tableaux import Candidate as Candidate
 from .model.tableaux import Tableau as Tableau
 from .model.tableaux import Tableaux as Tableaux
+from .phonology.definitions import define_constraints as define_constraints
 from .ranking.basis import basis as basis
 from .ranking.consistency import check as check
 from .ranking.counts import count as count

@@ -9,12 +9,12 @@ import pytest
 
 from benchmarks.lexicons import lexicon_project
 from otsolve.formats.project.reader import read_project
+from otsolve.lexicon.generated import Generated
 from otsolve.lexicon.learning import UR_PRIOR, learn_urs
 from otsolve.lexicon.prediction import predict_words
 from otsolve.lexicon.richness import rich_base
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, Urs, Word
-from otsolve.lexicon.generated import Generated
 from tests.running import EXAMPLES
 
 LANGUAGES = Path(__file__).parent / "languages"

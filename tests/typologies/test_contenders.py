@@ -6,7 +6,7 @@ import pytest
 from otsolve import (
     contenders,
 )
-from otsolve.typologies.contenders import contender_mask
+from otsolve.ranking.ercs.bounding import contender_mask
 from tests.ranking.brute_force import allowed_orders, random_tableaux
 from tests.typologies.brute_force import languages
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from otsolve import InputError, LimitError, read_tableaux, typology
+from otsolve.ranking.ercs.bounding import contender_mask
 from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
-from otsolve.typologies.contenders import contender_mask
 from tests.running import EXAMPLES, otsolve
 
 

@@ -6,6 +6,7 @@ from enum import Flag, auto
 from functools import cached_property, partial, wraps
 from inspect import signature
 from itertools import compress
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -15,11 +16,14 @@ from otsolve.formats.files import FORMATS, read, read_a_priori, read_observation
 from otsolve.formats.text import name_of, naming
 from otsolve.model.erc import ErcSet
 from otsolve.model.observation import Observation
+from otsolve.model.project import Project
 from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve_client.cli.options import Decorator, gathered, stack
 from otsolve_client.cli.session import Session, with_session
+
+Data = Tableaux | ErcSet | Project
 
 
 class Uses(Flag):
@@ -65,24 +69,36 @@ class Source:
     markedness: tuple[str, ...]
     faithfulness: tuple[str, ...]
 
-    def data(self) -> Tableaux | ErcSet:
-        """Tableaux with their observations, or ERCs."""
+    def data(self) -> Data:
+        """Tableaux or a project with their observations, or ERCs."""
+        return self._data
+
+    def candidates(self) -> Tableaux | Project:
+        """Tableaux or a project, with their observations."""
+        if isinstance(self._data, ErcSet):
+            raise InputError(f"{self.file or '--erc'}: this needs violation tableaux, not ERCs")
         return self._data
 
     def tableaux(self) -> Tableaux:
         """Tableaux with their observations."""
-        if not isinstance(self._data, Tableaux):
-            raise InputError(f"{self.file or '--erc'}: this needs violation tableaux, not ERCs")
+        if not isinstance(data := self.candidates(), Tableaux):
+            raise InputError(f"{self.file}: this needs listed tableaux (convert the project first)")
+        return data
+
+    def project(self) -> Project:
+        """A project with its observations."""
+        if not isinstance(self._data, Project):
+            raise InputError(f"{self.file or '--erc'}: this needs a project, in a .toml file")
         return self._data
 
     def observations(self) -> tuple[Observation, ...]:
         """The observations of ``--data`` with their features, or else those in the file."""
-        tableaux = self.tableaux()
-        if not self.data_file:
-            return tableaux.observations()
+        data = self.candidates()
+        if not self.data_file or isinstance(data, Project):
+            return data.observations()
         if not self.most_frequent:
             return self._observations
-        kept = tableaux.forms.frequencies[tableaux.forms.locate(self._observations)]
+        kept = data.forms.frequencies[data.forms.locate(self._observations)]
         return tuple(compress(self._observations, kept))
 
     def beside(self, file: str) -> "Source":
@@ -96,46 +112,51 @@ class Source:
         return read_observations(self.data_file, encoding=self.encoding)
 
     @cached_property
-    def _data(self) -> Tableaux | ErcSet:
+    def _data(self) -> Data:
         data = self._declared(self._read())
-        if isinstance(data, Tableaux):
-            data = self._observed(data)
-        else:
+        if isinstance(data, ErcSet):
             self.session.refuse("ERCs have no frequencies", "data_file", "most_frequent")
+        else:
+            data = self._observed(data)
         if self.file:
             self.session.output.accounts.append(data.account)
         return data
 
-    def _read(self) -> Tableaux | ErcSet:
+    def _read(self) -> Data:
         if bool(self.file) == bool(self.ercs):
             raise click.UsageError("give either a FILE or, where a command takes them, --erc")
+        if self.file and Path(self.file).suffix.lower() == ".toml":
+            self.session.refuse("FILE is a project", *ABOUT_FILE, "markedness", "faithfulness")
+            return otsolve.read_project(self.file, encoding=self.encoding)
         if self.file:
             layout = {name: getattr(self, name) for name in ABOUT_FILE}
             return read(self.file, encoding=self.encoding, **layout)
         return ErcSet.parse(*self.ercs, constraints=parse_names(self.names or ""))
 
-    def _declared(self, data: Tableaux | ErcSet) -> Tableaux | ErcSet:
+    def _declared(self, data: Data) -> Data:
         for given in self.a_priori:
             if set(given).isdisjoint(">≫»"):
                 filed = read_a_priori(given, data.constraints, encoding=self.encoding)
                 data = data.declare(a_priori=filed)
             else:
                 data = data.declare(a_priori=given)
+        if isinstance(data, Project):
+            return data
         return data.declare(markedness=self.markedness, faithfulness=self.faithfulness)
 
-    def _observed(self, tableaux: Tableaux) -> Tableaux:
+    def _observed(self, data: Tableaux | Project) -> Tableaux | Project:
         if self.data_file:
             observations, name = self._observations, name_of(self.data_file)
             with naming(name):
-                tableaux = _with_winners_from(name, tableaux.observe(observations))
+                data = _with_winners_from(name, data.observe(observations))
         if self.most_frequent:
-            winners = f"{tableaux.reading.winners or 'the file'}, the most frequent only"
-            tableaux = _with_winners_from(winners, tableaux.most_frequent())
-        return tableaux
+            winners = f"{data.reading.winners or 'the file'}, the most frequent only"
+            data = _with_winners_from(winners, data.most_frequent())
+        return data
 
 
-def _with_winners_from(source: str, tableaux: Tableaux) -> Tableaux:
-    return replace(tableaux, reading=replace(tableaux.reading, winners=source))
+def _with_winners_from(source: str, data: Tableaux | Project) -> Tableaux | Project:
+    return replace(data, reading=replace(data.reading, winners=source))
 
 
 def _options(hidden: set[str]) -> Iterator[Decorator]:
@@ -186,7 +207,7 @@ def with_source(uses: Uses) -> Decorator:
     return decorate
 
 
-def project_in(file: str, session: Session) -> "otsolve.Project":
+def project_in(file: str, session: Session) -> Project:
     """The project in a file, of which the account is kept."""
     project = otsolve.read_project(file)
     session.output.accounts.append(project.account)
@@ -202,15 +223,16 @@ def offer(
 ) -> None:
     """Declare the command that hands FILE's data and its own options to a library function.
 
-    It has the function's name, and takes ERCs if the function does.
+    It has the function's name, and takes ERCs, tableaux or a project as the function does.
     """
     first, *_ = signature(operation).parameters.values()
-    if ErcSet in get_args(first.annotation):
-        uses |= Uses.ERCS
+    kinds = get_args(first.annotation) or (first.annotation,)
+    read: Callable[[Source], Data] = Source.candidates if Tableaux in kinds else Source.project
+    if ErcSet in kinds:
+        read, uses = Source.data, uses | Uses.ERCS
 
     def run(session: Session, source: Source, **given: Any) -> object:
-        data = source.data() if Uses.ERCS in uses else source.tableaux()
-        return session.call(operation, data, **given)
+        return session.call(operation, read(source), **given)
 
     name = operation.__name__.removeprefix(f"{group.name}_").replace("_", "-")
     group.command(name, help=summary)(stack(*options, with_source(uses))(run))

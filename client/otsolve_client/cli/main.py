@@ -18,7 +18,8 @@ _SECTIONS = {
     "Typologies": ["typology"],
     "Mixtures": ["mixture", "simulate"],
     "Weights and lexicons": ["maxent", "ur"],
-    "Files": ["convert", "report", "examples"],
+    "Variation": ["stochastic"],
+    "Files": ["constraints", "convert", "report", "examples"],
 }
 """The modules of ``commands``, under their headings in the help."""
 _MODULES = [module for section in _SECTIONS.values() for module in section]

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import model_pb2 as _model_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -103,6 +104,7 @@ class LearnMixtureRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -128,6 +130,10 @@ class LearnMixtureRequest(_message.Message):
         """The candidates. Their frequencies are the sample if there are no observations."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
+    @_builtins.property
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
         """Overt forms, with any features."""
 
@@ -139,6 +145,7 @@ class LearnMixtureRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
         method: Global___MixtureMethod.ValueType | None = ...,
         seed: _builtins.int | None = ...,
@@ -148,9 +155,9 @@ class LearnMixtureRequest(_message.Message):
         weighted: _builtins.bool | None = ...,
         min_cluster: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "observations", b"observations", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "observations", b"observations", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_grammars: _TypeAlias = _typing.Literal["max_grammars"]  # noqa: Y015
     _WhichOneofArgType__max_grammars: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars"]  # noqa: Y015
@@ -390,11 +397,16 @@ class BuildGraphRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     FEATURES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The candidates. Their frequencies are the sample if there are no observations."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
 
     @_builtins.property
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
@@ -408,12 +420,13 @@ class BuildGraphRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
         features: Global___FeatureNames | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "observations", b"observations", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "observations", b"observations", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -700,6 +713,7 @@ class FewestGrammarsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
     effort: _builtins.float
@@ -709,6 +723,10 @@ class FewestGrammarsRequest(_message.Message):
         """The candidates. Their frequencies are the sample if there are no observations."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
+    @_builtins.property
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
         """Overt forms."""
 
@@ -716,12 +734,13 @@ class FewestGrammarsRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
         effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "observations", b"observations", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "observations", b"observations", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -938,6 +957,7 @@ class RunTrialsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     STUDY_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     start: _builtins.int
@@ -947,6 +967,10 @@ class RunTrialsRequest(_message.Message):
         """The system that targets are drawn from."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
+    @_builtins.property
     def study(self) -> Global___Study:
         """The design."""
 
@@ -954,12 +978,13 @@ class RunTrialsRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         study: Global___Study | None = ...,
         start: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_start", b"_start", "start", b"start", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_start", b"_start", "project", b"project", "start", b"start", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_start", b"_start", "start", b"start", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_start", b"_start", "project", b"project", "start", b"start", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
@@ -1056,10 +1081,15 @@ class SimulateRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     STUDY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The system that targets are drawn from."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
 
     @_builtins.property
     def study(self) -> Global___Study:
@@ -1069,11 +1099,12 @@ class SimulateRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         study: Global___Study | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "study", b"study", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,6 +9,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 import builtins as _builtins
 import sys
@@ -510,3 +511,160 @@ class Faithfulness(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Faithfulness: _TypeAlias = Faithfulness  # noqa: Y015
+
+@_typing.final
+class GenerateTableauxRequest(_message.Message):
+    """List the candidates of a project's inputs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Candidates:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _CandidatesEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[GenerateTableauxRequest._Candidates.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        CANDIDATES_UNSPECIFIED: GenerateTableauxRequest._Candidates.ValueType  # 0
+        """The same as OT."""
+        CANDIDATES_OT: GenerateTableauxRequest._Candidates.ValueType  # 1
+        """Those that win under some ranking, and the observed forms."""
+        CANDIDATES_HG: GenerateTableauxRequest._Candidates.ValueType  # 2
+        """Those that win under some weights, and the observed forms."""
+        CANDIDATES_ALL: GenerateTableauxRequest._Candidates.ValueType  # 3
+        """All that GEN makes."""
+
+    class Candidates(_Candidates, metaclass=_CandidatesEnumTypeWrapper):
+        """Which candidates to list."""
+
+    CANDIDATES_UNSPECIFIED: GenerateTableauxRequest.Candidates.ValueType  # 0
+    """The same as OT."""
+    CANDIDATES_OT: GenerateTableauxRequest.Candidates.ValueType  # 1
+    """Those that win under some ranking, and the observed forms."""
+    CANDIDATES_HG: GenerateTableauxRequest.Candidates.ValueType  # 2
+    """Those that win under some weights, and the observed forms."""
+    CANDIDATES_ALL: GenerateTableauxRequest.Candidates.ValueType  # 3
+    """All that GEN makes."""
+
+    PROJECT_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    candidates: Global___GenerateTableauxRequest.Candidates.ValueType
+    """Which candidates to list."""
+    @_builtins.property
+    def project(self) -> Global___Project:
+        """The project."""
+
+    def __init__(
+        self,
+        *,
+        project: Global___Project | None = ...,
+        candidates: Global___GenerateTableauxRequest.Candidates.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "project", b"project"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GenerateTableauxRequest: _TypeAlias = GenerateTableauxRequest  # noqa: Y015
+
+@_typing.final
+class GenerateTableauxResponse(_message.Message):
+    """The tableaux of a project."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLEAUX_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tableaux(self) -> _model_pb2.Tableaux:
+        """One for each input, with the mappings as frequencies."""
+
+    def __init__(
+        self,
+        *,
+        tableaux: _model_pb2.Tableaux | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GenerateTableauxResponse: _TypeAlias = GenerateTableauxResponse  # noqa: Y015
+
+@_typing.final
+class DefineConstraintsRequest(_message.Message):
+    """What does each constraint of a project mean?"""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def project(self) -> Global___Project:
+        """If unset, the constraints are the standard ones."""
+
+    def __init__(
+        self,
+        *,
+        project: Global___Project | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DefineConstraintsRequest: _TypeAlias = DefineConstraintsRequest  # noqa: Y015
+
+@_typing.final
+class DefineConstraintsResponse(_message.Message):
+    """The definitions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def constraints(self) -> _containers.RepeatedCompositeFieldContainer[Global___Definition]:
+        """In column order."""
+
+    def __init__(
+        self,
+        *,
+        constraints: _abc.Iterable[Global___Definition] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DefineConstraintsResponse: _TypeAlias = DefineConstraintsResponse  # noqa: Y015
+
+@_typing.final
+class Definition(_message.Message):
+    """What a constraint means."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    MEANING_FIELD_NUMBER: _builtins.int
+    NOTATION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    meaning: _builtins.str
+    """What it assigns one violation for."""
+    notation: _builtins.str
+    """The same in the notation of projects."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        meaning: _builtins.str = ...,
+        notation: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "name", b"name", "notation", b"notation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Definition: _TypeAlias = Definition  # noqa: Y015

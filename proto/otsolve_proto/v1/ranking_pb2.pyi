@@ -11,6 +11,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import model_pb2 as _model_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -260,6 +261,7 @@ class CheckRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     engine: Global___Engine.ValueType
     """The solver."""
@@ -271,18 +273,23 @@ class CheckRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         engine: Global___Engine.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "engine", b"engine", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "engine", b"engine", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
 
@@ -368,6 +375,7 @@ class RankingsRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     ONTO_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
@@ -384,6 +392,10 @@ class RankingsRequest(_message.Message):
         """ERCs."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
+    @_builtins.property
     def onto(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """List only the distinct orders of these constraints."""
 
@@ -392,17 +404,18 @@ class RankingsRequest(_message.Message):
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         limit: _builtins.int | None = ...,
         onto: _abc.Iterable[_builtins.str] | None = ...,
         engine: Global___Engine.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "data", b"data", "erc_set", b"erc_set", "limit", b"limit", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "data", b"data", "erc_set", b"erc_set", "limit", b"limit", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "data", b"data", "engine", b"engine", "erc_set", b"erc_set", "limit", b"limit", "onto", b"onto", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "data", b"data", "engine", b"engine", "erc_set", b"erc_set", "limit", b"limit", "onto", b"onto", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
@@ -455,6 +468,7 @@ class RankRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     BIAS_FIELD_NUMBER: _builtins.int
     bias: Global___Bias.ValueType
     """The kind of demotion."""
@@ -466,18 +480,23 @@ class RankRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         bias: Global___Bias.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bias", b"bias", "data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
 
@@ -583,6 +602,7 @@ class BasisRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     kind: Global___BasisKind.ValueType
     """Which basis."""
@@ -594,18 +614,23 @@ class BasisRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         kind: Global___BasisKind.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "kind", b"kind", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "kind", b"kind", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
 
@@ -719,6 +744,7 @@ class DominationsRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """Tableaux, with their observed frequencies."""
@@ -727,17 +753,22 @@ class DominationsRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
 
@@ -813,6 +844,7 @@ class CountRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """Tableaux, with their observed frequencies."""
@@ -821,17 +853,22 @@ class CountRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
 
@@ -909,6 +946,7 @@ class SampleRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     N_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     n: _builtins.int
@@ -923,23 +961,28 @@ class SampleRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         n: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "data", b"data", "erc_set", b"erc_set", "n", b"n", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "data", b"data", "erc_set", b"erc_set", "n", b"n", "project", b"project", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "data", b"data", "erc_set", b"erc_set", "n", b"n", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "data", b"data", "erc_set", b"erc_set", "n", b"n", "project", b"project", "seed", b"seed", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__n: _TypeAlias = _typing.Literal["n"]  # noqa: Y015
     _WhichOneofArgType__n: _TypeAlias = _typing.Literal["_n", b"_n"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__n) -> _WhichOneofReturnType__n | None: ...
@@ -1020,8 +1063,10 @@ class CompareRequest(_message.Message):
 
     FIRST_TABLEAUX_FIELD_NUMBER: _builtins.int
     FIRST_ERC_SET_FIELD_NUMBER: _builtins.int
+    FIRST_PROJECT_FIELD_NUMBER: _builtins.int
     SECOND_TABLEAUX_FIELD_NUMBER: _builtins.int
     SECOND_ERC_SET_FIELD_NUMBER: _builtins.int
+    SECOND_PROJECT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def first_tableaux(self) -> _model_pb2.Tableaux:
         """Tableaux, with their observed frequencies."""
@@ -1031,6 +1076,10 @@ class CompareRequest(_message.Message):
         """ERCs."""
 
     @_builtins.property
+    def first_project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
+    @_builtins.property
     def second_tableaux(self) -> _model_pb2.Tableaux:
         """Tableaux, with their observed frequencies."""
 
@@ -1038,21 +1087,27 @@ class CompareRequest(_message.Message):
     def second_erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def second_project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         first_tableaux: _model_pb2.Tableaux | None = ...,
         first_erc_set: _model_pb2.ErcSet | None = ...,
+        first_project: _project_pb2.Project | None = ...,
         second_tableaux: _model_pb2.Tableaux | None = ...,
         second_erc_set: _model_pb2.ErcSet | None = ...,
+        second_project: _project_pb2.Project | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "first_erc_set", b"first_erc_set", "first_tableaux", b"first_tableaux", "second", b"second", "second_erc_set", b"second_erc_set", "second_tableaux", b"second_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "first_erc_set", b"first_erc_set", "first_project", b"first_project", "first_tableaux", b"first_tableaux", "second", b"second", "second_erc_set", b"second_erc_set", "second_project", b"second_project", "second_tableaux", b"second_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "first_erc_set", b"first_erc_set", "first_tableaux", b"first_tableaux", "second", b"second", "second_erc_set", b"second_erc_set", "second_tableaux", b"second_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first", b"first", "first_erc_set", b"first_erc_set", "first_project", b"first_project", "first_tableaux", b"first_tableaux", "second", b"second", "second_erc_set", b"second_erc_set", "second_project", b"second_project", "second_tableaux", b"second_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_first: _TypeAlias = _typing.Literal["first_tableaux", "first_erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_first: _TypeAlias = _typing.Literal["first_tableaux", "first_erc_set", "first_project"]  # noqa: Y015
     _WhichOneofArgType_first: _TypeAlias = _typing.Literal["first", b"first"]  # noqa: Y015
-    _WhichOneofReturnType_second: _TypeAlias = _typing.Literal["second_tableaux", "second_erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_second: _TypeAlias = _typing.Literal["second_tableaux", "second_erc_set", "second_project"]  # noqa: Y015
     _WhichOneofArgType_second: _TypeAlias = _typing.Literal["second", b"second"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_first) -> _WhichOneofReturnType_first | None: ...
@@ -1115,6 +1170,7 @@ class RepairRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     ERC_SET_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     WEIGHTED_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
     weighted: _builtins.bool
@@ -1129,23 +1185,28 @@ class RepairRequest(_message.Message):
     def erc_set(self) -> _model_pb2.ErcSet:
         """ERCs."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """A project, whose losers are found as they are needed."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         erc_set: _model_pb2.ErcSet | None = ...,
+        project: _project_pb2.Project | None = ...,
         weighted: _builtins.bool | None = ...,
         effort: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_weighted", b"_weighted", "data", b"data", "effort", b"effort", "erc_set", b"erc_set", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_weighted", b"_weighted", "data", b"data", "effort", b"effort", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_weighted", b"_weighted", "data", b"data", "effort", b"effort", "erc_set", b"erc_set", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_weighted", b"_weighted", "data", b"data", "effort", b"effort", "erc_set", b"erc_set", "project", b"project", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__weighted: _TypeAlias = _typing.Literal["weighted"]  # noqa: Y015
     _WhichOneofArgType__weighted: _TypeAlias = _typing.Literal["_weighted", b"_weighted"]  # noqa: Y015
-    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set"]  # noqa: Y015
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["tableaux", "erc_set", "project"]  # noqa: Y015
     _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
@@ -1221,18 +1282,24 @@ class PredictRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
 
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1375,18 +1442,24 @@ class HgWeightsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
 
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

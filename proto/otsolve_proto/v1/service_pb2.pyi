@@ -11,6 +11,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
@@ -230,6 +231,8 @@ class Call(_message.Message):
     RICH_BASE_FIELD_NUMBER: _builtins.int
     PREDICT_WORDS_FIELD_NUMBER: _builtins.int
     UR_TABLEAUX_FIELD_NUMBER: _builtins.int
+    GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
+    DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -370,6 +373,14 @@ class Call(_message.Message):
     def ur_tableaux(self) -> _ur_pb2.UrTableauxRequest:
         """See UrTableaux."""
 
+    @_builtins.property
+    def generate_tableaux(self) -> _project_pb2.GenerateTableauxRequest:
+        """See GenerateTableaux."""
+
+    @_builtins.property
+    def define_constraints(self) -> _project_pb2.DefineConstraintsRequest:
+        """See DefineConstraints."""
+
     def __init__(
         self,
         *,
@@ -408,12 +419,14 @@ class Call(_message.Message):
         rich_base: _ur_pb2.RichBaseRequest | None = ...,
         predict_words: _ur_pb2.PredictWordsRequest | None = ...,
         ur_tableaux: _ur_pb2.UrTableauxRequest | None = ...,
+        generate_tableaux: _project_pb2.GenerateTableauxRequest | None = ...,
+        define_constraints: _project_pb2.DefineConstraintsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -461,6 +474,8 @@ class Answer(_message.Message):
     RICH_BASE_FIELD_NUMBER: _builtins.int
     PREDICT_WORDS_FIELD_NUMBER: _builtins.int
     UR_TABLEAUX_FIELD_NUMBER: _builtins.int
+    GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
+    DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -605,6 +620,14 @@ class Answer(_message.Message):
     def ur_tableaux(self) -> _ur_pb2.UrTableauxResponse:
         """See UrTableaux."""
 
+    @_builtins.property
+    def generate_tableaux(self) -> _project_pb2.GenerateTableauxResponse:
+        """See GenerateTableaux."""
+
+    @_builtins.property
+    def define_constraints(self) -> _project_pb2.DefineConstraintsResponse:
+        """See DefineConstraints."""
+
     def __init__(
         self,
         *,
@@ -644,12 +667,14 @@ class Answer(_message.Message):
         rich_base: _ur_pb2.RichBaseResponse | None = ...,
         predict_words: _ur_pb2.PredictWordsResponse | None = ...,
         ur_tableaux: _ur_pb2.UrTableauxResponse | None = ...,
+        generate_tableaux: _project_pb2.GenerateTableauxResponse | None = ...,
+        define_constraints: _project_pb2.DefineConstraintsResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

@@ -5,6 +5,7 @@ import warnings
 
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
+from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
@@ -228,6 +229,16 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/UrTableaux',
                 request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.FromString,
+                _registered_method=True)
+        self.GenerateTableaux = channel.unary_unary(
+                '/otsolve.v1.Otsolve/GenerateTableaux',
+                request_serializer=otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxResponse.FromString,
+                _registered_method=True)
+        self.DefineConstraints = channel.unary_unary(
+                '/otsolve.v1.Otsolve/DefineConstraints',
+                request_serializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.FromString,
                 _registered_method=True)
 
 
@@ -498,6 +509,20 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GenerateTableaux(self, request, context):
+        """List the candidates of a project's inputs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DefineConstraints(self, request, context):
+        """What does each constraint of a project mean?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -685,6 +710,16 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.UrTableaux,
                     request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.SerializeToString,
+            ),
+            'GenerateTableaux': grpc.unary_unary_rpc_method_handler(
+                    servicer.GenerateTableaux,
+                    request_deserializer=otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxResponse.SerializeToString,
+            ),
+            'DefineConstraints': grpc.unary_unary_rpc_method_handler(
+                    servicer.DefineConstraints,
+                    request_deserializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1691,6 +1726,60 @@ class Otsolve:
             '/otsolve.v1.Otsolve/UrTableaux',
             otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_ur__pb2.UrTableauxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GenerateTableaux(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/GenerateTableaux',
+            otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_project__pb2.GenerateTableauxResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DefineConstraints(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/DefineConstraints',
+            otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.FromString,
             options,
             channel_credentials,
             insecure,

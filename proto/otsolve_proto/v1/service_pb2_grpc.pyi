@@ -9,6 +9,7 @@ from collections import abc as _abc
 from grpc import aio as _aio
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
@@ -119,6 +120,10 @@ class OtsolveStub:
     """The probability of each pronunciation of some words."""
     UrTableaux: _grpc.UnaryUnaryMultiCallable[_ur_pb2.UrTableauxRequest, _ur_pb2.UrTableauxResponse]
     """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
+    GenerateTableaux: _grpc.UnaryUnaryMultiCallable[_project_pb2.GenerateTableauxRequest, _project_pb2.GenerateTableauxResponse]
+    """List the candidates of a project's inputs."""
+    DefineConstraints: _grpc.UnaryUnaryMultiCallable[_project_pb2.DefineConstraintsRequest, _project_pb2.DefineConstraintsResponse]
+    """What does each constraint of a project mean?"""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -204,6 +209,10 @@ class OtsolveAsyncStub(OtsolveStub):
     """The probability of each pronunciation of some words."""
     UrTableaux: _aio.UnaryUnaryMultiCallable[_ur_pb2.UrTableauxRequest, _ur_pb2.UrTableauxResponse]  # type: ignore[assignment]
     """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
+    GenerateTableaux: _aio.UnaryUnaryMultiCallable[_project_pb2.GenerateTableauxRequest, _project_pb2.GenerateTableauxResponse]  # type: ignore[assignment]
+    """List the candidates of a project's inputs."""
+    DefineConstraints: _aio.UnaryUnaryMultiCallable[_project_pb2.DefineConstraintsRequest, _project_pb2.DefineConstraintsResponse]  # type: ignore[assignment]
+    """What does each constraint of a project mean?"""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -508,5 +517,21 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ur_pb2.UrTableauxResponse, _abc.Awaitable[_ur_pb2.UrTableauxResponse]]:
         """A tableau for each of a project's words, with UR constraints and the URs as hidden structure."""
+
+    @_abc_1.abstractmethod
+    def GenerateTableaux(
+        self,
+        request: _project_pb2.GenerateTableauxRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_project_pb2.GenerateTableauxResponse, _abc.Awaitable[_project_pb2.GenerateTableauxResponse]]:
+        """List the candidates of a project's inputs."""
+
+    @_abc_1.abstractmethod
+    def DefineConstraints(
+        self,
+        request: _project_pb2.DefineConstraintsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_project_pb2.DefineConstraintsResponse, _abc.Awaitable[_project_pb2.DefineConstraintsResponse]]:
+        """What does each constraint of a project mean?"""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -10,6 +10,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import model_pb2 as _model_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 import builtins as _builtins
 import sys
@@ -49,12 +50,17 @@ class EvaluateRequest(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     RANKING_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
     WEIGHTS_LIST_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
 
     @_builtins.property
     def ranking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -72,13 +78,14 @@ class EvaluateRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         ranking: _abc.Iterable[_builtins.str] | None = ...,
         weights: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         weights_list: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights", "weights_list", b"weights_list"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights", "weights_list", b"weights_list"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,6 +176,7 @@ class ContendersRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
     explain: _builtins.int
     """Name the bounders of this many losers in each tableau. The default is 1,000."""
@@ -176,15 +184,20 @@ class ContendersRequest(_message.Message):
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         explain: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_explain", b"_explain", "explain", b"explain", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_explain", b"_explain", "explain", b"explain", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_explain", b"_explain", "explain", b"explain", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_explain", b"_explain", "explain", b"explain", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__explain: _TypeAlias = _typing.Literal["explain"]  # noqa: Y015
     _WhichOneofArgType__explain: _TypeAlias = _typing.Literal["_explain", b"_explain"]  # noqa: Y015
@@ -375,6 +388,7 @@ class TypologyRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     OVERT_FIELD_NUMBER: _builtins.int
     BASIS_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
@@ -388,17 +402,22 @@ class TypologyRequest(_message.Message):
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         overt: _builtins.bool | None = ...,
         basis: _builtins.bool | None = ...,
         limit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__basis: _TypeAlias = _typing.Literal["basis"]  # noqa: Y015
     _WhichOneofArgType__basis: _TypeAlias = _typing.Literal["_basis", b"_basis"]  # noqa: Y015
@@ -462,6 +481,7 @@ class HgTypologyRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     limit: _builtins.int
     """Stop after this many."""
@@ -469,15 +489,20 @@ class HgTypologyRequest(_message.Message):
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         limit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "limit", b"limit", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
@@ -532,6 +557,7 @@ class TOrderRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     OVERT_FIELD_NUMBER: _builtins.int
     overt: _builtins.bool
     """Pair inputs with overt forms, not with parses."""
@@ -539,15 +565,20 @@ class TOrderRequest(_message.Message):
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
 
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
     def __init__(
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         overt: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__overt: _TypeAlias = _typing.Literal["overt"]  # noqa: Y015
     _WhichOneofArgType__overt: _TypeAlias = _typing.Literal["_overt", b"_overt"]  # noqa: Y015

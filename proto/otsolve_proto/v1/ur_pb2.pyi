@@ -11,7 +11,12 @@ from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1.project_pb2 import Changes as Changes
+from otsolve_proto.v1.project_pb2 import DefineConstraintsRequest as DefineConstraintsRequest
+from otsolve_proto.v1.project_pb2 import DefineConstraintsResponse as DefineConstraintsResponse
+from otsolve_proto.v1.project_pb2 import Definition as Definition
 from otsolve_proto.v1.project_pb2 import Faithfulness as Faithfulness
+from otsolve_proto.v1.project_pb2 import GenerateTableauxRequest as GenerateTableauxRequest
+from otsolve_proto.v1.project_pb2 import GenerateTableauxResponse as GenerateTableauxResponse
 from otsolve_proto.v1.project_pb2 import Markedness as Markedness
 from otsolve_proto.v1.project_pb2 import Phonology as Phonology
 from otsolve_proto.v1.project_pb2 import Project as Project

@@ -10,18 +10,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from otsolve.harmonic.contenders import can_win, unbounded_tableaux
 from otsolve.harmonic.linear import a_priori_differences, decide, separate
-from otsolve.model.arrays import Floats
+from otsolve.model.arrays import Floats, distinct_rows
+from otsolve.model.project import Project
 from otsolve.model.results.typology import Language, Typology
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.progress import report
 from otsolve.runtime.stream import Stream
-from otsolve.typologies.contenders import distinct_rows
 from otsolve.typologies.evaluation import joined
 from otsolve.typologies.factorial import typology
 
 
-def hg_typology(tableaux: Tableaux, *, limit: int | None = None) -> Stream[Language]:
+def hg_typology(tableaux: Tableaux | Project, *, limit: int | None = None) -> Stream[Language]:
     """Stream the languages that weights give, each with its count of rankings, which may be 0.
 
     >>> from otsolve import Tableaux
@@ -29,6 +30,7 @@ def hg_typology(tableaux: Tableaux, *, limit: int | None = None) -> Stream[Langu
     >>> [(language.winners, language.count) for language in hg_typology(tableaux)]
     [(('a',), 1), (('b',), 0), (('c',), 1)]
     """
+    tableaux = unbounded_tableaux(tableaux)
     return Stream.of(_languages(tableaux), limit, Typology.over(tableaux))
 
 
@@ -95,16 +97,10 @@ def _possible_winners(tableaux: Tableaux, span: range) -> list[_Winner]:
     violations = tableaux.dense[span.start : span.stop]
     first, same = distinct_rows(violations)
     profiles = violations[first]
-    # In order of total violations, the best that is left is never simply bounded.
-    waiting, unbounded = np.argsort(profiles.sum(axis=1), kind="stable"), []
-    while waiting.size:
-        unbounded.append(int(waiting[0]))
-        waiting = waiting[(profiles[waiting] < profiles[waiting[0]]).any(axis=1)]
-    winners = (
+    return [
         _Winner(
             (span.start + np.flatnonzero(same == profile)).tolist(),
             np.delete(profiles, profile, axis=0) - profiles[profile],
         )
-        for profile in sorted(unbounded)
-    )
-    return [winner for winner in winners if separate(winner.differences) is not None]
+        for profile in np.flatnonzero(can_win(profiles)).tolist()
+    ]

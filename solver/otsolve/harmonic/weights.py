@@ -10,6 +10,7 @@ from otsolve.harmonic.linear import a_priori_differences, decide, separate
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.bits import pack
 from otsolve.model.erc import Erc
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Pair, Weighting
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
@@ -21,7 +22,7 @@ _STATES_A_PROGRAM = 100
 """What one linear program counts for against the limit on states."""
 
 
-def hg_weights(tableaux: Tableaux) -> Weighting:
+def hg_weights(tableaux: Tableaux | Project) -> Weighting:
     """The weights of least sum that put every winner at least 1 ahead of each loser.
 
     An a priori ranking asks for a weight greater by 1, and no weight is below its constraint's
@@ -35,6 +36,10 @@ def hg_weights(tableaux: Tableaux) -> Weighting:
     >>> hg_weights(gang).weights
     {'A': 3.0, 'B': 2.0}
     """
+    if isinstance(tableaux, Project):
+        from otsolve.harmonic.declared import weighing
+
+        return weighing(hg_weights).ask(tableaux)
     found = examine(tableaux)
     verdict = Weighting(**found.verdict)
     forms = list(map(tableaux.forms.parses, np.flatnonzero(tableaux.forms.frequencies).tolist()))

@@ -18,11 +18,13 @@ from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.arrays import Ints
 from otsolve.model.observation import Observation
+from otsolve.model.project import Project
 from otsolve.model.results.mixture import Cover
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.ercs.demotion import order_for
 from otsolve.runtime.errors import require
 from otsolve.runtime.progress import report
+from otsolve.typologies.declared import sample_tableaux
 
 _AT_A_TIME = 8
 """Missed forms added to the model in one round."""
@@ -33,7 +35,10 @@ _FIRST_GUESS = 8
 
 
 def fewest_grammars(
-    tableaux: Tableaux, observations: Sequence[Observation] | None = None, *, effort: float = 20.0
+    tableaux: Tableaux | Project,
+    observations: Sequence[Observation] | None = None,
+    *,
+    effort: float = 20.0,
 ) -> Cover:
     """As few grammars as produce every observation, with a proof or else a lower bound.
 
@@ -45,6 +50,7 @@ def fewest_grammars(
     >>> len(cover.grammars), cover.proven
     (2, True)
     """
+    tableaux, observations = sample_tableaux(tableaux, observations)
     require(effort >= 0, "effort", "zero or more")
     whole = SampleCounts.of(tableaux, observations)
     sample, table, names = whole.keeping(()), whole.table, tableaux.constraints.names

@@ -13,15 +13,17 @@ from otsolve.mixture.fitting.parse_table import OtGrammar
 from otsolve.mixture.likelihood.search import MixtureSearch
 from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
+from otsolve.model.project import Project
 from otsolve.model.results.mixture import Method, Mixture, Size
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice
+from otsolve.typologies.declared import sample_tableaux
 
 MAX_GRAMMARS = 20
 
 
 def learn_mixture(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     observations: Sequence[Observation] | None = None,
     *,
     method: Method = "likelihood",
@@ -52,6 +54,7 @@ def learn_mixture(
     >>> [(str(g.ranking), g.weight) for g in learn_mixture(tableaux, heard).grammars]
     [('Onset >> Dep', 0.75), ('Dep >> Onset', 0.25)]
     """
+    tableaux, observations = sample_tableaux(tableaux, observations)
     require_choice(method, Method, "method")
     require(noise is None or 0 <= noise < 1, "noise", "a rate from 0 up to, but not, 1")
     require(max_grammars is None or max_grammars > 0, "max_grammars", "one or more")

@@ -1,4 +1,4 @@
-"""The NumPy arrays that pass between modules, and how data come to own theirs."""
+"""The NumPy arrays that pass between modules: their types, their ownership, and their rows."""
 
 from typing import Any, TypeVar
 
@@ -41,3 +41,19 @@ def owned(values: ArrayLike, dtype: DTypeLike, field: str) -> NDArray[Any]:
 def _holders(array: NDArray[Any]) -> list[NDArray[Any]]:
     """An array, and those of which it is a view."""
     return [array, *_holders(array.base)] if isinstance(array.base, np.ndarray) else [array]
+
+
+def distinct_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
+    """The first of each set of equal rows, in order, and which of those each row equals."""
+    rows = np.ascontiguousarray(matrix + 0)  # adding 0 turns -0.0 into 0.0
+    whole = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, same = np.unique(whole, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return first[order], np.argsort(order)[same]
+
+
+def narrowed(violations: Floats) -> np.ndarray:
+    """The same numbers in single bytes if they fit, which compare many times faster."""
+    with np.errstate(invalid="ignore"):
+        narrow = violations.astype(np.int8)
+    return narrow if np.array_equal(narrow, violations) else violations

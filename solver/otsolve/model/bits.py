@@ -18,11 +18,12 @@ def members(bits: int) -> list[int]:
     >>> members(0b1010)
     [1, 3]
     """
-    digits = f"{bits:b}"[::-1]
+    offset = max(lowest(bits), 0)  # a few rows may stand high in a long table
+    digits = f"{bits >> offset:b}"[::-1]
     positions = []
     position = digits.find("1")
     while position >= 0:
-        positions.append(position)
+        positions.append(offset + position)
         position = digits.find("1", position + 1)
     return positions
 

@@ -324,6 +324,12 @@ class Project:
         most = {label: max(outputs.values()) for label, outputs in totals.items()}
         return self.observe([m for m in mappings if totals[m.input][m.output] == most[m.input]])
 
+    def listed(self) -> Tableaux:
+        """The tableaux of a project that lists them, with its observations and declarations."""
+        assert self.tableaux is not None
+        tableaux = replace(self.tableaux, constraints=self.constraints, reading=self.reading)
+        return tableaux.observe(self.observations())
+
     def _word_mappings(self) -> Iterator[Observation]:
         heard = [word for word in self.words if word.frequency]
         urs: dict[str, dict[str, None]] = {}

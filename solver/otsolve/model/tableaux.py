@@ -1,10 +1,11 @@
 """Violation tableaux: how they are built, looked into, and given observations."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Self
+from numbers import Real
+from typing import Any, Self
 from unicodedata import normalize
 
 import numpy as np
@@ -20,6 +21,7 @@ from otsolve.model.forms import Forms
 from otsolve.model.observation import Observation
 from otsolve.runtime.arguments import checked
 from otsolve.runtime.errors import InputError, suggestion
+from otsolve.runtime.limits import enforce
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,37 @@ class Tableaux(CandidateTable):
             ),
         )
         return built.observe(winners) if winners else built
+
+    @classmethod
+    def from_functions(
+        cls,
+        inputs: Iterable[Any],
+        gen: Callable[[Any], Iterable[Any]],
+        constraints: Mapping[str, Callable[[Any, Any], float]],
+        overt: Callable[[Any], str] | None = None,
+    ) -> Self:
+        """Build from your own GEN, and constraints that judge an input and a candidate.
+
+        Inputs and candidates may be any objects, and are labelled by ``str``. With ``overt``, which
+        gives what is heard of a candidate, its label is hidden structure.
+
+        >>> Tableaux.from_functions(
+        ...     ["tak"], lambda ur: [ur, ur[:-1]], {"Max": lambda ur, sr: len(ur) - len(sr)}
+        ... )[0].candidates[1]
+        Candidate(output='ta', violations=(1.0,), frequency=0.0, hidden='')
+        """
+        tableaux, size = [], 0
+        for given in inputs:
+            candidates = []
+            for each in gen(given):
+                enforce("candidates", (size := size + 1), "what GEN has made")
+                marks = [
+                    _marks(name, judge(given, each), each) for name, judge in constraints.items()
+                ]
+                heard, hidden = (overt(each), str(each)) if overt else (str(each), "")
+                candidates.append(Candidate(heard, marks, hidden=hidden))
+            tableaux.append(Tableau(str(given), candidates))
+        return cls.of(constraints, tableaux)
 
     @checked
     def __getitem__(self, tableau: int | str) -> Tableau:
@@ -214,3 +247,10 @@ class Tableaux(CandidateTable):
             outputs=tuple(np.where(exposed, self.parse_labels, self.outputs).tolist()),
             hidden=tuple(np.where(exposed, "", self.hidden or "").tolist()),
         )
+
+
+def _marks(constraint: str, returned: object, candidate: object) -> float:
+    if not isinstance(returned, Real | np.bool_):
+        cause = f'"{constraint}" gave {returned!r} for the candidate "{candidate}"'
+        raise InputError(f"{cause} (return a number of violations)", "constraints")
+    return float(returned)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from otsolve.model.project import Markedness, Phonology
+from otsolve.model.results.definitions import Definition
 from otsolve.phonology.declaration import declared
 from otsolve.phonology.faithfulness import MEANINGS, Correspondence
 from otsolve.phonology.inventory import MORPHEME, WORD, Class
@@ -24,7 +25,7 @@ class Con:
     Attributes:
         faithfulness: Each faithfulness constraint.
         automaton: All the markedness constraints, with GEN's conditions on outputs.
-        meanings: What each constraint assigns one violation for.
+        definitions: What each constraint assigns one violation for.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class Con:
         syllabifier: Syllabifier | None,
     ) -> None:
         self._outputs, self._constraints = outputs, phonology.constraints
-        self.faithfulness, self.meanings = list[Correspondence](), dict[str, str]()
+        self.faithfulness, self.definitions = list[Correspondence](), dict[str, Definition]()
         patterns, conjoined = [], {}
         for column, constraint in enumerate(phonology.markedness):
             with declared(f'markedness "{constraint.name}"', "markedness", constraint.name):
@@ -48,7 +49,8 @@ class Con:
         for other in phonology.faithfulness:
             with declared(f'faithfulness "{other.name}"', "faithfulness", other.name):
                 self.faithfulness.append(found := Correspondence.parse(other.definition, inputs))
-                self.meanings[other.name] = MEANINGS[found.kind] + found.conditions
+                meaning = MEANINGS[found.kind] + found.conditions
+                self.definitions[other.name] = Definition(other.name, meaning, other.definition)
         conjunctions = []
         for column, parts in conjoined.items():
             name = self._constraints.names[column]
@@ -87,7 +89,7 @@ class Con:
             raise
         if any(part.is_vacuous for part in parts):
             raise InputError("the pattern asks for nothing (give it a class that is not optional)")
-        self.meanings[constraint.name] = found.meaning + f", on the tier of {tier}" * bool(tier)
+        self.definitions[constraint.name] = found.defined(constraint.name, tier)
         return Pattern(tuple(chain for part in parts for chain in part.chains), parts[0].unseen)
 
     def _conjunction(
@@ -114,5 +116,6 @@ class Con:
         both = (
             f"{one} is violated twice" if one == other else f"{one} and {other} are both violated"
         )
-        self.meanings[names[column]] = f"{domain} in which {both}"
+        meaning, notation = f"{domain} in which {both}", f"{one} & {other} in {domain}"
+        self.definitions[names[column]] = Definition(names[column], meaning, notation)
         return Conjunction(column, conjuncts[0], conjuncts[1], ends)

@@ -15,7 +15,7 @@ from otsolve.phonology.patterns import Matcher
 from otsolve.runtime.errors import InputError, suggestion
 
 MEANINGS = {
-    "Ident": "feature in which an output segment differs from its input correspondent",
+    "Ident": "change of a feature between an input segment and its output correspondent",
     "Max": "input segment that has no correspondent in the output",
     "Dep": "output segment that has no correspondent in the input",
     "Linearity": "pair of segments whose order is reversed",
@@ -132,7 +132,7 @@ class Correspondence:
         left, right = (notation.pattern(parts[side] or "") for side in ("left", "right"))
         values = {segment: tuple(map(row.__getitem__, features)) for segment, row in rows.items()}
         narrowing = {
-            f"among {what}" if name == "ident" else f"if it is {what}": what,
+            f"if the feature is {what}" if name == "ident" else f"if it is {what}": what,
             f"for segments in {parts['of']}": parts["of"],
             f"in the {domain}": domain,
             f"in the environment {parts['left']}_{parts['right']}": parts["left"] is not None,

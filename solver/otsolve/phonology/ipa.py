@@ -83,8 +83,8 @@ def features_of(symbol: str) -> Mapping[str, str] | None:
 
     # With a known sound beside it, an unknown one draws no warning.
     name, _ = clts([normalize("NFD", symbol).translate(_TYPED), "a"])
-    if not name.endswith(("consonant", "vowel", "diphthong")):
-        return None
+    if symbol[:1].isupper() or not name.endswith(("consonant", "vowel", "diphthong")):
+        return None  # capitals are cover symbols, whatever sound some corpus has used them for
     has = {key for key, value in SoundVectors().get_vec(name, False).items() if value == 1}
     if not name.endswith("consonant") and ("front" not in has or symbol[0] == "a"):
         has.add("back")

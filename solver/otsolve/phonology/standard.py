@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from otsolve.model.results.definitions import Definition
 from otsolve.runtime.errors import InputError
 
 
@@ -24,6 +25,11 @@ class Standard(NamedTuple):
     patterns: tuple[str, ...]
     needs: Literal["", "syllables", "feet"] = ""
     within: str = ""
+
+    def defined(self, name: str, tier: str = "") -> Definition:
+        """This constraint under a name, and perhaps on a tier."""
+        meaning = self.meaning + f", on the tier of {tier}" * bool(tier)
+        return Definition(name, meaning, "  or  ".join(self.patterns))
 
 
 def _syllabic(meaning: str, *patterns: str) -> Standard:

@@ -1,6 +1,5 @@
 """A project's inputs, each with its lattice and its observed forms, and tableaux of them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -63,13 +62,14 @@ class Competition:
     def tableau(self, found: Iterable[Path]) -> Tableau:
         """Some candidates as a tableau. The parses of an observed form are called by that form."""
         spelling, rows = self.gen.spelling, {(path.text, path.violations): path for path in found}
-        versions = Counter(text for text, _ in rows)
+        # Of the correspondences that give one text, only the closest goes without its indices.
+        closest = {text: marks for text, marks in sorted(rows, key=lambda row: -sum(row[1]))}
         candidates = []
         for path in rows.values():
             heard = [seen for form, seen in self.observed.items() if form.is_met_by(path.text)]
             output = heard[0].output if heard else spelling.overt(path.text)
             hidden = spelling.parse(path.text) if spelling.hidden else ""
-            if versions[path.text] > 1:
+            if closest[path.text] != path.violations:
                 hidden = spelling.correspondence(path.text, path.edits)
             count = sum(seen.count for seen in heard)
             candidates.append(Candidate(output, path.violations, count, hidden))
@@ -100,12 +100,17 @@ class Competition:
 
 
 class DeclaredSystem:
-    """The competitions of a project: those of its inputs, and then those of its other mappings."""
+    """The competitions of a project: those of its inputs, and then those of its other mappings.
+
+    Attributes:
+        observations: The mappings that were heard, with one spelling for each form.
+    """
 
     def __init__(self, project: Project) -> None:
         self.gen = Generator.of(project)
         self.constraints, self._reading = project.constraints, project.reading
         observed: dict[str, dict[Target, Observation]] = {label: {} for label in project.inputs}
+        self.observations: list[Observation] = []
         for mapping in project.observations():
             with at(mapping, "mappings"):
                 self.gen.spelling.input(mapping.input)
@@ -114,6 +119,7 @@ class DeclaredSystem:
             if mapping.count:
                 first = forms.get(form, replace(mapping, count=0))
                 forms[form] = replace(first, count=first.count + mapping.count)
+                self.observations.append(replace(mapping, output=first.output))
         require(
             observed, "inputs", 'given (add inputs = "tak apa", a table of mappings, or --data)'
         )

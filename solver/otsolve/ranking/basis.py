@@ -1,6 +1,7 @@
 """The fewest ERCs that say what the data say, each with its evidence."""
 
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Argument, Basis
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
@@ -11,7 +12,7 @@ from otsolve.ranking.ercs.fusion import BasisKind, reduce_to_basis
 from otsolve.runtime.errors import require_choice
 
 
-def basis(data: Tableaux | ErcSet, *, kind: BasisKind = "skeletal") -> Basis:
+def basis(data: Tableaux | ErcSet | Project, *, kind: BasisKind = "skeletal") -> Basis:
     """The fewest ERCs that have the same rankings as the data.
 
     The most informative basis, ``"mib"``, spells out every L that follows by transitivity. The

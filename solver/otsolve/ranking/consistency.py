@@ -1,18 +1,23 @@
 """Whether any ranking fits the data, with a witness or a reason."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from otsolve.model.bits import RowSet
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Check, EngineName, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.engines.conflict import conflicting_rows
 from otsolve.ranking.engines.selection import decide
 from otsolve.ranking.ercs.evidence import Evidence
 
+if TYPE_CHECKING:
+    from otsolve.ranking.declared.error_driven import Question
 
-def check(data: Tableaux | ErcSet, *, engine: EngineName = "auto") -> Check:
+
+def check(data: Tableaux | ErcSet | Project, *, engine: EngineName = "auto") -> Check:
     """Find a ranking under which every observed form wins, or a minimal conflict.
 
     A named ``engine`` is obeyed or refused. The answer says which one ran.
@@ -21,6 +26,8 @@ def check(data: Tableaux | ErcSet, *, engine: EngineName = "auto") -> Check:
     >>> [str(pair.erc) for pair in check(ErcSet.parse("WLe", "WeL", "LWe")).conflict]
     ['WLe', 'LWe']
     """
+    if isinstance(data, Project):
+        return _checking(data, engine).ask(data)
     found = examine(data, engine)
     if found.order is None:
         return Check(**found.verdict, engine=found.engine)
@@ -52,8 +59,9 @@ class Examination:
         return conditions.required | sum(options), tuple(map(self.evidence.parse, options))
 
 
-def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examination:
+def examine(data: Tableaux | ErcSet | Project, engine: EngineName | None = None) -> Examination:
     """Decide consistency, with the named engine or else with whichever is quickest."""
+    data = with_losers(data)
     verdict, varying = observed_forms(data)
     # Variation settles the matter, and is the conflict that explains it best.
     evidence = Evidence.of(data, varying)
@@ -63,6 +71,25 @@ def examine(data: Tableaux | ErcSet, engine: EngineName | None = None) -> Examin
     if order is None:
         verdict["conflict"] = tuple(map(evidence.pair, conflicting_rows(evidence.conditions)))
     return Examination(evidence, order, ran, verdict)
+
+
+def with_losers(data: Tableaux | ErcSet | Project) -> Tableaux | ErcSet:
+    """The data or, for a project, tableaux that allow just the rankings that its GEN does."""
+    if not isinstance(data, Project):
+        return data
+    from otsolve.ranking.declared.sufficient import sufficient_tableaux
+
+    return sufficient_tableaux(data, _checking(data, "auto"))
+
+
+def _checking(project: Project, engine: EngineName) -> "Question[Check]":
+    from otsolve.ranking.declared.error_driven import Question, Ranked
+
+    return Question(
+        partial(check, engine=engine),
+        lambda found: Ranked.of(project.constraints, found.ranking),
+        lambda found: {pair.input for pair in found.conflict},
+    )
 
 
 def nothing_observed(data: Tableaux | ErcSet) -> bool:

@@ -4,6 +4,7 @@ from math import factorial
 from random import Random
 
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Count, Sample
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
@@ -14,7 +15,7 @@ from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 
 
-def count(data: Tableaux | ErcSet) -> Count:
+def count(data: Tableaux | ErcSet | Project) -> Count:
     """The number of rankings that fit. It is exact, or refused at the limit on states.
 
     >>> from otsolve import ErcSet
@@ -29,7 +30,7 @@ def count(data: Tableaux | ErcSet) -> Count:
     return Count(**found.verdict, count=fitting, total=total)
 
 
-def sample(data: Tableaux | ErcSet, *, n: int = 10, seed: int = 0) -> Sample:
+def sample(data: Tableaux | ErcSet | Project, *, n: int = 10, seed: int = 0) -> Sample:
     """Draw ``n`` times, with every ranking that fits equally likely each time.
 
     >>> from otsolve import ErcSet

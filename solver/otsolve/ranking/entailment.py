@@ -7,9 +7,10 @@ from itertools import chain, combinations
 from otsolve.model.bits import members
 from otsolve.model.constraints import Domination
 from otsolve.model.erc import Erc, ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Comparison, Dominations
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import examine, nothing_observed
+from otsolve.ranking.consistency import examine, nothing_observed, with_losers
 from otsolve.ranking.engines.selection import load_engine, solve
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demote, order_for
@@ -18,7 +19,7 @@ from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.runtime.errors import InputError
 
 
-def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
+def compare(first: Tableaux | ErcSet | Project, second: Tableaux | ErcSet | Project) -> Comparison:
     """Whether each set of data entails the other. Constraints are matched by name.
 
     >>> from otsolve import ErcSet
@@ -26,6 +27,7 @@ def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
     >>> answer.entails, answer.equivalent
     (True, False)
     """
+    first, second = with_losers(first), with_losers(second)
     columns = [second.constraints.index(name, "second") for name in first.constraints]
     if extra := set(range(len(second.constraints))) - set(columns):
         cause = f'only the second set has the constraint "{second.constraints.names[min(extra)]}"'
@@ -39,7 +41,7 @@ def compare(first: Tableaux | ErcSet, second: Tableaux | ErcSet) -> Comparison:
     return Comparison(entails, entailed, entails and entailed, only_first, only_second, vacuous)
 
 
-def dominations(data: Tableaux | ErcSet) -> Dominations:
+def dominations(data: Tableaux | ErcSet | Project) -> Dominations:
     """Every "A >> B" that holds in all the rankings that fit.
 
     >>> from otsolve import ErcSet

@@ -12,10 +12,11 @@ from typing import TypeVar
 
 from otsolve.model.bits import ColumnSet, RowSet, members
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.ranking import EngineName, Rankings
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import nothing_observed, observed_forms
+from otsolve.ranking.consistency import nothing_observed, observed_forms, with_losers
 from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.engines.contract import Assumption, Engine
 from otsolve.ranking.engines.selection import choose_engine, load_engine
@@ -28,7 +29,7 @@ State = TypeVar("State")
 
 
 def rankings(
-    data: Tableaux | ErcSet,
+    data: Tableaux | ErcSet | Project,
     *,
     limit: int | None = None,
     onto: Sequence[str] = (),
@@ -42,6 +43,7 @@ def rankings(
     >>> sorted(map(str, rankings(ErcSet.parse("WLL"))))
     ['C1 >> C2 >> C3', 'C1 >> C3 >> C2']
     """
+    data = with_losers(data)
     constraints = data.constraints
     wanted = constraints.ranking(sorted(constraints.columns(onto, "onto"))) or constraints.names
     _, varying = observed_forms(data)

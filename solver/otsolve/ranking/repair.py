@@ -4,12 +4,14 @@ Demotion first places what it can without breaking anything, which leaves the so
 observations that take part in some conflict.
 """
 
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from otsolve.model.bits import RowSet, lowest, members
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Repair
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import nothing_observed
@@ -19,7 +21,9 @@ from otsolve.ranking.ercs.evidence import Evidence
 from otsolve.runtime.errors import require
 
 
-def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 30.0) -> Repair:
+def repair(
+    data: Tableaux | ErcSet | Project, *, weighted: bool = False, effort: float = 30.0
+) -> Repair:
     """Set aside the fewest observed forms or ERCs or, if ``weighted``, the fewest tokens.
 
     A priori rankings are never set aside. ``effort`` bounds the search, in CP-SAT's deterministic
@@ -30,6 +34,14 @@ def repair(data: Tableaux | ErcSet, *, weighted: bool = False, effort: float = 3
     ['LWe']
     """
     require(effort > 0, "effort", "a positive number of seconds")
+    if isinstance(data, Project):
+        from otsolve.ranking.declared.error_driven import Question, Ranked
+
+        return Question[Repair](
+            partial(repair, weighted=weighted, effort=effort),
+            lambda found: Ranked.of(data.constraints, found.ranking),
+            lambda found: {observation.input for observation in found.observations},
+        ).ask(data)
     evidence = Evidence.of(data)
     table = evidence.conditions.table
     strata, residue = demote(table, evidence.conditions.rows)

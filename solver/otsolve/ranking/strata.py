@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Strata
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
@@ -16,7 +17,7 @@ from otsolve.runtime.errors import require_choice
 Bias = Literal["none", "bcd", "lfcd"]
 
 
-def rank(data: Tableaux | ErcSet, *, bias: Bias = "none") -> Strata:
+def rank(data: Tableaux | ErcSet | Project, *, bias: Bias = "none") -> Strata:
     """Strata such that every ranking that keeps their order fits the data.
 
     With no bias each constraint stands as high as it can. ``"bcd"`` and ``"lfcd"`` keep the

@@ -11,10 +11,10 @@ import numpy as np
 from otsolve.model.arrays import Ints
 from otsolve.model.erc import Erc
 from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.ercs.bounding import contender_profiles
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs, pair_table, winner_loser_pairs
 from otsolve.ranking.ercs.table import ErcTable
-from otsolve.typologies.contenders import contender_profiles
 from otsolve.typologies.evaluator import optimal
 
 _BATCH = 1 << 18

@@ -7,24 +7,26 @@ from itertools import chain, compress, pairwise
 
 import numpy as np
 
-from otsolve.model.arrays import Bools, Ints
+from otsolve.model.arrays import Bools, Ints, narrowed
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
+from otsolve.model.project import Project
 from otsolve.model.results.typology import Evaluation
 from otsolve.model.tableaux import Tableaux
+from otsolve.ranking.ercs.bounding import contender_profiles
 from otsolve.ranking.ercs.demotion import order_for
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import InputError, require
-from otsolve.typologies.contenders import contender_profiles
-from otsolve.typologies.evaluator import least_in_tableau, narrowed, optimal
+from otsolve.typologies.declared import ranked_tableaux, weighted_tableaux
+from otsolve.typologies.evaluator import least_in_tableau, optimal
 
 _ROUNDING = 1e-12
 """Penalties that differ by less than this share of their size are a tie, as 0.1 + 0.2 and 0.3."""
 
 
 def evaluate(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     *,
     ranking: str | Sequence[str | Sequence[str]] = (),
     weights: Mapping[str, float] | None = None,
@@ -44,6 +46,8 @@ def evaluate(
     (('a ~ ʔa',), ('a',))
     """
     require(bool(ranking) != bool(weights), "ranking", "given, or else weights, but not both")
+    if isinstance(tableaux, Project) and not tableaux.phonology:
+        tableaux = tableaux.listed()
     return _weighted(tableaux, weights) if weights else _ranked(tableaux, ranking)
 
 
@@ -58,7 +62,7 @@ def joined(labels: Iterable[str]) -> str:
     return " ~ ".join(dict.fromkeys(labels))
 
 
-def _weighted(tableaux: Tableaux, given: Mapping[str, float]) -> Evaluation:
+def _weighted(tableaux: Tableaux | Project, given: Mapping[str, float]) -> Evaluation:
     constraints = tableaux.constraints
     by_column = dict(zip(constraints.columns(given, "weights"), given.values(), strict=True))
     _require_all(constraints, by_column, "weights")
@@ -68,13 +72,18 @@ def _weighted(tableaux: Tableaux, given: Mapping[str, float]) -> Evaluation:
         in_line = weights[d.higher] >= weights[d.lower]
         require(in_line, "weights", f"in line with the a priori ranking {d}")
     order = sorted(range(len(constraints)), key=lambda column: -by_column[column])
-    penalties = tableaux.violations @ np.array(list(weights.values()))
+    vector = np.array(list(weights.values()))
+    if isinstance(tableaux, Project):
+        tableaux = weighted_tableaux(tableaux, vector)
+    penalties = tableaux.violations @ vector
     least = least_in_tableau(penalties, tableaux.starts)
     found = _evaluation(tableaux, order, penalties <= least + _ROUNDING * np.abs(least))
     return replace(found, weights=weights, penalties=tuple(penalties.tolist()))
 
 
-def _ranked(tableaux: Tableaux, ranking: str | Sequence[str | Sequence[str]]) -> Evaluation:
+def _ranked(
+    tableaux: Tableaux | Project, ranking: str | Sequence[str | Sequence[str]]
+) -> Evaluation:
     constraints = tableaux.constraints
     strata = list(filter(None, constraints.strata(ranking)))
     order = list(chain(*strata))
@@ -85,11 +94,13 @@ def _ranked(tableaux: Tableaux, ranking: str | Sequence[str | Sequence[str]]) ->
         require(in_line, "ranking", f"in line with the a priori ranking {d}")
     if len(strata) < len(order):
         return _stratified(tableaux, strata)
+    if isinstance(tableaux, Project):
+        tableaux = ranked_tableaux(tableaux, order)
     fatal = _fatal_columns(tableaux, order)
     return replace(_evaluation(tableaux, order, fatal < 0), fatal=tuple(fatal.tolist()))
 
 
-def _stratified(tableaux: Tableaux, strata: list[list[int]]) -> Evaluation:
+def _stratified(tableaux: Tableaux | Project, strata: list[list[int]]) -> Evaluation:
     """The winners are the contenders, given that each stratum outranks the next."""
     constraints, size = tableaux.constraints, len(tableaux.constraints)
     given = a_priori_ercs(constraints)
@@ -99,6 +110,8 @@ def _stratified(tableaux: Tableaux, strata: list[list[int]]) -> Evaluation:
     ercs = ErcTable.of(given, size)
     order = order_for(ercs, ercs.demanding)
     assert order is not None
+    if isinstance(tableaux, Project):
+        tableaux = ranked_tableaux(tableaux, order, given)
     profiles = [contender_profiles(tableaux.dense[s.start : s.stop], given) for s in tableaux.spans]
     won = np.concatenate(profiles) >= 0
     return replace(

@@ -46,10 +46,3 @@ def _as_numbers(columns: np.ndarray, orders: Ints) -> Iterator[Floats]:
 def least_in_tableau(values: Floats, starts: Ints) -> Floats:
     """For each candidate, along the last axis, the least value in its tableau."""
     return np.minimum.reduceat(values, starts[:-1], axis=-1).repeat(np.diff(starts), axis=-1)
-
-
-def narrowed(violations: Floats) -> np.ndarray:
-    """The same numbers in single bytes if they fit, which compare many times faster."""
-    with np.errstate(invalid="ignore"):
-        narrow = violations.astype(np.int8)
-    return narrow if np.array_equal(narrow, violations) else violations

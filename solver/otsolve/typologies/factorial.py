@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from otsolve.model.arrays import Ints
+from otsolve.model.arrays import Ints, distinct_rows
+from otsolve.model.project import Project
 from otsolve.model.results.typology import Language, Typology
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.counting.counter import RankingCounter
@@ -14,14 +15,18 @@ from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.runtime.errors import require
 from otsolve.runtime.stream import Stream
 from otsolve.typologies.contender_table import ContenderTable
-from otsolve.typologies.contenders import distinct_rows
+from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.evaluation import joined
 from otsolve.typologies.language_counts import count_languages
 from otsolve.typologies.survivor_graph import SurvivorGraph
 
 
 def typology(
-    tableaux: Tableaux, *, overt: bool = False, basis: bool = False, limit: int | None = None
+    tableaux: Tableaux | Project,
+    *,
+    overt: bool = False,
+    basis: bool = False,
+    limit: int | None = None,
 ) -> Stream[Language]:
     """Stream every language that some ranking gives, those with the most rankings first.
 
@@ -34,6 +39,7 @@ def typology(
     >>> [(language.winners, language.count) for language in typology(tableaux)]
     [(('a',), 3), (('ʔa',), 3)]
     """
+    tableaux = contender_tableaux(tableaux)
     require(not (overt and basis), "basis", "off for overt languages, which are unions of ERC sets")
     languages = _overt(tableaux) if overt else _full(tableaux, basis)
     return Stream.of(languages, limit, Typology.over(tableaux))

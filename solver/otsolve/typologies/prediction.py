@@ -5,6 +5,7 @@ from math import log2
 
 import numpy as np
 
+from otsolve.model.project import Project
 from otsolve.model.results.ranking import Forecast, Forecasts, Share
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
@@ -13,11 +14,12 @@ from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.typologies.contender_table import ContenderTable
+from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.language_counts import count_languages
 from otsolve.typologies.survivor_graph import SurvivorGraph
 
 
-def predict(tableaux: Tableaux) -> Forecasts:
+def predict(tableaux: Tableaux | Project) -> Forecasts:
     """The exact share of the fitting rankings under which each unobserved input has each output.
 
     Tied outputs win together, so shares can add up to more than 1. The input to elicit next is
@@ -30,6 +32,7 @@ def predict(tableaux: Tableaux) -> Forecasts:
     >>> [(share.output, share.count) for share in predict(tableaux).forecasts[0].shares]
     [('c', 2), ('d', 1)]
     """
+    tableaux = contender_tableaux(tableaux)
     found = examine(tableaux)
     if found.order is None:
         return Forecasts(**found.verdict)

@@ -19,9 +19,9 @@ from otsolve.model.project import (
 )
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.phonology.system import TIES, Competition, DeclaredSystem
+from otsolve.ranking.ercs.bounding import contender_mask
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
-from otsolve.typologies.contenders import contender_mask
 
 TABLE_1 = (
     *("*C", "Onset", "*Coda", "*ComplexCoda"),

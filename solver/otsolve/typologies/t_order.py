@@ -3,12 +3,14 @@
 import numpy as np
 
 from otsolve.model.bits import lowest, pack
+from otsolve.model.project import Project
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.model.tableaux import Tableaux
+from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.factorial import factorial_typology
 
 
-def t_order(tableaux: Tableaux, *, overt: bool = False) -> TOrder:
+def t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
     """For each mapping that some language has, the mappings that come with it in all of them.
 
     A mapping pairs an input with a candidate or, with ``overt``, with an overt form.
@@ -21,6 +23,7 @@ def t_order(tableaux: Tableaux, *, overt: bool = False) -> TOrder:
     >>> [(m.output, order[i].output) for m in order for i in m.implies]
     [('a', 'a'), ('ast', 'at')]
     """
+    tableaux = contender_tableaux(tableaux)
     table, profiles, counts = factorial_typology(tableaux)
     key = tableaux.forms.first[tableaux.forms.of] if overt else np.arange(len(tableaux.outputs))
     mappings_of = [sorted(set(key[tied].tolist())) for tied in table.candidates]

@@ -25,6 +25,7 @@ WEIGHTS = "--weight A=3 --weight B=2 --weight C=2.5"
 NEEDS = {
     "compare": "t.csv --with-erc WeL",
     "evaluate": "t.csv --ranking A>>B>>C",
+    "constraints": "dutch.toml",
     "convert": "t.csv --to json",
     "simulate": "t.csv --trials 2 --pairs 4 --languages 2",
     "syllables": "--length 2",
@@ -93,7 +94,16 @@ def test_an_option_about_the_data_changes_the_answer_or_is_refused(name, option)
 
 
 OF_THE_SESSION = {"as_json", "everything", "destination", "timeout", "maxima", "server", "workers"}
-TESTED_APART = {*OF_THE_DATA, *OF_THE_SESSION, "to", "save", "checkpoint", "scheduler", "mixture"}
+TESTED_APART = {
+    *OF_THE_DATA,
+    *OF_THE_SESSION,
+    "to",
+    "candidates",
+    "save",
+    "checkpoint",
+    "scheduler",
+    "mixture",
+}
 VALUES = {
     **dict.fromkeys(["onto", "lacking", "features"], "A"),
     "claims": "LWe",
@@ -187,7 +197,8 @@ def test_workers_are_refused_with_a_server(name, option):
         "ur predict dutch.toml /bad/ --grammar=g.json --restarts=3",
         "ur predict dutch.toml /bad/ --grammar=g.json --seed=3",
         "ur rich-base dutch.toml --grammar=g.json --sigma2=3",
-        "report dutch.toml --data=heard.csv",
+        "report dutch.toml --sheet=one",
+        "convert t.csv --to json --candidates=all",
         "report dutch.toml --mixture",
         "convert t.csv --to=csv --all",
         "convert t.csv --to=csv --server=127.0.0.1:1",

@@ -14,7 +14,7 @@ from otsolve.phonology.lattice.contenders import contenders, unbounded
 from otsolve.phonology.lattice.outputs import Outputs
 from otsolve.phonology.lattice.paths import paths
 from otsolve.phonology.lattice.sums import Pool
-from otsolve.typologies.contenders import contender_mask
+from otsolve.ranking.ercs.bounding import contender_mask
 from tests.phonology.systems import every_candidate, random_project
 
 pytestmark = pytest.mark.parametrize("seed", range(40))

@@ -8,6 +8,7 @@ from otsolve.mixture.betweenness.graph import build_graph, split_clusters
 from otsolve.mixture.fewest import fewest_grammars
 from otsolve.mixture.learn import learn_mixture
 from otsolve.model.observation import Observation
+from otsolve.model.project import Project
 from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
 from otsolve_client.cli.inputs import RANKED, Source, with_source
@@ -63,8 +64,8 @@ def graph(session: Session, source: Source, features: list[str] | None, **option
     return session.call(split_clusters, built, **options)
 
 
-def _sample(source: Source) -> tuple[Tableaux, tuple[Observation, ...] | None]:
+def _sample(source: Source) -> tuple[Tableaux | Project, tuple[Observation, ...] | None]:
     """The tableaux have the frequencies, so observations are needed only for their features."""
-    if not source.data_file:
+    if not source.data_file and isinstance(source.candidates(), Tableaux):
         source.session.refuse("it names columns of --data", "features")
-    return source.tableaux(), source.observations() if source.data_file else None
+    return source.candidates(), source.observations() if source.data_file else None

@@ -11,7 +11,7 @@ from otsolve.model.results.report import Report
 from otsolve.model.results.typology import Typology
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import Limits, limited, limits
-from otsolve_client.cli.inputs import ABOUT_FILE, RANKED, Source, Uses, project_in, with_source
+from otsolve_client.cli.inputs import RANKED, Source, Uses, with_source
 from otsolve_client.cli.options import Commands
 from otsolve_client.cli.session import Session
 
@@ -31,11 +31,10 @@ def report(session: Session, source: Source, mixture: bool) -> object:
     FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
     """
     parts = dict[str, Any](skipped={})
-    if source.file and Path(source.file).suffix.lower() == ".toml":
-        of_tableaux = *ABOUT_FILE, "encoding", "data_file", "most_frequent", "ercs", "a_priori"
-        session.refuse("FILE is a project", "mixture", *of_tableaux)
-        project = project_in(source.file, session)
-        _add(parts, "ur", session.call, otsolve.learn_urs, project)
+    data = source.candidates() if mixture else source.data()
+    if isinstance(data, otsolve.Project) and data.words and not (data.mappings or data.inputs):
+        session.refuse("the project's URs are still to be learned", "mixture", "a_priori")
+        _add(parts, "ur", session.call, otsolve.learn_urs, data)
     else:
         _analyse(parts, source, mixture)
     return Report(
@@ -44,15 +43,15 @@ def report(session: Session, source: Source, mixture: bool) -> object:
 
 
 def _analyse(parts: dict[str, Any], source: Source, mixture: bool) -> None:
-    data, call = source.tableaux() if mixture else source.data(), source.session.call
-    observed = isinstance(data, otsolve.ErcSet) or data.frequencies.any()
+    data, call = source.data(), source.session.call
+    observed = isinstance(data, otsolve.ErcSet) or bool(source.observations())
     if observed:
         _add(parts, "check", call, otsolve.check, data)
     ranking = parts["check"].ranking if "check" in parts else None
     if ranking:
         _add(parts, "count", call, otsolve.count, data)
         _add(parts, "basis", call, otsolve.basis, data)
-    if isinstance(data, otsolve.Tableaux):
+    if not isinstance(data, otsolve.ErcSet):
         if ranking:
             _add(parts, "evaluation", call, otsolve.evaluate, data, ranking=ranking)
         if mixture or (source.data_file and "check" in parts and not ranking):
@@ -60,7 +59,9 @@ def _analyse(parts: dict[str, Any], source: Source, mixture: bool) -> None:
         if observed:
             _add(parts, "maxent", call, otsolve.fit_maxent, data)
         _add(parts, "typology", _largest_languages, source.session, data)
-    if "evaluation" not in parts:
+    if "evaluation" not in parts and isinstance(data, otsolve.Project):
+        _add(parts, "data", call, otsolve.generate_tableaux, data)
+    elif "evaluation" not in parts:
         parts["data"] = data
 
 
@@ -72,7 +73,9 @@ def _add(parts: dict[str, Any], name: str, job: Callable[..., Any], *args: Any, 
         parts["skipped"][name] = str(error)
 
 
-def _largest_languages(session: Session, tableaux: otsolve.Tableaux) -> object:
+def _largest_languages(session: Session, tableaux: otsolve.Tableaux | otsolve.Project) -> object:
     with limited(states=_STATES if limits().states == Limits.states else limits().states):
+        if isinstance(tableaux, otsolve.Project):
+            tableaux = session.call(otsolve.generate_tableaux, tableaux)
         languages = session.in_time(session.call(otsolve.typology, tableaux, limit=_MOST_LANGUAGES))
     return Typology.over(tableaux)(tuple(languages.take(None)), languages.complete)

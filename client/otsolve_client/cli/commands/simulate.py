@@ -13,6 +13,7 @@ from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Study
 from otsolve.runtime.errors import InputError, ServerError
 from otsolve.runtime.parallel import running_on
+from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.syllables import FURTHER, TABLE_1, generate_syllables
 from otsolve_client.cli.commands.mixture import splitting_options
 from otsolve_client.cli.inputs import Source, Uses, with_source
@@ -107,7 +108,7 @@ def simulate(
         session.refuse("--weights gives the number of languages", "languages")
     if not source.file:
         session.refuse("it needs a FILE, such as otsolve syllables -o FILE writes", "a_priori")
-    tableaux = source.tableaux() if source.file else generate_syllables()
+    tableaux = contender_tableaux(source.candidates()) if source.file else generate_syllables()
     if scheduler:
         session.cleanup.enter_context(running_on(_cluster(session, scheduler)))
     digest = fingerprint(tableaux, study)

@@ -13,6 +13,7 @@ from otsolve.mixture.betweenness.splitting import split_graph
 from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.observation import Observation
+from otsolve.model.project import Project
 from otsolve.model.results.mixture import (
     Clustering,
     Component,
@@ -28,10 +29,11 @@ from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import enforce
+from otsolve.typologies.declared import sample_tableaux
 
 
 def build_graph(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     observations: Sequence[Observation] | None = None,
     *,
     features: Sequence[str] | None = None,
@@ -44,6 +46,7 @@ def build_graph(
     >>> list(map(str, graph.nodes)), graph.edges
     (['WL', 'speaker=A'], (Link(source=0, target=1, count=1.0),))
     """
+    tableaux, observations = sample_tableaux(tableaux, observations)
     return graph_of(SampleCounts.of(tableaux, observations).keeping(features))
 
 

@@ -10,13 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from otsolve.mixture.fitting.constants import POOL_CELLS, POOL_DRAWS, POOL_MISSING_MASS
-from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.arrays import Bools, Floats, Ints, distinct_rows
 from otsolve.model.bits import pack
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.counts import sample
 from otsolve.typologies.contender_table import ContenderTable
-from otsolve.typologies.contenders import distinct_rows
 
 
 @dataclass(frozen=True, order=True)

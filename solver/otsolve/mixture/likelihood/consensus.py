@@ -9,8 +9,7 @@ import numpy as np
 
 from otsolve.mixture.fitting import constants
 from otsolve.mixture.fitting.proportions import Proportions
-from otsolve.model.arrays import Bools, Floats, Ints
-from otsolve.typologies.contenders import distinct_rows
+from otsolve.model.arrays import Bools, Floats, Ints, distinct_rows
 
 _EMPTY = -1
 _TINY = 1e-200

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
-from otsolve.model.arrays import Bools
-from otsolve.typologies.contenders import distinct_rows
+from otsolve.model.arrays import Bools, distinct_rows
 
 
 def outputs(table: ParseTable, grammars: Sequence[OtGrammar]) -> Bools:

@@ -16,6 +16,7 @@ from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
 from otsolve.mixture.learn import MAX_GRAMMARS, by_betweenness, by_likelihood
 from otsolve.mixture.study.measures import displacement, generation_error, outputs
+from otsolve.model.project import Project
 from otsolve.model.results.mixture import Method
 from otsolve.model.results.simulation import Cell, Mean, Simulation, Study, Trial
 from otsolve.model.tableaux import Tableaux
@@ -23,12 +24,13 @@ from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
 from otsolve.runtime.stream import Stream
+from otsolve.typologies.declared import contender_tableaux
 
 _PUBLISHED = Study()
 _RESAMPLES = 2000
 
 
-def simulate(tableaux: Tableaux, study: Study = _PUBLISHED) -> Simulation:
+def simulate(tableaux: Tableaux | Project, study: Study = _PUBLISHED) -> Simulation:
     """Run a whole study, and give the mean of each measure in each cell.
 
     >>> from otsolve.typologies.syllables import generate_syllables
@@ -39,7 +41,9 @@ def simulate(tableaux: Tableaux, study: Study = _PUBLISHED) -> Simulation:
     return summarize_trials(study, run_trials(tableaux, study))
 
 
-def run_trials(tableaux: Tableaux, study: Study = _PUBLISHED, *, start: int = 0) -> Stream[Trial]:
+def run_trials(
+    tableaux: Tableaux | Project, study: Study = _PUBLISHED, *, start: int = 0
+) -> Stream[Trial]:
     """The trials of a study in a fixed order, after the first ``start``.
 
     The order goes round the cells, so a study that is cut short has some trials of each.
@@ -48,6 +52,7 @@ def run_trials(tableaux: Tableaux, study: Study = _PUBLISHED, *, start: int = 0)
     >>> next(run_trials(tableaux, start=1))
     Trial(method='betweenness', speakers=False, languages=1, pairs=2, number=0, distinct=1, ...)
     """
+    tableaux = contender_tableaux(tableaux)
     require(0 <= start <= study.size, "start", f"from 0 to the {study.size} trials of the study")
     if "betweenness" not in study.methods and not start:  # a study that has begun can be finished
         for name, given in ("weighted", study.weighted), ("min_cluster", study.min_cluster != 1):

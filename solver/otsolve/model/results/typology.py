@@ -111,7 +111,7 @@ class Evaluation(Result):
         order: The constraints, highest or heaviest first. Under strata, one of their orders.
         winners: The winner of each tableau, with tied or undecided winners joined by " ~ ".
         candidates: The numbers of the winning candidates.
-        fatal: Under a ranking, the column that puts each candidate out in ``order``, or -1 if it wins.
+        fatal: Under a ranking, the column that puts each candidate out in ``order``; -1 if none.
         weights: The weights, if any were given.
         penalties: Under weights, each candidate's weighted sum of violations.
         errors: The inputs with an observed output that does not win.

@@ -9,13 +9,17 @@ of its parses that could win are listed.
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
+from otsolve.model.constraints import Constraints
+from otsolve.model.project import Project
+from otsolve.model.ranking import Ranking
 from otsolve.model.tableaux import Tableau, Tableaux
 from otsolve.phonology.lattice.contenders import Test
 from otsolve.phonology.lattice.graph import Lattice
 from otsolve.phonology.lattice.paths import Path, paths
 from otsolve.phonology.system import TIES, Competition, DeclaredSystem
+from otsolve.ranking.ercs.bounding import contender_mask
 from otsolve.runtime.progress import report
 
 Answer = TypeVar("Answer")
@@ -37,6 +41,11 @@ class Ranked:
 
     order: tuple[int, ...]
 
+    @classmethod
+    def of(cls, constraints: Constraints, ranking: Ranking | None) -> Self | None:
+        """EVAL under a ranking of names, if there is one."""
+        return None if ranking is None else cls(tuple(map(constraints.index, ranking)))
+
     def __call__(self, lattice: Lattice) -> Lattice:
         """The winners."""
         return lattice.optimal(self.order)
@@ -56,7 +65,13 @@ class Question(Generic[Answer]):
     answer: Callable[[Tableaux], Answer]
     grammar: Callable[[Answer], Eval | None]
     blamed: Callable[[Answer], Collection[str]]
-    can_win: Test
+    can_win: Test = contender_mask
+
+    def ask(self, project: Project) -> Answer:
+        """The answer that all of a project's candidates give."""
+        if project.phonology is None:
+            return self.answer(project.listed())
+        return settle(Listing(DeclaredSystem(project)), self)
 
 
 class Listing:
@@ -97,7 +112,7 @@ class Listing:
         return self.system.gather(self._tableaux[c] for c, some in self.candidates.items() if some)
 
 
-def ask(listing: Listing, question: Question[Answer]) -> Answer:
+def settle(listing: Listing, question: Question[Answer]) -> Answer:
     """The answer that all of GEN's candidates would give. ``listing`` gains those that matter."""
     competitions = listing.system.competitions
     for competition in competitions:
@@ -105,10 +120,11 @@ def ask(listing: Listing, question: Question[Answer]) -> Answer:
             listing.add_parses(competition, question.can_win)
     anyhow: Eval = Ranked(tuple(range(len(listing.system.constraints))))
     _test(listing, competitions[0], anyhow)
+    by_input = {competition.input: competition for competition in competitions}
     grammar, passed, position = None, 0, 0
     while True:
         answer = question.answer(listing.tableaux())
-        blamed = [c for c in competitions if c.input in question.blamed(answer)]
+        blamed = map(by_input.__getitem__, filter(None, question.blamed(answer)))
         if sum(listing.add_parses(competition, question.can_win) for competition in blamed):
             continue
         before, grammar = grammar, question.grammar(answer)

@@ -14,10 +14,13 @@ import numpy as np
 
 from otsolve.model.bits import ColumnSet, members
 from otsolve.model.erc import Erc
+from otsolve.model.project import Project
+from otsolve.model.results.ranking import Check
+from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.lattice.contenders import Test
 from otsolve.phonology.lattice.paths import Profile, paths
-from otsolve.phonology.system import Competition
-from otsolve.ranking.declared.error_driven import Listing
+from otsolve.phonology.system import Competition, DeclaredSystem
+from otsolve.ranking.declared.error_driven import Listing, Question, settle
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
@@ -28,8 +31,23 @@ from otsolve.runtime.progress import report
 Basis = tuple[Erc, ...]
 
 
-def add_sufficient_losers(listing: Listing, can_win: Test) -> None:
-    """Complete a listing, so that every question about rankings has the answer that GEN gives."""
+def sufficient_tableaux(project: Project, checking: Question[Check]) -> Tableaux:
+    """Tableaux with the same rankings as a project or, if it has none, with a real conflict."""
+    if project.phonology is None:
+        return project.listed()
+    system = DeclaredSystem(project)
+    if (ranking := settle(listing := Listing(system), checking).ranking) is not None:
+        # The errors of early grammars are far-fetched, so the search starts afresh.
+        order = list(map(system.constraints.index, ranking))
+        add_sufficient_losers(listing := Listing(system), checking.can_win, order)
+    return listing.tableaux()
+
+
+def add_sufficient_losers(listing: Listing, can_win: Test, order: Sequence[int] = ()) -> None:
+    """Complete a listing, so that every question about rankings has the answer that GEN gives.
+
+    Of several losers that would do, the best under ``order`` is taken.
+    """
     system, size = listing.system, len(listing.system.constraints)
     tops = lru_cache(maxsize=1024)(lambda basis: _least_tops(ErcTable.of(list(basis), size)))
 
@@ -40,15 +58,14 @@ def add_sufficient_losers(listing: Listing, can_win: Test) -> None:
                 [path.violations for path in listing.candidates[competition].values()]
             )
             table = ErcTable.comparing(np.array(parse), rivals).plus(known)
-            if (order := order_for(table, table.demanding)) is None:
+            if (fitting := order_for(table, table.demanding)) is None:
                 return None
             basis = tuple(erc for erc, _ in reduce_to_basis(table, table.demanding, "skeletal"))
             for top in tops(frozenset(basis)):
                 best = competition.lattice.optimal(top)
                 marks = best.some_violations()
                 if any(marks[column] != parse[column] for column in top):
-                    # The lower constraints choose, of the survivors, one that can really win.
-                    listing.add(competition, paths(best.optimal(order), 1))
+                    listing.add(competition, paths(best.optimal(order or fitting), 1))
                     break
             else:
                 return basis
@@ -56,6 +73,8 @@ def add_sufficient_losers(listing: Listing, can_win: Test) -> None:
     known = tuple(a_priori_ercs(system.constraints))
     for done, competition in enumerate(system.competitions, 1):
         listing.add_parses(competition, can_win)
+        if not listing.candidates[competition]:
+            listing.add(competition, paths(competition.lattice.optimal(range(size)), 1))
         for form in competition.observed:
             listed = listing.candidates[competition].values()
             parses = dict.fromkeys(path.violations for path in listed if form.is_met_by(path.text))
