@@ -4,8 +4,15 @@ from functools import partial
 import pytest
 
 from otsolve.maxent.fit import fit_maxent
-from otsolve.maxent.selection import bootstrap_maxent, cross_validate_maxent, drop_one_maxent
+from otsolve.maxent.prediction import predict_maxent
+from otsolve.maxent.selection import (
+    bootstrap_maxent,
+    cross_validate_maxent,
+    drop_one_maxent,
+    simulate_maxent,
+)
 from otsolve.model.prior import Prior
+from otsolve.render.notebook import to_html
 from tests.maxent.maxent_problems import coin, problem
 
 
@@ -38,3 +45,10 @@ def test_a_seed_is_named_only_where_nothing_is_random():
     assert "seed" in fit_maxent(hidden, seed=1, restarts=0).notes[-1]
     assert fit_maxent(hidden, seed=1, restarts=1).notes == fit_maxent(hidden).notes
     assert bootstrap_maxent(coin(30, 10), replicates=2, seed=1).notes == ()
+
+
+@pytest.mark.parametrize("operation", [predict_maxent, simulate_maxent])
+def test_a_priori_rankings_are_said_not_to_apply(operation):
+    tableaux, weights = problem(0, width=2), {"C0": 1, "C1": 2}
+    assert operation(tableaux, weights).notes == ()
+    assert "A priori rankings" in to_html(operation(tableaux.declare(a_priori="C0 >> C1"), weights))

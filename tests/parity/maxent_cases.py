@@ -1,6 +1,7 @@
 import math
 
 from otsolve.formats.files import read_tableaux
+from otsolve.formats.project.reader import read_project
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
 from otsolve.maxent.selection import (
@@ -18,6 +19,11 @@ from tests.running import EXAMPLES
 
 DELETION, FEET = EXAMPLES / "deletion.txt", EXAMPLES / "feet.csv"
 deletion, feet = read_tableaux(DELETION), read_tableaux(FEET)
+CODAS = EXAMPLES / "codas.toml"
+codas = read_project(CODAS)
+same = dict.fromkeys(codas.constraints, 2.0)
+same_typed = [f"--weight={name}=2" for name in same]
+whole = MaxentModel(str(CODAS), codas)
 full = MaxentModel(str(DELETION), deletion)
 weights = {"Trochee": 2.0, "Iamb": 0.5, "AlignLeft": 0.0, "AlignRight": 1.0}
 typed = [f"--weight={name}={weight}" for name, weight in weights.items()]
@@ -65,5 +71,22 @@ CASES = [
         (deletion,),
         {"replicates": 5, "resample": "model"},
         ["maxent", "bootstrap", DELETION, "-n5", "--resample=model"],
+    ),
+    Case(fit_maxent, (codas,), {}, ["maxent", "fit", CODAS]),
+    Case(predict_maxent, (codas, same), {}, ["maxent", "predict", CODAS, *same_typed]),
+    Case(simulate_maxent, (codas, same), {}, ["maxent", "simulate", CODAS, *same_typed]),
+    Case(cross_validate_maxent, (codas,), {"folds": 2}, ["maxent", "cross-validate", CODAS, "-k2"]),
+    Case(
+        compare_maxent,
+        ([whole, without(whole, ["Max"])],),
+        {},
+        ["maxent", "compare", CODAS, "--without=Max"],
+    ),
+    Case(drop_one_maxent, (codas,), {}, ["maxent", "drop-one", CODAS]),
+    Case(
+        bootstrap_maxent,
+        (codas,),
+        {"replicates": 3, "resample": "model"},
+        ["maxent", "bootstrap", CODAS, "-n3", "--resample=model"],
     ),
 ]

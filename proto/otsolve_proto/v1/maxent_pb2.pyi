@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import model_pb2 as _model_pb2
+from otsolve_proto.v1 import project_pb2 as _project_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -209,6 +210,7 @@ class FitMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     PRIOR_FIELD_NUMBER: _builtins.int
     NORMALIZE_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
@@ -233,6 +235,10 @@ class FitMaxentRequest(_message.Message):
         """The candidates, with the frequencies of their overt forms."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def prior(self) -> Global___Prior:
         """Penalties and bounds. The default is a weak Gaussian prior."""
 
@@ -240,6 +246,7 @@ class FitMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         prior: Global___Prior | None = ...,
         normalize: _builtins.bool | None = ...,
         restarts: _builtins.int | None = ...,
@@ -248,9 +255,9 @@ class FitMaxentRequest(_message.Message):
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -351,7 +358,7 @@ class FitMaxentResponse(_message.Message):
 
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prediction]:
-        """One for each overt form."""
+        """One for each overt form or, for a project, for those observed and the likeliest others."""
 
     @_builtins.property
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Posterior]:
@@ -459,7 +466,7 @@ class Posterior(_message.Message):
     hidden: _builtins.str
     """The label of its hidden structure, if it has one."""
     candidate: _builtins.int
-    """Its number among all the candidates, from 0."""
+    """Its number among all the candidates, from 0. For a project it is always 0."""
     row: _builtins.int
     """Its file row, or 0."""
     probability: _builtins.float
@@ -652,6 +659,7 @@ class PredictMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
     TEMPERATURE_FIELD_NUMBER: _builtins.int
     temperature: _builtins.float
@@ -661,6 +669,10 @@ class PredictMaxentRequest(_message.Message):
         """The candidates. Frequencies are optional."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def weights(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
         """A weight for every constraint, by full name or abbreviation."""
 
@@ -668,12 +680,13 @@ class PredictMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
         temperature: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_temperature", b"_temperature", "tableaux", b"tableaux", "temperature", b"temperature"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_temperature", b"_temperature", "project", b"project", "tableaux", b"tableaux", "temperature", b"temperature"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_temperature", b"_temperature", "tableaux", b"tableaux", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_temperature", b"_temperature", "project", b"project", "tableaux", b"tableaux", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__temperature: _TypeAlias = _typing.Literal["temperature"]  # noqa: Y015
     _WhichOneofArgType__temperature: _TypeAlias = _typing.Literal["_temperature", b"_temperature"]  # noqa: Y015
@@ -692,6 +705,7 @@ class PredictMaxentResponse(_message.Message):
     LOG_LIKELIHOOD_FIELD_NUMBER: _builtins.int
     PREDICTIONS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     temperature: _builtins.float
     """The temperature that was used."""
     log_likelihood: _builtins.float
@@ -702,11 +716,15 @@ class PredictMaxentResponse(_message.Message):
 
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prediction]:
-        """One for each overt form."""
+        """One for each overt form or, for a project, for those observed and the likeliest others."""
 
     @_builtins.property
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Posterior]:
         """The posterior over the parses of each form that has several."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know, such as a setting that had no effect."""
 
     def __init__(
         self,
@@ -716,10 +734,11 @@ class PredictMaxentResponse(_message.Message):
         log_likelihood: _builtins.float | None = ...,
         predictions: _abc.Iterable[Global___Prediction] | None = ...,
         parses: _abc.Iterable[Global___Posterior] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood", "parses", b"parses", "predictions", b"predictions", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood", "notes", b"notes", "parses", b"parses", "predictions", b"predictions", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log_likelihood: _TypeAlias = _typing.Literal["log_likelihood"]  # noqa: Y015
     _WhichOneofArgType__log_likelihood: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood"]  # noqa: Y015
@@ -734,6 +753,7 @@ class SimulateMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
     N_FIELD_NUMBER: _builtins.int
     TEMPERATURE_FIELD_NUMBER: _builtins.int
@@ -749,6 +769,10 @@ class SimulateMaxentRequest(_message.Message):
         """The candidates. Frequencies are optional."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def weights(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
         """A weight for every constraint, by full name or abbreviation."""
 
@@ -756,14 +780,15 @@ class SimulateMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
         n: _builtins.int | None = ...,
         temperature: _builtins.float | None = ...,
         seed: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "_temperature", b"_temperature", "n", b"n", "seed", b"seed", "tableaux", b"tableaux", "temperature", b"temperature"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "_temperature", b"_temperature", "n", b"n", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "temperature", b"temperature"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "_temperature", b"_temperature", "n", b"n", "seed", b"seed", "tableaux", b"tableaux", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_n", b"_n", "_seed", b"_seed", "_temperature", b"_temperature", "n", b"n", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__n: _TypeAlias = _typing.Literal["n"]  # noqa: Y015
     _WhichOneofArgType__n: _TypeAlias = _typing.Literal["_n", b"_n"]  # noqa: Y015
@@ -787,18 +812,24 @@ class SimulateMaxentResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
         """A count for each overt form that came up."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know, such as a setting that had no effect."""
 
     def __init__(
         self,
         *,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["observations", b"observations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes", "observations", b"observations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -811,6 +842,7 @@ class CrossValidateMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     PRIORS_FIELD_NUMBER: _builtins.int
     FOLDS_FIELD_NUMBER: _builtins.int
     SPLIT_FIELD_NUMBER: _builtins.int
@@ -838,6 +870,10 @@ class CrossValidateMaxentRequest(_message.Message):
         """The candidates, with the frequencies of their overt forms."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def priors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prior]:
         """The priors to try. The default has the variances 0.1, 1, 10 and so on to 100,000."""
 
@@ -845,6 +881,7 @@ class CrossValidateMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         priors: _abc.Iterable[Global___Prior] | None = ...,
         folds: _builtins.int | None = ...,
         split: Global___FoldSplit.ValueType = ...,
@@ -854,9 +891,9 @@ class CrossValidateMaxentRequest(_message.Message):
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "priors", b"priors", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "split", b"split", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "priors", b"priors", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "split", b"split", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__folds: _TypeAlias = _typing.Literal["folds"]  # noqa: Y015
     _WhichOneofArgType__folds: _TypeAlias = _typing.Literal["_folds", b"_folds"]  # noqa: Y015
@@ -987,12 +1024,17 @@ class MaxentModel(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     PRIOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other model has."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The candidates, with the frequencies of their overt forms."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
 
     @_builtins.property
     def prior(self) -> Global___Prior:
@@ -1003,11 +1045,12 @@ class MaxentModel(_message.Message):
         *,
         name: _builtins.str = ...,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         prior: Global___Prior | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["prior", b"prior", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["prior", b"prior", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "prior", b"prior", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "prior", b"prior", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1127,6 +1170,7 @@ class DropOneMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     PRIOR_FIELD_NUMBER: _builtins.int
     RESTARTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -1148,6 +1192,10 @@ class DropOneMaxentRequest(_message.Message):
         """The candidates, with the frequencies of their overt forms."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def prior(self) -> Global___Prior:
         """Penalties and bounds. The default is a weak Gaussian prior."""
 
@@ -1155,6 +1203,7 @@ class DropOneMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         prior: Global___Prior | None = ...,
         restarts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
@@ -1162,9 +1211,9 @@ class DropOneMaxentRequest(_message.Message):
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -1338,6 +1387,7 @@ class BootstrapMaxentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
     PRIOR_FIELD_NUMBER: _builtins.int
     REPLICATES_FIELD_NUMBER: _builtins.int
     RESAMPLE_FIELD_NUMBER: _builtins.int
@@ -1368,6 +1418,10 @@ class BootstrapMaxentRequest(_message.Message):
         """The candidates, with the frequencies of their overt forms."""
 
     @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, with every candidate that its GEN makes."""
+
+    @_builtins.property
     def prior(self) -> Global___Prior:
         """Penalties and bounds. The default is a weak Gaussian prior."""
 
@@ -1375,6 +1429,7 @@ class BootstrapMaxentRequest(_message.Message):
         self,
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
         prior: Global___Prior | None = ...,
         replicates: _builtins.int | None = ...,
         resample: Global___Resampling.ValueType = ...,
@@ -1385,9 +1440,9 @@ class BootstrapMaxentRequest(_message.Message):
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "replicates", b"replicates", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "replicates", b"replicates", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "replicates", b"replicates", "resample", b"resample", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_max_iterations", b"_max_iterations", "_replicates", b"_replicates", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "level", b"level", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "replicates", b"replicates", "resample", b"resample", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015

@@ -8,44 +8,50 @@ where overt form f was observed n_f times, and p(f) sums over its parses. Their 
 differs from the first term by a constant.
 """
 
+from copy import copy
 from dataclasses import replace
 from itertools import compress
 from typing import Unpack
 
 import numpy as np
 
+from otsolve.maxent.declared import LatticeLikelihood
 from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.maxent.likelihood import TableauLikelihood
-from otsolve.maxent.notes import fit_notes, unused_prior, unused_search
+from otsolve.maxent.notes import fit_notes, unlisted, unused_prior, unused_search
 from otsolve.maxent.optimize.newton import certificate
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.maxent.optimize.penalty import Penalty, by_name
+from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.maxent.optimize.search import Basin, search
 from otsolve.maxent.optimize.uncertainty import estimates, unbounded, uncertainty
 from otsolve.maxent.starts import starts
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
+from otsolve.model.project import Project
 from otsolve.model.results.maxent import MaxentFit, Optimum
 from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.criteria import criteria
+from otsolve.selection.declared import DeclaredSample, sample_of
 from otsolve.selection.frequencies import are_counts, shares
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
 
 
 @with_search_options
 def fit_maxent(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     prior: Prior = DEFAULT_PRIOR,
     *,
     normalize: bool = False,
     **options: Unpack[SearchKeywords],
 ) -> MaxentFit:
-    """The weights that best fit the frequencies in some tableaux.
+    """The weights that best fit the frequencies in some tableaux, or a project's mappings.
 
     Args:
         tableaux: Candidates of one input that share an output are parses of one overt form.
+            A project has every candidate that its GEN makes.
         prior: The penalties and bounds on the weights.
         normalize: Turn each input's frequencies into proportions, so that each counts once.
         options: ``restarts``, ``solver_start``, ``seed``, ``tolerance`` and ``max_iterations``.
@@ -59,18 +65,20 @@ def fit_maxent(
 
 
 class MaxentLearner(Learner):
-    """MaxEnt under one prior, set to fit some tableaux."""
+    """MaxEnt under one prior, set to fit some data."""
 
     model = "MaxEnt"
-    sample: Tableaux
+    sample: Tableaux | DeclaredSample
 
-    def __init__(self, tableaux: Tableaux, prior: Prior, options: SearchOptions) -> None:
-        self.sample, self.prior, self._options = tableaux, prior, options
-        self._penalty = penalty = Penalty.of(prior, tableaux.constraints)
+    def __init__(
+        self, data: Tableaux | Project | DeclaredSample, prior: Prior, options: SearchOptions
+    ) -> None:
+        self.sample, self.prior, self._options = sample_of(data), prior, options
+        self._penalty = penalty = Penalty.of(prior, data.constraints)
         bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
-        self.ranges = dict(zip(tableaux.constraints, bounds, strict=True))
-        self._unused_prior = tuple(unused_prior(prior, penalty, tableaux.constraints))
-        self.notes = (*self._unused_prior, *unused_search(tableaux, options, seeded=True))
+        self.ranges = dict(zip(data.constraints, bounds, strict=True))
+        self._unused_prior = tuple(unused_prior(prior, penalty, data.constraints))
+        self.notes = (*self._unused_prior, *unused_search(self.sample, options, seeded=True))
 
     def refit(self, frequencies: Floats, near: ProbabilisticGrammar | None = None) -> Fitted:
         """The best optimum, with no look at the curvature there."""
@@ -84,6 +92,12 @@ class MaxentLearner(Learner):
             frozenset(compress(constraints, self._penalty.on_bound(best.point.weights))),
             local=not likelihood.convex,
         )
+
+    def refit_drawn(self, drawn: Tableaux | DeclaredSample, near: ProbabilisticGrammar) -> Fitted:
+        """The same, for forms that may be new."""
+        learner = copy(self)
+        learner.sample = drawn
+        return learner.refit(drawn.forms.frequencies, near)
 
     def fit(self) -> Fitted:
         """The best optimum, checked for confounds and for weights that grow without limit."""
@@ -99,28 +113,37 @@ class MaxentLearner(Learner):
 
     def report(self, normalize: bool) -> MaxentFit:
         """The fit in full, with its predictions."""
-        tableaux = self.sample
-        fit, _ = self._examine(shares(tableaux) if normalize else tableaux.forms.frequencies)
-        distribution = MaxentGrammar(fit.weights).probabilities(tableaux)
-        parses = distribution.parses(observed_only=True)
-        return replace(fit, predictions=distribution.predictions(), parses=parses)
+        sample = self.sample
+        fit, _ = self._examine(shares(sample) if normalize else sample.forms.frequencies)
+        distribution = MaxentGrammar(fit.weights).probabilities(sample)
+        return replace(
+            fit,
+            predictions=distribution.predictions(),
+            parses=distribution.parses(observed_only=True),
+            notes=(*fit.notes, *unlisted(sample)),
+        )
 
     def _search(
         self, frequencies: Floats, near: Floats | None = None
-    ) -> tuple[TableauLikelihood, list[Basin]]:
-        likelihood = TableauLikelihood(self.sample, frequencies)
-        first = starts(self.sample, likelihood, self._penalty, self._options, near)
+    ) -> tuple[Likelihood, list[Basin]]:
+        sample = self.sample
+        likelihood = (
+            TableauLikelihood(sample, frequencies)
+            if isinstance(sample, Tableaux)
+            else LatticeLikelihood(sample, frequencies)
+        )
+        first = starts(sample, likelihood, self._penalty, self._options, near)
         return likelihood, search(likelihood, self._penalty, self._options, first)
 
     def _examine(self, frequencies: Floats) -> tuple[MaxentFit, tuple[Confound, ...]]:
         """The fit less its predictions, and what the data would confound under any prior."""
-        tableaux, constraints, penalty = self.sample, self.sample.constraints, self._penalty
+        sample, constraints, penalty = self.sample, self.sample.constraints, self._penalty
         likelihood, basins = self._search(frequencies)
         best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
         curvature = uncertainty(likelihood, penalty, best.point)
         growing = unbounded(likelihood, penalty, curvature)
         converged = best.converged and not growing.any()
-        observed = tableaux.forms.frequencies
+        observed = sample.forms.frequencies
         counted = are_counts(frequencies) and np.array_equal(frequencies, observed)
         parameters = int(penalty.fitted.sum())
         scores = criteria(optima[0].log_likelihood, parameters, likelihood.observations)
@@ -144,9 +167,9 @@ class MaxentLearner(Learner):
             bic=bic,
             optima=() if likelihood.convex else optima,
             notes=(
-                *fit_notes(tableaux, best, curvature, growing, counted),
+                *fit_notes(sample, best, curvature, growing, counted),
                 *self._unused_prior,
-                *unused_search(tableaux, self._options, seeded=False),
+                *unused_search(sample, self._options, seeded=False),
             ),
         )
         return fit, _named(curvature.confounds, constraints)

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from otsolve.maxent.declared import LEAST, MOST
 from otsolve.maxent.optimize.newton import Minimum
 from otsolve.maxent.optimize.options import SearchOptions
 from otsolve.maxent.optimize.penalty import Penalty, by_column
@@ -13,17 +14,18 @@ from otsolve.model.arrays import Bools
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.tableaux import Tableaux
-from otsolve.selection.frequencies import totals
+from otsolve.selection.declared import DeclaredSample
+from otsolve.selection.frequencies import Sample, totals
 
 _NOTABLE_PULL = 0.1
 """How far the prior must move a weight to be worth a note."""
 
 
 def fit_notes(
-    tableaux: Tableaux, minimum: Minimum, curvature: Uncertainty, growing: Bools, counted: bool
+    sample: Sample, minimum: Minimum, curvature: Uncertainty, growing: Bools, counted: bool
 ) -> Iterator[str]:
     """Where a fit stopped short, rests on the prior, or lacks standard errors."""
-    names = tableaux.constraints.names
+    names = sample.constraints.names
     if not minimum.converged:
         yield (
             f"The fit had not converged after {minimum.iterations} steps, so these weights are not "
@@ -54,7 +56,7 @@ def fit_notes(
             "The frequencies were fitted as proportions, not counts, so the size of the sample is "
             "unknown and there are no standard errors, AIC or BIC."
         )
-    elif set(totals(tableaux).tolist()) <= {0, 100}:
+    elif set(totals(sample).tolist()) <= {0, 100}:
         yield (
             "Every input's frequencies add up to 100. Standard errors, AIC and BIC take them for "
             "counts, and do not hold if they are percentages."
@@ -66,10 +68,24 @@ def fit_notes(
         )
 
 
-def unused_prior(prior: Prior, penalty: Penalty, constraints: Constraints) -> Iterator[str]:
-    """What was assumed about the constraints, and has no effect."""
+def unlisted(sample: Sample) -> Iterator[str]:
+    """Which predictions a project lacks."""
+    if isinstance(sample, DeclaredSample):
+        yield (
+            f"All of GEN's candidates compete. Besides the observed forms, up to {MOST} are listed "
+            f"for each input, if their probability is at least {LEAST:g}."
+        )
+
+
+def unused_ranking(constraints: Constraints) -> Iterator[str]:
+    """A priori rankings, which have no effect."""
     if constraints.a_priori:
         yield "A priori rankings do not apply to weights. Use bounds or fixed weights instead."
+
+
+def unused_prior(prior: Prior, penalty: Penalty, constraints: Constraints) -> Iterator[str]:
+    """What was assumed about the constraints, and has no effect."""
+    yield from unused_ranking(constraints)
     for name in ("sigma2", "mu", "lower", "upper"):
         own = getattr(prior, f"{name}_of")
         if own and getattr(prior, name) != getattr(DEFAULT_PRIOR, name):
@@ -81,18 +97,24 @@ def unused_prior(prior: Prior, penalty: Penalty, constraints: Constraints) -> It
         yield f"With an infinite σ², μ has no effect on {_listed(constraints.names, unheld)}."
 
 
-def unused_search(tableaux: Tableaux, options: SearchOptions, seeded: bool) -> Iterator[str]:
+def unused_search(
+    sample: Tableaux | DeclaredSample, options: SearchOptions, seeded: bool
+) -> Iterator[str]:
     """The options that were changed to no effect. A ``seeded`` job uses the seed to draw data."""
     names = ["restarts", "solver_start"] if seeded else ["restarts", "solver_start", "seed"]
     changed = [name for name in names if getattr(options, name) != getattr(SearchOptions, name)]
-    forms = tableaux.forms
-    if changed and not forms.frequencies[np.bincount(forms.of) > 1].any():
+    if changed and not _has_hidden_structure(sample):
         yield (
             "No observed form has several parses, so the fit needs only one start, whatever is "
             f"given for {' and '.join(changed)}."
         )
     elif "seed" in changed and not options.restarts:
         yield "With no restarts, the seed has no effect."
+
+
+def _has_hidden_structure(sample: Tableaux | DeclaredSample) -> bool:
+    several = np.bincount(sample.forms.of) > 1 if isinstance(sample, Tableaux) else sample.ambiguous
+    return bool(sample.forms.frequencies[several].any())
 
 
 def _listed(names: Sequence[str], chosen: Bools) -> str:

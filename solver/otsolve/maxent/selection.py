@@ -10,9 +10,11 @@ from typing import Unpack
 
 from otsolve.maxent.fit import MaxentLearner
 from otsolve.maxent.grammar import MaxentGrammar
+from otsolve.maxent.notes import unused_ranking
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
+from otsolve.model.project import Project
 from otsolve.model.results.selection import (
     Bootstrap,
     CrossValidation,
@@ -26,6 +28,7 @@ from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve.selection.bootstrap import bootstrap
 from otsolve.selection.comparison import compare_models
+from otsolve.selection.declared import sample_of
 from otsolve.selection.prediction import simulate_data
 from otsolve.selection.validation import cross_validate
 
@@ -34,7 +37,7 @@ FULL = "full"
 
 
 def simulate_maxent(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     weights: Mapping[str, float],
     *,
     n: int | None = None,
@@ -49,12 +52,13 @@ def simulate_maxent(
     >>> simulate_maxent(tableaux, {"NoCoda": 50}, n=20).observations
     (Observation(input='at', output='a', count=20.0, features={}),)
     """
-    return simulate_data(tableaux, MaxentGrammar(weights, temperature), n, seed)
+    drawn = simulate_data(sample_of(tableaux), MaxentGrammar(weights, temperature), n, seed)
+    return replace(drawn, notes=tuple(unused_ranking(tableaux.constraints)))
 
 
 @with_search_options
 def cross_validate_maxent(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     priors: Sequence[Prior] = DEFAULT_GRID,
     *,
     folds: int = 5,
@@ -74,13 +78,14 @@ def cross_validate_maxent(
     """
     search = SearchOptions(**options)
     require(priors, "priors", "a list of at least one prior")
-    learners = [MaxentLearner(tableaux, prior, search) for prior in priors]
+    sample = sample_of(tableaux)
+    learners = [MaxentLearner(sample, prior, search) for prior in priors]
     return cross_validate(learners, folds, split, search.seed)
 
 
 @with_search_options
 def bootstrap_maxent(
-    tableaux: Tableaux,
+    tableaux: Tableaux | Project,
     prior: Prior = DEFAULT_PRIOR,
     *,
     replicates: int = 200,
@@ -123,12 +128,15 @@ def compare_maxent(
     require(len(models) > 1, "models", "a list of at least two models")
     for name, times in Counter(model.name for model in models).items():
         require(times == 1, "models", f'a list with only one model called "{name}"')
-    return compare_models({m.name: MaxentLearner(m.tableaux, m.prior, search) for m in models})
+    shared = {id(model.tableaux): model.tableaux for model in models}
+    samples = {key: sample_of(data) for key, data in shared.items()}
+    learners = {m.name: MaxentLearner(samples[id(m.tableaux)], m.prior, search) for m in models}
+    return compare_models(learners)
 
 
 @with_search_options
 def drop_one_maxent(
-    tableaux: Tableaux, prior: Prior = DEFAULT_PRIOR, **options: Unpack[SearchKeywords]
+    tableaux: Tableaux | Project, prior: Prior = DEFAULT_PRIOR, **options: Unpack[SearchKeywords]
 ) -> ModelComparison:
     """Test each fitted constraint, by refitting the rest without it.
 
@@ -143,7 +151,7 @@ def drop_one_maxent(
     fitted = [name for name, (low, high) in full.ranges.items() if low < high]
     enforce("results", len(fitted) * len(tableaux.constraints), "the table of refitted weights")
     models = [without(MaxentModel(FULL, tableaux, prior), [name]) for name in fitted]
-    smaller = {model.name: MaxentLearner(tableaux, model.prior, search) for model in models}
+    smaller = {model.name: MaxentLearner(full.sample, model.prior, search) for model in models}
     return compare_models({FULL: full, **smaller}, [(name, FULL) for name in smaller])
 
 

@@ -1,9 +1,11 @@
-"""Good weights to start from, which listed candidates make it possible to find."""
+"""Good weights to start from."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from otsolve.maxent.declared import LatticeLikelihood
 from otsolve.maxent.likelihood import TableauLikelihood
 from otsolve.maxent.optimize.newton import minimise
 from otsolve.maxent.optimize.options import SearchOptions
@@ -13,6 +15,7 @@ from otsolve.model.constraints import Constraints
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import limited, limits
+from otsolve.selection.declared import DeclaredSample
 
 _MOST_CONSTRAINTS = 100
 _MOST_PARSES = 20_000
@@ -23,18 +26,18 @@ _MARGIN = 4
 
 
 def starts(
-    tableaux: Tableaux,
-    likelihood: TableauLikelihood,
+    sample: Tableaux | DeclaredSample,
+    likelihood: TableauLikelihood | LatticeLikelihood,
     penalty: Penalty,
     options: SearchOptions,
     near: Floats | None = None,
 ) -> dict[str, Floats]:
     """The starts to try first, by name. ``near`` is a grammar that was fitted to similar data."""
     found = {"near": near}
-    if likelihood.convex and near is None:
+    if likelihood.convex and near is None and isinstance(likelihood, TableauLikelihood):
         found["sample"] = _fit_to_sample(likelihood, penalty)
     elif not likelihood.convex and options.solver_start:
-        found["solver"] = _solver_start(tableaux, likelihood.frequencies)
+        found["solver"] = _solver_start(sample, likelihood.frequencies)
     return {name: weights for name, weights in found.items() if weights is not None}
 
 
@@ -50,30 +53,52 @@ def _fit_to_sample(likelihood: TableauLikelihood, penalty: Penalty) -> Floats | 
     return minimise(likelihood.thinned(stride), firmer, np.zeros(width), error, 30).point.weights
 
 
-def _solver_start(tableaux: Tableaux, frequencies: Floats) -> Floats | None:
+def _solver_start(sample: Tableaux | DeclaredSample, frequencies: Floats) -> Floats | None:
     """Weights under which the commonest forms win, unless there are none or they cost too much.
 
     The SAT solver picks a parse of each form that one ranking makes optimal, and a linear program
     finds weights for those parses (Potts, Pater, Jesney, Bhatt and Becker 2010). If no ranking will
     do, a short search among other parses follows.
     """
-    from otsolve.harmonic.weights import hg_weights
-
-    forms = tableaux.forms
-    commonest = np.lexsort((-frequencies, forms.tableau))[forms.starts[:-1]]
-    winners = np.zeros(len(forms))
+    forms = sample.forms
+    order = np.lexsort((-frequencies, forms.tableau))
+    commonest = order[np.unique(forms.tableau, return_index=True)[1]]
+    winners = np.zeros(len(frequencies))
     winners[commonest] = frequencies[commonest] > 0
-    parses = np.flatnonzero(winners[forms.of])
-    pairs = np.diff(tableaux.starts)[tableaux.tableau_of[parses]].sum()
-    width = len(tableaux.constraints)
-    if width > _MOST_CONSTRAINTS or len(parses) > _MOST_PARSES or pairs * width > _MOST_CELLS:
+    if len(sample.constraints) > _MOST_CONSTRAINTS:
         return None
-    unranked = Constraints(tableaux.constraints.names)
     try:
         with limited(states=min(_MOST_STATES, limits().states)):
-            found = hg_weights(
-                replace(tableaux, constraints=unranked, frequencies=winners[forms.of])
+            found = (
+                _for_tableaux(sample, winners)
+                if isinstance(sample, Tableaux)
+                else _for_project(sample, winners)
             )
     except LimitError:
         return None
-    return None if found.weights is None else _MARGIN * np.array(list(found.weights.values()))
+    return None if found is None else _MARGIN * np.array(list(found.values()))
+
+
+def _for_tableaux(tableaux: Tableaux, winners: Floats) -> Mapping[str, float] | None:
+    from otsolve.harmonic.weights import hg_weights
+
+    frequencies, unranked = winners[tableaux.forms.of], Constraints(tableaux.constraints.names)
+    parses = np.flatnonzero(frequencies)
+    pairs = np.diff(tableaux.starts)[tableaux.tableau_of[parses]].sum()
+    if len(parses) > _MOST_PARSES or pairs * len(unranked) > _MOST_CELLS:
+        return None
+    return hg_weights(replace(tableaux, constraints=unranked, frequencies=frequencies)).weights
+
+
+def _for_project(sample: DeclaredSample, winners: Floats) -> Mapping[str, float] | None:
+    from otsolve.harmonic.declared import weighing
+    from otsolve.harmonic.weights import hg_weights
+    from otsolve.ranking.declared.error_driven import Listing, settle
+
+    wins = iter(winners)
+    system = sample.observing(
+        {form: heard for form, heard in competition.observed.items() if next(wins)}
+        for competition in sample.system.competitions
+    ).system
+    system.constraints = Constraints(sample.constraints.names)
+    return settle(Listing(system), weighing(hg_weights)).weights

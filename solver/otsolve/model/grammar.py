@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from otsolve.model.prior import Prior
+from otsolve.model.project import Project
 from otsolve.model.tableaux import Tableaux
 
 
@@ -20,5 +21,5 @@ class MaxentModel:
     """One of several accounts of the same data. A weight fixed at 0 leaves its constraint out."""
 
     name: str
-    tableaux: Tableaux
+    tableaux: Tableaux | Project
     prior: Prior = field(default_factory=Prior)

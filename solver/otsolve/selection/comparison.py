@@ -16,6 +16,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.criteria import criteria
+from otsolve.selection.declared import DeclaredSample
 from otsolve.selection.frequencies import Sample, are_counts
 from otsolve.selection.protocol import Fitted, Learner, Ranges, parameters
 
@@ -104,6 +105,8 @@ def _same_violations(one: Sample, other: Sample) -> bool:
     """Whether the candidates are the same, and so is each constraint that both have."""
     if one is other:
         return True
+    if isinstance(one, DeclaredSample) and isinstance(other, DeclaredSample):
+        return one.agrees_with(other)
     if not isinstance(one, Tableaux) or not isinstance(other, Tableaux):
         return False
     shared = [name for name in one.constraints if name in other.constraints.names]

@@ -21,6 +21,7 @@ from otsolve.maxent.selection import (
 )
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
+from otsolve.model.project import Project
 from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve_client.cli.inputs import Source, Uses, with_source
@@ -71,8 +72,8 @@ def fit(
 @_grammar
 @with_source(Uses.WINNERS)
 def predict(session: Session, source: Source, temperature: float, **grammar: Any) -> object:
-    """Find the probabilities that a grammar gives to some tableaux."""
-    tableaux = source.tableaux()
+    """Find the probabilities that a grammar gives to the outputs."""
+    tableaux = source.candidates()
     weights = _weights(tableaux, **grammar)
     return session.call(predict_maxent, tableaux, weights, temperature=temperature)
 
@@ -86,7 +87,7 @@ def simulate(session: Session, source: Source, **options: Any) -> object:
     """Draw data from a grammar. With -o FILE.csv, --data can read it back."""
     if options["n"] is not None:
         session.refuse("-n sets the number of draws", "data_file", "most_frequent")
-    tableaux = source.tableaux()
+    tableaux = source.candidates()
     weights = _weights(tableaux, options.pop("grammar"), options.pop("weights"))
     return session.call(simulate_maxent, tableaux, weights, **options)
 
@@ -105,7 +106,7 @@ def cross_validate(session: Session, source: Source, prior: PriorOptions, **opti
     """
     bases = DEFAULT_GRID if not (prior.sigma2 or prior.priors) else [DEFAULT_PRIOR]
     priors = [each for base in bases for each in prior.grid(base, source.encoding)]
-    return session.call(cross_validate_maxent, _tableaux(source, prior), priors, **options)
+    return session.call(cross_validate_maxent, _data(source, prior), priors, **options)
 
 
 @maxent.command()
@@ -127,7 +128,10 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
     first = MaxentModel(source.file or FULL, *_model(source, prior))
     models = [
         first,
-        *(MaxentModel(file, replace(source, file=file).tableaux(), first.prior) for file in others),
+        *(
+            MaxentModel(file, replace(source, file=file).candidates(), first.prior)
+            for file in others
+        ),
         *(without(first, first.tableaux.constraints.listed(names)) for names in lacking),
     ]
     return session.call(compare_maxent, models, **options)
@@ -156,19 +160,19 @@ def bootstrap(session: Session, source: Source, prior: PriorOptions, **options: 
     return session.call(bootstrap_maxent, *_model(source, prior), **options)
 
 
-def _model(source: Source, prior: PriorOptions) -> tuple[Tableaux, Prior]:
-    return _tableaux(source, prior), prior.over(DEFAULT_PRIOR, source.encoding)
+def _model(source: Source, prior: PriorOptions) -> tuple[Tableaux | Project, Prior]:
+    return _data(source, prior), prior.over(DEFAULT_PRIOR, source.encoding)
 
 
-def _tableaux(source: Source, prior: PriorOptions) -> Tableaux:
-    """The tableaux to fit."""
+def _data(source: Source, prior: PriorOptions) -> Tableaux | Project:
+    """The data to fit."""
     if not prior.bias:
         source.session.refuse("only --bias uses the classes", "markedness", "faithfulness")
-    return source.tableaux()
+    return source.candidates()
 
 
 def _weights(
-    tableaux: Tableaux, grammar: str | None, weights: dict[str, float]
+    tableaux: Tableaux | Project, grammar: str | None, weights: dict[str, float]
 ) -> dict[str, float]:
     """The grammar's weights and then the typed ones, each under its constraint's full name."""
     if not grammar and not weights:

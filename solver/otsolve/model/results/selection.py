@@ -27,7 +27,8 @@ class Prediction:
 class Posterior:
     """One of several parses of an overt form, and its probability given that form.
 
-    ``candidate`` is its number in the tableaux, and ``row`` its file row, or 0.
+    ``candidate`` is its number in the tableaux, and ``row`` its file row, or 0. A project's parses
+    have only ``hidden``.
     """
 
     input: str
@@ -74,6 +75,7 @@ class PredictedForms(Result):
     log_likelihood: float | None
     predictions: Sequence[Prediction] = ()
     parses: Sequence[Posterior] = ()
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class SimulatedData(Result):
     """Data drawn from a grammar: an observation for each overt form that came up."""
 
     observations: tuple[Observation, ...]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

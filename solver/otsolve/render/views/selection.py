@@ -37,13 +37,17 @@ def _(prediction: PredictedForms) -> Document:
             predictions_table(forms, main=True),
             observed_against_predicted(forms),
         ]
-    return Document("Predictions", [*blocks, *parses_table(prediction.parses)])
+    return Document(
+        "Predictions",
+        [*blocks, *parses_table(prediction.parses), *map(Paragraph, prediction.notes)],
+    )
 
 
 @view
 def _(sample: SimulatedData) -> Document:
     rows = Lazy(sample.observations, lambda heard: (heard.input, heard.output, int(heard.count)))
-    return Document("Simulated data", [Table(["input", "output", "count"], rows, labels=2)])
+    table = Table(["input", "output", "count"], rows, labels=2)
+    return Document("Simulated data", [table, *map(Paragraph, sample.notes)])
 
 
 @view
