@@ -45,6 +45,8 @@ def read(
     >>> read("examples/cv.txt")
     <Tableaux: 3 inputs, 12 candidates, 4 constraints>
     """
+    if Path(path).suffix.lower() == ".toml":
+        raise InputError(f"{path}: this is a project (read it with read_project)", "path")
     choices = Choices(ignore, frequency)
     return reading.parse_data(read_bytes(path), name_of(path), format, sheet, encoding, choices)
 

@@ -70,7 +70,10 @@ class Alternations:
         return "use shorter inputs or fewer constraints"
 
     def missing(self, source: Form, result: Form) -> list[str]:
-        """The fewest changes, of those not allowed, that it takes to make one form of another."""
+        """The fewest changes, of those not allowed, that it takes to make one form of another.
+
+        Each is the setting that would allow it, a colon, and what it is.
+        """
 
         @cache
         def cheapest(i: int, j: int) -> tuple[int, tuple[str, ...]]:
@@ -95,16 +98,14 @@ class Alternations:
             differing = [name for name in one if one[name] != other[name]]
             allowed = new[0] in (old[0], *self.alternants[old[0]])
             barred = [n for n in differing if not {old[0], new[0]} <= self._free.get(n, Class())]
-            lack = (
-                f"changing {old[0]} to {new[0]}, in {', '.join(barred) or 'no feature'} (features)"
-            )
+            lack = f"features: changing {old[0]} to {new[0]}, in {' and '.join(barred) or 'kind'}"
             yield (i + 1, j + 1), len(differing) + 2 * (old[0] != new[0]), "" if allowed else lack
         if old:
-            yield (i + 1, j), 6, "" if old[0] in self.deletable else f"deleting {old[0]} (delete)"
+            yield (i + 1, j), 6, "" if old[0] in self.deletable else f"delete: deleting {old[0]}"
         if new:
-            yield (i, j + 1), 6, "" if new[0] in self.insertable else f"inserting {new[0]} (insert)"
+            yield (i, j + 1), 6, "" if new[0] in self.insertable else f"insert: inserting {new[0]}"
         if len(old) == 2 and new == old[::-1] != old:
-            lack = f"swapping {old[0]} and {old[1]} (metathesis)"
+            lack = f"metathesis: swapping {old[0]} and {old[1]}"
             yield (i + 2, j + 2), 1, "" if self.may_swap(*old) else lack
         if len(old) == 2 and new and new[0] in self.fusions(*old):
             yield (i + 2, j + 1), 1, ""

@@ -73,8 +73,8 @@ class Con:
     def _pattern(self, constraint: Markedness) -> Pattern:
         notation, text, tier = self._outputs, constraint.pattern, constraint.tier
         inventory = notation.inventory
-        features = [*inventory.values, *inventory.aliases]
-        found = None if notation.knows(text) else standard(text, features, inventory.plain)
+        valued = [name for name, values in inventory.values.items() if {*values} - {"+", "-"}]
+        found = None if notation.knows(text) else standard(text, valued, inventory.plain)
         found = found or Standard(f"match of {text}", (text,))
         try:
             parts = [notation.pattern(each, tier, found.within) for each in found.patterns]

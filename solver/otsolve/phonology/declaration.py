@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from otsolve.model.project import ALL_FEATURES, Phonology, Prosody, Segment, SettingError
 from otsolve.phonology import ipa, standard
-from otsolve.phonology.inventory import UNSPECIFIED, Class, Inventory, mark_order
+from otsolve.phonology.inventory import UNSPECIFIED, Class, Inventory, either, mark_order
 from otsolve.phonology.markedness import INSERTED
 from otsolve.phonology.notation import SYLLABLE, Notation, Prosodic
 from otsolve.phonology.patterns import Chain
@@ -29,9 +29,12 @@ def declared(place: str, *key: str) -> Iterator[None]:
 
 
 def prosody_of(phonology: Phonology) -> Prosody | None:
-    """The prosody that is declared, with whatever more the standard constraints presuppose."""
-    own = {*phonology.classes, *(segment.symbol for segment in phonology.segments)}
-    needs = {standard.needs(c.pattern) for c in phonology.markedness if c.pattern not in own}
+    """The prosody that is declared, with whatever more the constraints presuppose."""
+    patterns = [constraint.pattern for constraint in phonology.markedness]
+    needs = {
+        standard.needs(text, _own_names(phonology))
+        for text in (*patterns, *phonology.changes.never)
+    }
     prosody = phonology.prosody or (Prosody() if any(needs) else None)
     return replace(prosody, feet=True) if prosody and "feet" in needs else prosody
 
@@ -65,7 +68,8 @@ def syllabifier_of(prosody: Prosody, notation: Notation) -> Syllabifier:
     for position in POSITIONS:
         with declared(f"prosody, {position}", "prosody", position):
             text = margin if (given := getattr(prosody, position)) is None else given
-            chains = notation.pattern(text).chains
+            if not (chains := notation.pattern(text).chains):
+                raise InputError(f'no segment can be the "{text}" of a syllable (add one)')
             if len(chains) != 1 or (position == "nucleus" and all(t.optional for t in chains[0])):
                 raise InputError(f'"{text}" is not a part of a syllable (write it as in "C (C)")')
             template += chains
@@ -122,6 +126,17 @@ def _classes_in(phonology: Phonology) -> list[str]:
     ]
 
 
+def _own_names(phonology: Phonology) -> set[str]:
+    """The segments, classes, features and values that a phonology declares."""
+    features = (text for s in phonology.segments for pair in s.features.items() for text in pair)
+    return {
+        *features,
+        *phonology.classes,
+        *phonology.marks,
+        *(s.symbol for s in phonology.segments),
+    }
+
+
 def _features_named(phonology: Phonology) -> set[str]:
     lists = _FEATURE_LIST.findall("\n".join(_classes_in(phonology)))
     return {*re.findall("[A-Za-z_]+", " ".join(lists)), *phonology.changes.features}
@@ -129,14 +144,12 @@ def _features_named(phonology: Phonology) -> set[str]:
 
 def _uses_ipa(phonology: Phonology) -> bool:
     """Whether the phonology asks for the IPA, or uses a feature or class that only the IPA has."""
-    features = {text for s in phonology.segments for pair in s.features.items() for text in pair}
-    own = {*features, *phonology.classes, *phonology.marks, *(s.symbol for s in phonology.segments)}
-    built_in = {*ipa.FEATURES, *ipa.ABBREVIATIONS, *_PLACES} | (
-        {ALL_FEATURES} if not features else set()
-    )
+    own, built_in = _own_names(phonology), {*ipa.FEATURES, *ipa.ABBREVIATIONS, *_PLACES}
+    own |= {short for short, full in ipa.ABBREVIATIONS.items() if full in own}
+    if not any(segment.features for segment in phonology.segments):
+        built_in.add(ALL_FEATURES)
     texts = " ".join([*_classes_in(phonology), *phonology.marks.values()])
     letters = set("".join(re.findall(r"(?<![A-Za-z])[CV]+(?![A-Za-z])", texts)))
-    own |= {short for short, full in ipa.ABBREVIATIONS.items() if full in features}
     named = (_features_named(phonology) & built_in) | letters
     return phonology.ipa or not phonology.segments or bool(named - own)
 
@@ -181,19 +194,10 @@ def _marks(phonology: Phonology, forms: Sequence[str], listed: str) -> dict[str,
 
 def _segments_in(phonology: Phonology, forms: Sequence[str], listed: Iterable[str]) -> list[str]:
     """The IPA segments in the forms, and those that stand alone in a class or a pattern."""
-    names = sorted({*listed, *phonology.marks.values()}, key=len, reverse=True)
     text = normalize("NFD", " ".join(dict.fromkeys(forms)))
-    for name in names:
-        text = re.sub(f"{re.escape(name)}(?![\u0300-\u036f\u02b0-\u02c7\u02e0-\u02e4])", " ", text)
-    words = re.split(
-        r"[\s,{}()*#+_/.]+", re.sub(r"\[[^\[\]]*\]", " ", " ".join(_classes_in(phonology)))
-    )
-    alone = (
-        found
-        for word in words
-        if word not in phonology.classes
-        for found in [list(ipa.symbols_in(word))]
-        if len(found) == 1
-    )
+    text = re.sub(f"(?:{either(listed)})(?!{ipa.DIACRITIC})", " ", text)
+    notation = re.sub(r"\[[^\[\]]*\]", " ", " ".join(_classes_in(phonology)))
+    words = [w for w in re.split(r"[\s,{}()*#+_/.]+", notation) if w not in phonology.classes]
+    alone = [found for found in map(ipa.symbols_in, words) if len(found) == 1]
     symbols = dict.fromkeys([*ipa.symbols_in(text), *(symbol for [symbol] in alone)])
     return [symbol for symbol in symbols if ipa.features_of(symbol)]

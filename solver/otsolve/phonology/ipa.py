@@ -6,7 +6,7 @@ every feature is + or −, central vowels and [a] are [+back], and consonants ha
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from unicodedata import normalize
 
@@ -68,7 +68,9 @@ _PLACES = {
 }
 _TYPED = str.maketrans({"'": "ˈ", "’": "ˈ", "‘": "ˈ", ":": "ː", "g": "ɡ"})
 _LETTER = r"[^\W\d_\u02b0-\u02ff]"
-_SYMBOL = re.compile(rf"{_LETTER}(?:[\u035c\u0361]{_LETTER}|[\u0300-\u036f\u02b0-\u02e4ⁿ])*")
+DIACRITIC = r"[\u0303\u0305-\u030b\u030d-\u036f\u02b0-\u02c7\u02de-\u02e4ⁿ]"
+"""What makes another segment of the letter before it. The signs of ``MARKS`` do not."""
+_SYMBOL = re.compile(rf"{_LETTER}(?:[\u035c\u0361]{_LETTER}|{DIACRITIC})*")
 
 
 @cache
@@ -99,11 +101,11 @@ def marks_in(text: str) -> list[str]:
     return [sign for sign in MARKS if sign in text]
 
 
-def symbols_in(text: str) -> Iterator[str]:
+def symbols_in(text: str) -> list[str]:
     """The letters of a text, each with its diacritics but without its marks.
 
-    >>> list(symbols_in("ˈtʰá:.t͡ʃ"))
+    >>> symbols_in("ˈtʰá:.t͡ʃ")
     ['tʰ', 'a', 't͡ʃ']
     """
     plain = normalize("NFD", text).translate(_TYPED).translate(dict.fromkeys(map(ord, MARKS)))
-    return iter(_SYMBOL.findall(plain))
+    return _SYMBOL.findall(plain)

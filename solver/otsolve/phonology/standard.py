@@ -40,11 +40,11 @@ def _metrical(meaning: str, *patterns: str) -> Standard:
     return Standard(meaning, patterns, "feet")
 
 
-_COMPLEX_ONSET, _COMPLEX_CODA = ". [onset] [onset]", "[coda] [coda] ."
+_COMPLEX_ONSET, _COMPLEX_CODA = ". [onset] [onset]", "[nucleus] [coda] [coda]"
 
 STANDARD = {
     "Onset": _syllabic("syllable that has no onset", ". [nucleus]"),
-    "NoCoda": _syllabic("syllable that has a coda", "[coda] ."),
+    "NoCoda": _syllabic("syllable that has a coda", "[nucleus] [coda]"),
     "*Complex": _syllabic("onset or coda of several segments", _COMPLEX_ONSET, _COMPLEX_CODA),
     "*ComplexOnset": _syllabic("onset of several segments", _COMPLEX_ONSET),
     "*ComplexCoda": _syllabic("coda of several segments", _COMPLEX_CODA),
@@ -69,7 +69,7 @@ STANDARD = {
 
 SCHEMATA = {
     "Agree(F)": "pair of adjacent segments that differ in the feature F",
-    "OCP(F)": "pair of adjacent segments that have the same value of F, or the value named",
+    "OCP(F)": "pair of adjacent segments that are both [F], or alike in F if it has named values",
     "OCP": "pair of adjacent segments that are identical",
 }
 """The constraints that take a feature, and perhaps a class: ``Agree(voice) of [-sonorant]``."""
@@ -105,8 +105,10 @@ _BY_KEY = {
 }
 
 
-def standard(name: str, features: Collection[str], segments: Sequence[str]) -> Standard | None:
-    """The constraint with this name, if it is a standard one, over these features and segments.
+def standard(name: str, valued: Collection[str], segments: Sequence[str]) -> Standard | None:
+    """The constraint with this name, if it is a standard one, over these segments.
+
+    ``valued`` has the features with named values, such as place.
 
     >>> standard("All-Feet-Left", [], []).patterns
     ('σ σ* Ft(',)
@@ -124,10 +126,21 @@ def standard(name: str, features: Collection[str], segments: Sequence[str]) -> S
         return Standard(f"{pair} differ in {feature}", (f"[α{feature}] [-α{feature}]",), "", within)
     if not feature:
         return Standard(f"{pair} are identical", tuple(f"{s} {s}" for s in segments), "", within)
-    value = f"[α{feature}]" if feature in features else f"[{feature}]"
+    value = f"[α{feature}]" if feature in valued else f"[{feature}]"
     return Standard(f"{pair} are both {value}", (f"{value} {value}",), "", within)
 
 
-def needs(name: str) -> str:
-    """The prosodic structure that a standard constraint presupposes. Other names need none."""
-    return _BY_KEY[_key(name)].needs if _key(name) in _BY_KEY else ""
+def needs(pattern: str, own: Collection[str]) -> str:
+    """The prosodic structure that a constraint presupposes. ``own`` names mean something else.
+
+    >>> needs("NoCoda", []), needs("[σ +stress] #", []), needs("[coda]", ["coda"])
+    ('syllables', 'feet', '')
+    """
+    if _key(pattern) in _BY_KEY and pattern not in own:
+        return _BY_KEY[_key(pattern)].needs
+    if "&" in pattern:
+        return "syllables" * pattern.endswith(" in syllable")
+    named = set(re.findall(r"Ft|[a-z]+|[.σ]", pattern)).difference(own)
+    if named & {"Ft", "footed"} or ("σ" in named and named & {"stress", "main"}):
+        return "feet"
+    return "syllables" * bool(named & {".", "σ", "onset", "nucleus", "coda"})

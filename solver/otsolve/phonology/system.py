@@ -63,7 +63,7 @@ class Competition:
         """Some candidates as a tableau. The parses of an observed form are called by that form."""
         spelling, rows = self.gen.spelling, {(path.text, path.violations): path for path in found}
         # Of the correspondences that give one text, only the closest goes without its indices.
-        closest = {text: marks for text, marks in sorted(rows, key=lambda row: -sum(row[1]))}
+        closest = dict(sorted(rows, key=lambda row: -sum(row[1])))
         candidates = []
         for path in rows.values():
             heard = [seen for form, seen in self.observed.items() if form.is_met_by(path.text)]
@@ -79,9 +79,10 @@ class Competition:
         """Why GEN cannot make a form of this input, and the cure."""
         source = sum(self.gen.spelling.input(self.input)[0], ())
         if missing := self.gen.alternations.missing(source, self.gen.spelling.segments(form.text)):
+            settings, changes = zip(*(change.split(": ", 1) for change in missing), strict=True)
             return (
-                f"GEN cannot make this without {' and '.join(missing)} "
-                "(allow that under [changes], or correct the form)"
+                f"GEN cannot make this without {'; '.join(changes)} (allow that with "
+                f"{' and '.join(dict.fromkeys(settings))} under [changes], or correct the form)"
             )
         return (
             f"no candidate that spells this meets {self._conditions()} (correct one or the other)"
@@ -107,6 +108,8 @@ class DeclaredSystem:
     """
 
     def __init__(self, project: Project) -> None:
+        cure = 'given (add inputs = "tak apa", a table of mappings, or --data)'
+        require(project.forms, "inputs", cure)
         self.gen = Generator.of(project)
         self.constraints, self._reading = project.constraints, project.reading
         observed: dict[str, dict[Target, Observation]] = {label: {} for label in project.inputs}
@@ -120,9 +123,6 @@ class DeclaredSystem:
                 first = forms.get(form, replace(mapping, count=0))
                 forms[form] = replace(first, count=first.count + mapping.count)
                 self.observations.append(replace(mapping, output=first.output))
-        require(
-            observed, "inputs", 'given (add inputs = "tak apa", a table of mappings, or --data)'
-        )
         self.competitions = [Competition(self.gen, *entry) for entry in observed.items()]
 
     def gather(self, tableaux: Iterable[Tableau]) -> Tableaux:

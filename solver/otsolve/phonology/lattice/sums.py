@@ -35,6 +35,8 @@ class _Layer(NamedTuple):
 class Pool:
     """Lattices, none of them empty, laid side by side.
 
+    One that has several last nodes counts as that many lattices, each with the paths to one node.
+
     Attributes:
         profiles: The different rows of violations that their arcs have.
     """
@@ -43,7 +45,7 @@ class Pool:
         steps = [step for lattice in lattices for step in lattice.steps]
         arcs = sum(len(step.sources) for step in steps)
         enforce("cells", _CELLS_AN_ARC * arcs, f"a sum over {arcs:,} arcs", cure)
-        self.size = len(lattices)
+        self.size = sum(lattice.steps[-1].size for lattice in lattices)
         self.profiles, numbers = _distinct_profiles(list(dict.fromkeys(s.table for s in steps)))
         self.layers = list(_layers(lattices, numbers))
 
@@ -149,6 +151,9 @@ def _distinct_profiles(tables: list[Labels]) -> tuple[Floats, dict[Labels, Ints]
 def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterator[_Layer]:
     lengths = np.array([len(lattice.steps) for lattice in lattices])
     firsts = np.arange(len(lattices))  # each lattice's first node in the layer before
+    lasts = np.array([lattice.steps[-1].size for lattice in lattices])
+    owners = firsts.repeat(lasts)  # the lattice of each last node
+    places = np.arange(len(owners)) - (lasts.cumsum() - lasts)[owners]
     for depth in range(lengths.max()):
         [members] = (lengths > depth).nonzero()
         steps = [lattices[member].steps[depth] for member in members.tolist()]
@@ -158,5 +163,6 @@ def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterato
         firsts[members] = sizes.cumsum() - sizes
         targets = np.concatenate([step.targets for step in steps]) + firsts[members].repeat(arcs)
         profiles = np.concatenate([numbers[step.table][step.labels] for step in steps])
-        ending = members[lengths[members] == depth + 1]
-        yield _Layer(sources, targets, profiles, int(sizes.sum()), ending, firsts[ending])
+        [ending] = (lengths[owners] == depth + 1).nonzero()
+        ends = firsts[owners[ending]] + places[ending]
+        yield _Layer(sources, targets, profiles, int(sizes.sum()), ending, ends)

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from openpyxl import Workbook
 
+from otsolve import ur_tableaux
 from otsolve.formats.project.reader import read_project
-from otsolve.lexicon.learning import ur_tableaux
 from otsolve.model.project import Word
 from tests.running import EXAMPLES, otsolve
 

@@ -1,0 +1,65 @@
+import pytest
+
+import otsolve
+from tests.phonology.declaring import marks, project
+
+INVENTORY = "p b t d k g s z ʃ tʃ m n ŋ l r j w h ʔ i y ɨ u e o ɛ ə a"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "members"),
+    [
+        ("[-sonorant +voice]", "b d g z"),
+        ("[-son -cont -voi]", "p t k tʃ ʔ"),
+        ("[+nasal]", "m n ŋ"),
+        ("[place=dorsal -son]", "k g"),
+        ("[labial]", "p b m"),
+        ("[+strident]", "s z ʃ tʃ"),
+        ("[V +high]", "i y ɨ u"),
+        ("[V +back]", "ɨ u o ə a"),
+        ("[V +round]", "y u o"),
+        ("[C -consonantal]", "j w"),
+    ],
+)
+def test_natural_classes_are_the_textbooks(pattern, members):
+    text = f'segments = "{INVENTORY}"\ninputs = "{INVENTORY}"\nmarkedness = ["{pattern}"]'
+    tableaux = otsolve.generate_tableaux(project(text))
+    assert [t.input for t in tableaux if t.candidates[0].violations[0]] == members.split()
+
+
+def test_the_inventory_is_that_of_the_forms_and_is_stated():
+    found = project('inputs = "t͡ʃʰáːn ˈkʷə̃"\nmarkedness = ["ʔ #"]')
+    assert "the segments are t͡ʃʰ a n kʷ ə̃ ʔ" in found.account
+
+
+def test_length_stress_and_tone_are_marks():
+    found = marks(
+        'inputs = "tá:"\nmarkedness = ["[+long]", "[+high_tone]"]\n'
+        '[changes]\nfeatures = "long high_tone"'
+    )
+    assert found == {"táː": (1, 1), "tá": (0, 1), "taː": (1, 0), "ta": (0, 0)}
+
+
+def test_a_consonant_changes_its_place_as_a_whole():
+    found = marks(
+        'inputs = "n+k m ŋ"\nmarkedness = ["Agree(place)"]\nfaithfulness = ["Ident(place)"]\n'
+        '[changes]\nfeatures = { place = "[+nasal]" }'
+    )
+    assert found == {"nk": (1, 0), "mk": (1, 1), "ŋk": (0, 1)}
+
+
+def test_features_can_be_amended_and_other_symbols_declared():
+    found = marks(
+        'ipa = true\ninputs = "hIN"\nmarkedness = ["[+sonorant]", "V", "[+weak]"]\n'
+        '[segments]\nI = "+syllabic +high"\nN = "+nasal"\n'
+        '[features]\nsonorant = "h I N"\nweak = "h"'
+    )
+    assert found == {"hIN": (3, 1, 1)}
+
+
+def test_a_project_that_declares_all_it_uses_has_no_other_features():
+    found = marks(
+        'segments = "t d"\ninputs = "t"\nfaithfulness = ["Ident"]\n'
+        '[features]\nplace = { a = "t", b = "d" }\n[changes]\nfeatures = "place"'
+    )
+    assert found == {"t": (0,), "d": (1,)}
