@@ -17,6 +17,7 @@ from .lexicon.learning import learn_urs as learn_urs
 from .lexicon.learning import ur_tableaux as ur_tableaux
 from .lexicon.prediction import predict_words as predict_words
 from .lexicon.richness import rich_base as rich_base
+from .lexicon.solve.solution import solve_urs as solve_urs
 from .maxent.fit import fit_maxent as fit_maxent
 from .maxent.prediction import predict_maxent as predict_maxent
 from .maxent.selection import bootstrap_maxent as bootstrap_maxent
@@ -125,6 +126,10 @@ from .model.results.ur import RichBase as RichBase
 from .model.results.ur import Ur as Ur
 from .model.results.ur import UrFit as UrFit
 from .model.results.ur import WordPredictions as WordPredictions
+from .model.results.ur_solution import HeardForm as HeardForm
+from .model.results.ur_solution import SharedFeatures as SharedFeatures
+from .model.results.ur_solution import UrSegment as UrSegment
+from .model.results.ur_solution import UrSolution as UrSolution
 from .model.stochastic import NoiseVariant as NoiseVariant
 from .model.stochastic import StochasticGrammar as StochasticGrammar
 from .model.tableaux import Candidate as Candidate

@@ -1,0 +1,1 @@
+"""Finding URs and a strict ranking together, by SAT."""
