@@ -59,7 +59,7 @@ class Syllable(NamedTuple):
         return f"{'ˈ' * self.stress}{onset}a{'ː' * self.long}"
 
 
-Form = tuple[Syllable, Syllable]
+Form = tuple[Syllable, ...]
 Language = tuple[Form, ...]
 """The output for each input of the base."""
 
@@ -102,7 +102,9 @@ def is_learned(language: Language, solution: UrSolution) -> bool:
     if not (ranking := solution.ranking):
         return False
     urs = {entry.meaning: Syllable("ˈ" in entry.ur, "ː" in entry.ur) for entry in solution.lexicon}
-    words = [(urs[f"r{root}"], urs[f"S{suffix}"]) for root, suffix in product(range(1, 5), repeat=2)]
+    words = [
+        (urs[f"r{root}"], urs[f"S{suffix}"]) for root, suffix in product(range(1, 5), repeat=2)
+    ]
     return all(tuple(output(ur, ranking) for ur in inputs) == language for inputs in (words, BASE))
 
 

@@ -44,3 +44,4 @@ class Methods(Base):
     ur_tableaux = Method(lambda: otsolve.ur_tableaux)
     generate_tableaux = Method(lambda: otsolve.generate_tableaux)
     define_constraints = Method(lambda: otsolve.define_constraints)
+    solve_urs = Method(lambda: otsolve.solve_urs)

@@ -15,6 +15,7 @@ from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
+from otsolve_proto.v1 import ur_solution_pb2 as _ur_solution_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -233,6 +234,7 @@ class Call(_message.Message):
     UR_TABLEAUX_FIELD_NUMBER: _builtins.int
     GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
     DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    SOLVE_URS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -381,6 +383,10 @@ class Call(_message.Message):
     def define_constraints(self) -> _project_pb2.DefineConstraintsRequest:
         """See DefineConstraints."""
 
+    @_builtins.property
+    def solve_urs(self) -> _ur_solution_pb2.SolveUrsRequest:
+        """See SolveUrs."""
+
     def __init__(
         self,
         *,
@@ -421,12 +427,13 @@ class Call(_message.Message):
         ur_tableaux: _ur_pb2.UrTableauxRequest | None = ...,
         generate_tableaux: _project_pb2.GenerateTableauxRequest | None = ...,
         define_constraints: _project_pb2.DefineConstraintsRequest | None = ...,
+        solve_urs: _ur_solution_pb2.SolveUrsRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -476,6 +483,7 @@ class Answer(_message.Message):
     UR_TABLEAUX_FIELD_NUMBER: _builtins.int
     GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
     DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    SOLVE_URS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -628,6 +636,10 @@ class Answer(_message.Message):
     def define_constraints(self) -> _project_pb2.DefineConstraintsResponse:
         """See DefineConstraints."""
 
+    @_builtins.property
+    def solve_urs(self) -> _ur_solution_pb2.SolveUrsResponse:
+        """See SolveUrs."""
+
     def __init__(
         self,
         *,
@@ -669,12 +681,13 @@ class Answer(_message.Message):
         ur_tableaux: _ur_pb2.UrTableauxResponse | None = ...,
         generate_tableaux: _project_pb2.GenerateTableauxResponse | None = ...,
         define_constraints: _project_pb2.DefineConstraintsResponse | None = ...,
+        solve_urs: _ur_solution_pb2.SolveUrsResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

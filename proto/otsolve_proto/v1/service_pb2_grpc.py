@@ -10,6 +10,7 @@ from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__p
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
 from otsolve_proto.v1 import ur_pb2 as otsolve__proto_dot_v1_dot_ur__pb2
+from otsolve_proto.v1 import ur_solution_pb2 as otsolve__proto_dot_v1_dot_ur__solution__pb2
 
 GRPC_GENERATED_VERSION = '1.81.2'
 GRPC_VERSION = grpc.__version__
@@ -239,6 +240,11 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/DefineConstraints',
                 request_serializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.FromString,
+                _registered_method=True)
+        self.SolveUrs = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SolveUrs',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.FromString,
                 _registered_method=True)
 
 
@@ -523,6 +529,13 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SolveUrs(self, request, context):
+        """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -720,6 +733,11 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.DefineConstraints,
                     request_deserializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.SerializeToString,
+            ),
+            'SolveUrs': grpc.unary_unary_rpc_method_handler(
+                    servicer.SolveUrs,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1780,6 +1798,33 @@ class Otsolve:
             '/otsolve.v1.Otsolve/DefineConstraints',
             otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_project__pb2.DefineConstraintsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SolveUrs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SolveUrs',
+            otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -14,6 +14,7 @@ from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
+from otsolve_proto.v1 import ur_solution_pb2 as _ur_solution_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -124,6 +125,8 @@ class OtsolveStub:
     """List the candidates of a project's inputs."""
     DefineConstraints: _grpc.UnaryUnaryMultiCallable[_project_pb2.DefineConstraintsRequest, _project_pb2.DefineConstraintsResponse]
     """What does each constraint of a project mean?"""
+    SolveUrs: _grpc.UnaryUnaryMultiCallable[_ur_solution_pb2.SolveUrsRequest, _ur_solution_pb2.SolveUrsResponse]
+    """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -213,6 +216,8 @@ class OtsolveAsyncStub(OtsolveStub):
     """List the candidates of a project's inputs."""
     DefineConstraints: _aio.UnaryUnaryMultiCallable[_project_pb2.DefineConstraintsRequest, _project_pb2.DefineConstraintsResponse]  # type: ignore[assignment]
     """What does each constraint of a project mean?"""
+    SolveUrs: _aio.UnaryUnaryMultiCallable[_ur_solution_pb2.SolveUrsRequest, _ur_solution_pb2.SolveUrsResponse]  # type: ignore[assignment]
+    """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -533,5 +538,13 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_project_pb2.DefineConstraintsResponse, _abc.Awaitable[_project_pb2.DefineConstraintsResponse]]:
         """What does each constraint of a project mean?"""
+
+    @_abc_1.abstractmethod
+    def SolveUrs(
+        self,
+        request: _ur_solution_pb2.SolveUrsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_solution_pb2.SolveUrsResponse, _abc.Awaitable[_ur_solution_pb2.SolveUrsResponse]]:
+        """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

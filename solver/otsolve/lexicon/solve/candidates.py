@@ -13,7 +13,7 @@ from otsolve.phonology.lattice.graph import Labels, Lattice, Step, Target, Text
 from otsolve.runtime.errors import InputError, suggestion
 
 
-class Declared:
+class DeclaredCandidates:
     """The candidates of a phonology."""
 
     def __init__(self, project: Project) -> None:
@@ -29,12 +29,13 @@ class Declared:
         special = [
             column
             for column, one in enumerate(every, first)
-            if not one.is_general or any(c.kind == one.kind and one.within < c.within for c in every)
+            if not one.is_general
+            or any(c.kind == one.kind and one.within < c.within for c in every)
         ]
         return [c for c in range(first, first + len(every)) if c not in special], special
 
 
-class Listed:
+class ListedCandidates:
     """Listed tableaux, each as a lattice of one step. A form is not divided into segments."""
 
     gen = None
@@ -94,7 +95,7 @@ class Listed:
         return list(compress(range(len(self._faithful)), self._faithful)), []
 
 
-Candidates = Declared | Listed
+CandidateSource = DeclaredCandidates | ListedCandidates
 
 
 def _key(urs: Input) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from otsolve.lexicon.solve.problem import Datum, Problem
+from otsolve.lexicon.solve.problem import Datum, UrProblem
 from otsolve.lexicon.solve.substitution import Substitutions
 from otsolve.model.erc import Erc
 from otsolve.phonology.inventory import Input
@@ -12,7 +12,7 @@ from otsolve.phonology.lattice.contenders import contenders
 from otsolve.phonology.lattice.graph import Lattice, Target
 from otsolve.phonology.lattice.paths import Path, Profile, paths
 from otsolve.phonology.system import TIES
-from otsolve.typologies.contenders import contender_mask
+from otsolve.ranking.ercs.bounding import contender_mask
 
 Order = tuple[int, ...]
 """The columns of a ranking, highest first."""
@@ -21,7 +21,7 @@ _REMEMBERED = 1 << 15
 
 
 @dataclass(frozen=True)
-class Error:
+class WordError:
     """Unless a slot of the word leaves its ``futile`` values, one of the ``ercs`` must hold.
 
     Attributes:
@@ -34,10 +34,10 @@ class Error:
     is_tie: bool
 
 
-class Judge:
+class WordJudge:
     """EVAL for the words of a problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: UrProblem) -> None:
         self._problem, gen = problem, problem.candidates.gen
         self._substitutions = Substitutions(gen) if gen else None
         self._lattice = lru_cache(_REMEMBERED)(problem.candidates.lattice)
@@ -46,7 +46,7 @@ class Judge:
 
     def error(
         self, datum: Datum, choices: Sequence[int], order: Order, alone: bool
-    ) -> Error | None:
+    ) -> WordError | None:
         """What goes wrong in a word, if anything. If it must win ``alone``, a tie is wrong."""
         urs = self._problem.input(datum, choices)
         winners = self._winners(urs, datum.roots, order)
@@ -58,13 +58,13 @@ class Judge:
             rivals = winners
         parses, profiles = self._parses(urs, datum.roots, datum.target)
         if not profiles:
-            return Error(self._futile(datum, choices, parses, None), frozenset(), is_tie=False)
+            return WordError(self._futile(datum, choices, parses, None), frozenset(), is_tie=False)
         is_tie = rivals[0].violations in profiles
         if is_tie and not (alone and (rivals := self.rivals(datum, choices, order))):
             return None  # the form did win, among more ties than are listed
         loser = rivals[0]
         ercs = frozenset(_erc(p, loser.violations) for p in profiles if p != loser.violations)
-        return Error(self._futile(datum, choices, parses, loser), ercs, is_tie)
+        return WordError(self._futile(datum, choices, parses, loser), ercs, is_tie)
 
     def rivals(self, datum: Datum, choices: Sequence[int], order: Order) -> list[Path]:
         """The winners that are no form of the word."""

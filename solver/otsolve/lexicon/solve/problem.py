@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from otsolve.lexicon.alignment import ABSENT, Column, feature_distance
-from otsolve.lexicon.solve.candidates import Candidates, Declared, Listed
+from otsolve.lexicon.solve.candidates import CandidateSource, DeclaredCandidates, ListedCandidates
 from otsolve.lexicon.space import UrSpace
 from otsolve.lexicon.words import Vocabulary
 from otsolve.model.project import Project
@@ -51,7 +51,7 @@ class Datum:
         return chain.from_iterable(self.morphemes)
 
 
-class Problem:
+class UrProblem:
     """The slots and the data of a project. Its mappings are words whose URs are known.
 
     Attributes:
@@ -60,7 +60,9 @@ class Problem:
 
     def __init__(self, project: Project) -> None:
         self.constraints = project.constraints
-        self.candidates: Candidates = Declared(project) if project.phonology else Listed(project)
+        self.candidates: CandidateSource = (
+            DeclaredCandidates(project) if project.phonology else ListedCandidates(project)
+        )
         self.vocabulary = Vocabulary(project, self.candidates.read)
         self.slots: list[Slot] = []
         self.morphemes = {m: self._add(self._slots_of(m)) for m in self.vocabulary.allomorphs}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 
 from otsolve.lexicon.solve.problem import Datum
-from otsolve.lexicon.solve.search import Search
+from otsolve.lexicon.solve.search import UrSearch
 from otsolve.runtime.progress import report
 
 
-def minimal_conflict(search: Search) -> list[Datum]:
+def minimal_conflict(search: UrSearch) -> list[Datum]:
     """Data that have no solution, though any fewer do. The search has just failed on them all.
 
     Each datum of the solver's core is dropped in turn, and stays out if the rest still conflict.
@@ -20,7 +20,7 @@ def minimal_conflict(search: Search) -> list[Datum]:
     return [datum for datum, literal in search.wins.items() if literal in core]
 
 
-def require_where_possible(search: Search, literals: Sequence[int]) -> None:
+def require_where_possible(search: UrSearch, literals: Sequence[int]) -> None:
     """Require each literal that has a solution along with those required before it."""
     if search.solve(literals):
         search.require(literals)
@@ -29,7 +29,7 @@ def require_where_possible(search: Search, literals: Sequence[int]) -> None:
         require_where_possible(search, literals[len(literals) // 2 :])
 
 
-def possible_values(search: Search) -> list[set[int]]:
+def possible_values(search: UrSearch) -> list[set[int]]:
     """For each slot, the numbers of the values that it has in some solution."""
     possible = [{choice} for choice in search.choices]
     for slot, literals in enumerate(search.values):
@@ -48,7 +48,7 @@ def possible_values(search: Search) -> list[set[int]]:
     return possible
 
 
-def require_restrictiveness(search: Search) -> None:
+def require_restrictiveness(search: UrSearch) -> None:
     """Keep only the rankings with the greatest r-measure (Prince and Tesar 2004).
 
     That is the number of pairs with markedness above faithfulness. It is taken for general
@@ -61,7 +61,7 @@ def require_restrictiveness(search: Search) -> None:
         _require_fewest(search, list(product(lower, higher)))
 
 
-def require_plainest_lexicon(search: Search, possible: Sequence[set[int]]) -> None:
+def require_plainest_lexicon(search: UrSearch, possible: Sequence[set[int]]) -> None:
     """Give each slot in turn the first of its values that is left to it."""
     for slot, literals in enumerate(search.values):
         for value in sorted(possible[slot]):
@@ -71,7 +71,7 @@ def require_plainest_lexicon(search: Search, possible: Sequence[set[int]]) -> No
                 break
 
 
-def _require_fewest(search: Search, pairs: list[tuple[int, int]]) -> None:
+def _require_fewest(search: UrSearch, pairs: list[tuple[int, int]]) -> None:
     """Keep only the rankings in which the fewest of these columns outrank their partners."""
 
     def count() -> int:

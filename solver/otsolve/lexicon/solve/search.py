@@ -17,8 +17,8 @@ from pysat.card import CardEnc, EncType, ITotalizer
 from pysat.formula import IDPool
 from pysat.solvers import Glucose4
 
-from otsolve.lexicon.solve.errors import Error, Judge, Order
-from otsolve.lexicon.solve.problem import Datum, Problem
+from otsolve.lexicon.solve.errors import Order, WordError, WordJudge
+from otsolve.lexicon.solve.problem import Datum, UrProblem
 from otsolve.model.erc import Erc
 from otsolve.ranking.engines.sat import SatRanking, find_model
 from otsolve.ranking.ercs.pairs import a_priori_ercs
@@ -32,7 +32,7 @@ _FEW_VALUES = 8
 """Up to here, a clause for each pair of a slot's values is the smallest way to allow only one."""
 
 
-class Search:
+class UrSearch:
     """An incremental solver, and the last solution that it found. It is a context manager.
 
     Attributes:
@@ -41,8 +41,8 @@ class Search:
         choices, order: The number of each slot's value, and the ranking, in the last solution.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.judge = problem, Judge(problem)
+    def __init__(self, problem: UrProblem) -> None:
+        self.problem, self.judge = problem, WordJudge(problem)
         self._pool = pool = IDPool()
         self.ranking = SatRanking(pool, len(problem.constraints))
         self.values = [[pool.id() for _ in slot] for slot in problem.slots]
@@ -145,7 +145,7 @@ class Search:
 
     def _test(
         self, datum: Datum, choices: list[int], order: Order, binding: set[int]
-    ) -> Error | None:
+    ) -> WordError | None:
         """Run one word, and add the clause for its error if it makes one."""
         if error := self.judge.error(datum, choices, order, self.alone[datum] in binding):
             others = (

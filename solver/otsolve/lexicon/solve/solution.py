@@ -6,8 +6,8 @@ from math import prod
 
 from otsolve.lexicon.alignment import ABSENT, Column
 from otsolve.lexicon.solve import questions
-from otsolve.lexicon.solve.problem import Datum, Problem
-from otsolve.lexicon.solve.search import Search
+from otsolve.lexicon.solve.problem import Datum, UrProblem
+from otsolve.lexicon.solve.search import UrSearch
 from otsolve.lexicon.space import UrSpace
 from otsolve.model.project import Project
 from otsolve.model.results.ranking import Tie
@@ -29,9 +29,9 @@ def solve_urs(project: Project) -> UrSolution:
     >>> solve_urs(read_project("examples/turkish.toml")).consistent
     False
     """
-    problem = Problem(project)
+    problem = UrProblem(project)
     lexicons = prod(map(len, problem.slots))
-    with Search(problem) as search:
+    with UrSearch(problem) as search:
         if not search.solve(list(search.wins.values())):
             conflict = questions.minimal_conflict(search)
             return UrSolution(
@@ -65,7 +65,7 @@ def solve_urs(project: Project) -> UrSolution:
     )
 
 
-def _columns(problem: Problem, slot: int) -> list[Column]:
+def _columns(problem: UrProblem, slot: int) -> list[Column]:
     """The values of a slot, aligned segment by segment."""
     values, gen = problem.slots[slot], problem.candidates.gen
     if gen and max(map(len, values)) > 1:
@@ -73,7 +73,7 @@ def _columns(problem: Problem, slot: int) -> list[Column]:
     return [tuple(value[0] if value else ABSENT for value in values)]
 
 
-def _segment(problem: Problem, column: Column, choice: int, possible: set[int]) -> UrSegment:
+def _segment(problem: UrProblem, column: Column, choice: int, possible: set[int]) -> UrSegment:
     spell, gen = problem.candidates.spell, problem.candidates.gen
     found = list(dict.fromkeys(column[value] for value in (choice, *sorted(possible))))
     features = gen.inventory.features if gen else {}
@@ -88,14 +88,14 @@ def _segment(problem: Problem, column: Column, choice: int, possible: set[int]) 
     )
 
 
-def _ties(search: Search) -> Iterator[Tie]:
+def _ties(search: UrSearch) -> Iterator[Tie]:
     for datum in search.problem.data:
         if rivals := search.judge.rivals(datum, search.choices, search.order):
             outputs = dict.fromkeys(search.problem.candidates.overt(path.text) for path in rivals)
             yield Tie(datum.heard.meaning, datum.heard.form, tuple(outputs))
 
 
-def _obstacles(problem: Problem, conflict: Sequence[Datum]) -> Iterator[str]:
+def _obstacles(problem: UrProblem, conflict: Sequence[Datum]) -> Iterator[str]:
     """Causes of a conflict that no further constraint would cure."""
     for one, other in combinations(conflict, 2):
         if one.heard.meaning == other.heard.meaning:
