@@ -34,6 +34,7 @@ _OPENING = re.compile(
 _FIRST_COUNT = re.compile("[0-9] (pairs|constraints)")  # in a file that lacks its opening
 _NUMBERED = re.compile(re.escape(ARROW) + r"#[0-9]+$")  # see Tableaux.parse_labels
 _STRING_OR_COMMENT = re.compile(r'"((?:[^"]++|"")*+)"|!.*')
+_STRATEGY = re.compile("<([^<>]*)>")
 _LABEL = re.compile(r"\s[^-+0-9\s\0][^\s\0]*")
 
 
@@ -45,6 +46,7 @@ class _Records:
     strings: list[str]
     lines: list[int]
     numerals: list[str]
+    preamble: str
 
     @classmethod
     def of(cls, text: str, source: str, expected: str) -> "_Records":
@@ -67,7 +69,8 @@ class _Records:
         spans = map(add, *(map(str.count, part, repeat("\n")) for part in (strings, gaps)))
         lines = list(accumulate(spans, initial=text.count("\n", 0, start) + 1))
         numerals = _LABEL.sub("", " " + "\0 ".join(gaps).replace("\n", " ")).split("\0")
-        return cls(source, [s.replace('""', '"').strip() for s in strings], lines, numerals)
+        strings = [string.replace('""', '"').strip() for string in strings]
+        return cls(source, strings, lines, numerals, gaps[0])
 
     def error(self, record: int, problem: str) -> InputError:
         """The error for a problem in a record."""
@@ -139,6 +142,19 @@ def parse_grammar(text: str, source: str) -> Tableaux:
             rows=np.array(records.lines)[candidates],
             reading=Account(passed_over=("the ranking values",)),
         )
+
+
+def parse_values(text: str, source: str) -> tuple[str, dict[str, float]]:
+    """The decision strategy of an OTGrammar, and the ranking value of each constraint."""
+    records = _Records.of(text, source, "OTGrammar")
+    constraints, _ = _constraints(records)
+    values = {}
+    for record, name in enumerate(constraints, 1):
+        if not (value := records.numbers(record, most=1)):
+            raise records.error(record, f'"{name}" has no ranking value (add a number)')
+        values[name] = value[0]
+    strategy = _STRATEGY.search(records.preamble)
+    return strategy[1] if strategy else "OptimalityTheory", values
 
 
 def parse_distribution(text: str, source: str) -> tuple[Observation, ...]:

@@ -8,11 +8,34 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 
 _LOWEST, _STEP = 100, 10  # five times the noise that Praat adds to a ranking value by default
+_MOST = 2**15 - 1
 
 
 def to_grammar(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> bytes:
     """An OTGrammar whose ranking values follow ``ranking``, or are all equal."""
-    return _file("OTGrammar 2", [*_constraints(tableaux, ranking), *_tableaux(tableaux)])
+    constraints = tableaux.constraints
+    values = [_LOWEST] * len(constraints)
+    if ranking is not None:
+        require(len(ranking) == len(constraints), "ranking", "a ranking of all the constraints")
+        for height, column in enumerate(reversed(constraints.columns(ranking, "ranking"))):
+            values[column] += _STEP * height
+    return with_values(tableaux, values, "<OptimalityTheory>")
+
+
+def with_values(tableaux: Tableaux, values: Sequence[float], strategy: str) -> bytes:
+    """An OTGrammar with a ranking value for each column, under the line of a decision strategy."""
+    lines = [strategy, "0 ! leak", *_constraints(tableaux, values), *_tableaux(tableaux)]
+    return _file("OTGrammar 2", lines)
+
+
+def require_whole_numbers(tableaux: Tableaux, program: str = "Praat", most: int = _MOST) -> None:
+    """Refuse violations that a program cannot hold."""
+    marks = tableaux.dense
+    for candidate, column in np.argwhere((marks != marks.round()) | (abs(marks) > most))[:1]:
+        raise InputError(
+            f"{tableaux.place(candidate)}: {program} cannot hold {marks[candidate, column]:g} "
+            f"violations, only whole numbers up to {most:,} (write .csv, .xlsx or .json)"
+        )
 
 
 def to_distribution(tableaux: Tableaux, ranking: Sequence[str] | None = None) -> bytes:
@@ -41,14 +64,9 @@ def _file(kind: str, lines: list[str]) -> bytes:
     return "\n".join([*opening, *lines, ""]).encode(errors="replace")
 
 
-def _constraints(tableaux: Tableaux, ranking: Sequence[str] | None) -> Iterator[str]:
+def _constraints(tableaux: Tableaux, values: Sequence[float]) -> Iterator[str]:
     constraints = tableaux.constraints
-    values = [_LOWEST] * len(constraints)
-    if ranking is not None:
-        require(len(ranking) == len(constraints), "ranking", "a ranking of all the constraints")
-        for height, column in enumerate(reversed(constraints.columns(ranking, "ranking"))):
-            values[column] += _STEP * height
-    yield from ("<OptimalityTheory>", "0 ! leak", f"{len(constraints)} constraints")
+    yield f"{len(constraints)} constraints"
     for number, (name, value) in enumerate(zip(constraints, values, strict=True), 1):
         yield f"constraint [{number}]: {_string(name)} {value} {value} 1"
     yield f"\n{len(constraints.a_priori)} fixed rankings"
@@ -57,6 +75,7 @@ def _constraints(tableaux: Tableaux, ranking: Sequence[str] | None) -> Iterator[
 
 
 def _tableaux(tableaux: Tableaux) -> Iterator[str]:
+    require_whole_numbers(tableaux)
     yield f"\n{len(tableaux)} tableaus"
     marks = tableaux.dense.astype(np.int64)
     for number, (label, span) in enumerate(zip(tableaux.inputs, tableaux.spans, strict=True), 1):
