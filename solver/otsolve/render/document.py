@@ -183,11 +183,17 @@ Block = Heading | Paragraph | Listing | Table | Series | Picture | Diagram
 
 @dataclass(frozen=True)
 class Document:
-    """Blocks under a title. A ``digest`` has its longest blocks cut short even on a page."""
+    """Blocks under a title.
+
+    Attributes:
+        digest: Whether its longest blocks are cut short even on a page.
+        details: How many blocks at its end are left out wherever long blocks are cut short.
+    """
 
     title: str
     blocks: Sequence[Block]
     digest: bool = False
+    details: int = 0
 
     @property
     def main_table(self) -> Table | None:

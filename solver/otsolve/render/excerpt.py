@@ -41,7 +41,8 @@ def on_a_page(document: Document) -> Iterator[Shown]:
 
 def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]:
     """The blocks to be set, cut down to ``limits`` if there is one."""
-    for block in document.blocks:
+    kept = len(document.blocks) - (document.details if limits else 0)
+    for block in document.blocks[:kept]:
         match block:
             case Table(shown=False):
                 pass
@@ -54,6 +55,8 @@ def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]
                 yield _note([f"{limits.rows} of {len(items):,}"], limits)
             case _:
                 yield block
+    if limits and document.details:
+        yield _note(["a summary"], limits)
 
 
 def _series(series: Series, limits: DisplayLimits | None) -> Iterator[Shown]:
