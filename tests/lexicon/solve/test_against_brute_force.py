@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from otsolve import Faithfulness, Project, Word, solve_urs
+from otsolve import Faithfulness, Markedness, Project, Word, solve_urs
 from otsolve.lexicon.solve.problem import UrProblem
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.lattice.paths import paths
@@ -30,9 +30,10 @@ class BruteForce:
 
     def _winners(self, urs):
         """The outputs of an input under each ranking."""
-        found = list(paths(self.gen.lattice(urs)))
+        if not (found := list(paths(self.gen.lattice(urs)))):
+            return [set()] * len(self.orders)
         outputs = np.array([self.gen.spelling.overt(path.text) for path in found])
-        marks = np.array([path.violations for path in found]).reshape(len(found), -1)
+        marks = np.array([path.violations for path in found])
         places = 100.0 ** -np.argsort(self.orders, axis=1) * 100.0 ** marks.shape[1]
         return [set(outputs[costs == costs.min()]) for costs in places @ marks.T]
 
@@ -51,14 +52,18 @@ def random_language(seed):
     """Four words of one grammar or, now and then, of two."""
     random = Random(seed)
     phonology = random_project(seed, constraints=4).phonology
-    changes = replace(phonology.changes, features={"voice": "C"})
-    if random.random() < 0.7:
-        changes = replace(changes, metathesis="", coalescence="", at_most=None)
-    names = dict.fromkeys([*random.sample(SENSITIVE, 2), random.choice(FAITHFUL)])
+    cap = random.choice([None, None, None, 0, 1, 2])
+    changes = replace(phonology.changes, features={"voice": "C"}, at_most=cap)
     if random.random() < 0.7:  # changes that cost nothing make ties
         changes = replace(changes, insert="", delete="")
-    faithfulness = tuple(Faithfulness(name, name) for name in names)
-    project = Project(phonology=replace(phonology, changes=changes, faithfulness=faithfulness))
+    names = [*random.sample(SENSITIVE, 2), "Linearity" if changes.metathesis else "Ident(voice)"]
+    names[-1] = random.choice([names[-1], random.choice(FAITHFUL)])
+    faithfulness = tuple(Faithfulness(name, name) for name in dict.fromkeys(names))
+    markedness = phonology.markedness
+    if random.random() < 0.15:
+        markedness = Markedness("*d", "d"), Markedness("Both", f"*d & {names[0]} in word")
+    phonology = replace(phonology, markedness=markedness, faithfulness=faithfulness)
+    project = Project(phonology=replace(phonology, changes=changes))
     judge, words = BruteForce(project), []
     grammar = random.randrange(len(judge.orders))
     roots = random.sample(["at", "ad", "da", "ta", "tad", "dat"], 2)

@@ -90,7 +90,7 @@ class WordJudge:
         if self._substitutions is None:
             return futile
         urs, widened = self._problem.input(datum, choices), dict[int, frozenset[int]]()
-        classes = self._substitutions.futile(urs, datum.roots, parses, loser)
+        classes = self._substitutions.futile(urs, datum.roots, datum.target, parses, loser)
         for slot in datum.slots:
             values = self._problem.slots[slot]
             here = [next(classes) for _ in values[choices[slot]]]

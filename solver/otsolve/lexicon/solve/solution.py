@@ -119,9 +119,8 @@ def _obstacles(problem: UrProblem, conflict: Sequence[Datum]) -> Iterator[str]:
         urs = vocabulary.given.get(meaning, forms)
         lacks = {ur: [m for f in forms for m in gen.alternations.missing(ur, f)] for ur in urs}
         nearest = min(lacks, key=lambda ur: len(lacks[ur]))
-        if lacks[nearest]:
+        if missing := dict.fromkeys(lacks[nearest]):
             yield (
                 f'GEN cannot make [{"] and [".join(map(spell, forms))}] of "{meaning}" from '
-                f"/{spell(nearest)}/ without {' and '.join(dict.fromkeys(lacks[nearest]))}. "
-                "Allow that under [changes], or correct the forms."
+                f"/{spell(nearest)}/. It needs more under [changes] ({'; '.join(missing)})."
             )
