@@ -56,9 +56,11 @@ from .model.results.columns import Columns as Columns
 from .model.results.definitions import Definition as Definition
 from .model.results.definitions import Definitions as Definitions
 from .model.results.maxent import Certificate as Certificate
+from .model.results.maxent import Deviation as Deviation
 from .model.results.maxent import Estimate as Estimate
 from .model.results.maxent import MaxentFit as MaxentFit
 from .model.results.maxent import Optimum as Optimum
+from .model.results.maxent import RandomEffect as RandomEffect
 from .model.results.mixture import Attribution as Attribution
 from .model.results.mixture import Clustering as Clustering
 from .model.results.mixture import Component as Component

@@ -88,3 +88,18 @@ def test_bad_usage_gets_one_line(arguments, message):
     done = otsolve("maxent", *arguments.split(), DELETION)
     assert (done.exit_code, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
+
+
+def test_random_effects_come_from_the_columns_of_the_data(tmp_path):
+    (tableaux := tmp_path / "t.csv").write_text("input,output,Max\nat,at,0\nat,a,1\n")
+    (heard := tmp_path / "heard.csv").write_text(
+        "input,output,count,speaker\nat,at,90,A\nat,a,10,A\nat,at,50,B\nat,a,50,B\n"
+    )
+    given = tableaux, "--data", heard, "--random", "speaker=Max"
+    fit = otsolve_json("maxent", "fit", *given)
+    first, second = fit["random_effects"][0]["deviations"]
+    assert (first["level"], second["level"]) == ("A", "B")
+    assert first["deviation"] > 0.9 > -0.9 > second["deviation"]
+    full, _ = otsolve_json("maxent", "compare", *given, "--without", "Max")["models"]
+    assert full["aic"] == fit["aic"]
+    assert 'there is no "speaker"' in otsolve("maxent", "fit", DELETION, *given[3:]).stderr

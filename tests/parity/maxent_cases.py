@@ -23,6 +23,7 @@ CODAS = EXAMPLES / "codas.toml"
 codas = read_project(CODAS)
 same = dict.fromkeys(codas.constraints, 2.0)
 same_typed = [f"--weight={name}=2" for name in same]
+varying = {"speaker": ["*VoicedCoda", "Max"]}
 whole = MaxentModel(str(CODAS), codas)
 full = MaxentModel(str(DELETION), deletion)
 weights = {"Trochee": 2.0, "Iamb": 0.5, "AlignLeft": 0.0, "AlignRight": 1.0}
@@ -73,6 +74,18 @@ CASES = [
         ["maxent", "bootstrap", DELETION, "-n5", "--resample=model"],
     ),
     Case(fit_maxent, (codas,), {}, ["maxent", "fit", CODAS]),
+    Case(
+        fit_maxent,
+        (codas,),
+        {"random": varying},
+        ["maxent", "fit", CODAS, "--random=speaker=*VoicedCoda,Max"],
+    ),
+    Case(
+        drop_one_maxent,
+        (deletion,),
+        {"random": {"input": ["Max"]}},
+        ["maxent", "drop-one", DELETION, "--random=input=Max"],
+    ),
     Case(predict_maxent, (codas, same), {}, ["maxent", "predict", CODAS, *same_typed]),
     Case(simulate_maxent, (codas, same), {}, ["maxent", "simulate", CODAS, *same_typed]),
     Case(cross_validate_maxent, (codas,), {"folds": 2}, ["maxent", "cross-validate", CODAS, "-k2"]),

@@ -218,6 +218,8 @@ class FitMaxentRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
     MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
+    RANDOM_FIELD_NUMBER: _builtins.int
+    OBSERVATIONS_FIELD_NUMBER: _builtins.int
     normalize: _builtins.bool
     """Turn each input's frequencies into proportions, so that each counts once."""
     restarts: _builtins.int
@@ -242,6 +244,14 @@ class FitMaxentRequest(_message.Message):
     def prior(self) -> Global___Prior:
         """Penalties and bounds. The default is a weak Gaussian prior."""
 
+    @_builtins.property
+    def random(self) -> _containers.RepeatedCompositeFieldContainer[Global___VaryingWeights]:
+        """Random effects. The default is none."""
+
+    @_builtins.property
+    def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
+        """In place of those in the data. Only these give tableaux any features."""
+
     def __init__(
         self,
         *,
@@ -254,10 +264,12 @@ class FitMaxentRequest(_message.Message):
         seed: _builtins.int | None = ...,
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
+        random: _abc.Iterable[Global___VaryingWeights] | None = ...,
+        observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_normalize", b"_normalize", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "normalize", b"normalize", "observations", b"observations", "prior", b"prior", "project", b"project", "random", b"random", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -310,6 +322,8 @@ class FitMaxentResponse(_message.Message):
     OPTIMA_FIELD_NUMBER: _builtins.int
     PREDICTIONS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    RANDOM_EFFECTS_FIELD_NUMBER: _builtins.int
+    PLAIN_LOG_LIKELIHOOD_FIELD_NUMBER: _builtins.int
     converged: _builtins.bool
     """Whether the weights are at an optimum."""
     log_likelihood: _builtins.float
@@ -319,7 +333,7 @@ class FitMaxentResponse(_message.Message):
     observations: _builtins.float
     """The total frequency."""
     parameters: _builtins.int
-    """The number of weights that were fitted."""
+    """The number of weights and variances that were fitted."""
     effective_parameters: _builtins.float
     """How many of them the data decide, rather than the prior or a bound."""
     aic: _builtins.float
@@ -328,6 +342,8 @@ class FitMaxentResponse(_message.Message):
     """The same, corrected for a small sample. Unset if the sample is too small even for that."""
     bic: _builtins.float
     """The Bayesian information criterion."""
+    plain_log_likelihood: _builtins.float
+    """With random effects, the log likelihood of the best fit without them."""
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What a reader should know before trusting these numbers."""
@@ -364,6 +380,10 @@ class FitMaxentResponse(_message.Message):
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Posterior]:
         """The posterior over the parses of each observed form that has several."""
 
+    @_builtins.property
+    def random_effects(self) -> _containers.RepeatedCompositeFieldContainer[Global___RandomEffect]:
+        """Those that were asked for. The weights are then means, and the likelihood is marginal."""
+
     def __init__(
         self,
         *,
@@ -385,10 +405,12 @@ class FitMaxentResponse(_message.Message):
         optima: _abc.Iterable[Global___Optimum] | None = ...,
         predictions: _abc.Iterable[Global___Prediction] | None = ...,
         parses: _abc.Iterable[Global___Posterior] | None = ...,
+        random_effects: _abc.Iterable[Global___RandomEffect] | None = ...,
+        plain_log_likelihood: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "effective_parameters", b"effective_parameters", "prior", b"prior"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "_plain_log_likelihood", b"_plain_log_likelihood", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "effective_parameters", b"effective_parameters", "plain_log_likelihood", b"plain_log_likelihood", "prior", b"prior"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "confounds", b"confounds", "converged", b"converged", "effective_parameters", b"effective_parameters", "estimates", b"estimates", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "observations", b"observations", "optima", b"optima", "parameters", b"parameters", "parses", b"parses", "predictions", b"predictions", "prior", b"prior", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "_plain_log_likelihood", b"_plain_log_likelihood", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "confounds", b"confounds", "converged", b"converged", "effective_parameters", b"effective_parameters", "estimates", b"estimates", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "observations", b"observations", "optima", b"optima", "parameters", b"parameters", "parses", b"parses", "plain_log_likelihood", b"plain_log_likelihood", "predictions", b"predictions", "prior", b"prior", "random_effects", b"random_effects", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aic: _TypeAlias = _typing.Literal["aic"]  # noqa: Y015
     _WhichOneofArgType__aic: _TypeAlias = _typing.Literal["_aic", b"_aic"]  # noqa: Y015
@@ -398,6 +420,8 @@ class FitMaxentResponse(_message.Message):
     _WhichOneofArgType__bic: _TypeAlias = _typing.Literal["_bic", b"_bic"]  # noqa: Y015
     _WhichOneofReturnType__effective_parameters: _TypeAlias = _typing.Literal["effective_parameters"]  # noqa: Y015
     _WhichOneofArgType__effective_parameters: _TypeAlias = _typing.Literal["_effective_parameters", b"_effective_parameters"]  # noqa: Y015
+    _WhichOneofReturnType__plain_log_likelihood: _TypeAlias = _typing.Literal["plain_log_likelihood"]  # noqa: Y015
+    _WhichOneofArgType__plain_log_likelihood: _TypeAlias = _typing.Literal["_plain_log_likelihood", b"_plain_log_likelihood"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__aic) -> _WhichOneofReturnType__aic | None: ...
     @_typing.overload
@@ -406,8 +430,114 @@ class FitMaxentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bic) -> _WhichOneofReturnType__bic | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effective_parameters) -> _WhichOneofReturnType__effective_parameters | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__plain_log_likelihood) -> _WhichOneofReturnType__plain_log_likelihood | None: ...
 
 Global___FitMaxentResponse: _TypeAlias = FitMaxentResponse  # noqa: Y015
+
+@_typing.final
+class VaryingWeights(_message.Message):
+    """Constraints whose weights vary with a column of the data."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    CONSTRAINTS_FIELD_NUMBER: _builtins.int
+    column: _builtins.str
+    """A feature of the observations, such as "speaker", or else "input"."""
+    @_builtins.property
+    def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By full name or abbreviation."""
+
+    def __init__(
+        self,
+        *,
+        column: _builtins.str = ...,
+        constraints: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "constraints", b"constraints"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VaryingWeights: _TypeAlias = VaryingWeights  # noqa: Y015
+
+@_typing.final
+class RandomEffect(_message.Message):
+    """How much a constraint's weight varies between the levels of a column."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    CONSTRAINT_FIELD_NUMBER: _builtins.int
+    VARIANCE_FIELD_NUMBER: _builtins.int
+    STANDARD_DEVIATION_FIELD_NUMBER: _builtins.int
+    STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    DEVIATIONS_FIELD_NUMBER: _builtins.int
+    column: _builtins.str
+    """The column, such as "speaker"."""
+    constraint: _builtins.str
+    """The full name."""
+    variance: _builtins.float
+    """Of the weight, over the levels."""
+    standard_deviation: _builtins.float
+    """Its square root."""
+    standard_error: _builtins.float
+    """Of the standard deviation, unless that is 0."""
+    @_builtins.property
+    def deviations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Deviation]:
+        """One for each level, in order of appearance."""
+
+    def __init__(
+        self,
+        *,
+        column: _builtins.str = ...,
+        constraint: _builtins.str = ...,
+        variance: _builtins.float = ...,
+        standard_deviation: _builtins.float = ...,
+        standard_error: _builtins.float | None = ...,
+        deviations: _abc.Iterable[Global___Deviation] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error", "standard_error", b"standard_error"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error", "column", b"column", "constraint", b"constraint", "deviations", b"deviations", "standard_deviation", b"standard_deviation", "standard_error", b"standard_error", "variance", b"variance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__standard_error: _TypeAlias = _typing.Literal["standard_error"]  # noqa: Y015
+    _WhichOneofArgType__standard_error: _TypeAlias = _typing.Literal["_standard_error", b"_standard_error"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__standard_error) -> _WhichOneofReturnType__standard_error | None: ...
+
+Global___RandomEffect: _TypeAlias = RandomEffect  # noqa: Y015
+
+@_typing.final
+class Deviation(_message.Message):
+    """How far the weight at one level is from the mean."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    DEVIATION_FIELD_NUMBER: _builtins.int
+    STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    level: _builtins.str
+    """The level, such as a speaker's name."""
+    deviation: _builtins.float
+    """The likeliest deviation, given the data."""
+    standard_error: _builtins.float
+    """Its standard deviation, given the data and the fitted parameters."""
+    def __init__(
+        self,
+        *,
+        level: _builtins.str = ...,
+        deviation: _builtins.float = ...,
+        standard_error: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "level", b"level", "standard_error", b"standard_error"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Deviation: _TypeAlias = Deviation  # noqa: Y015
 
 @_typing.final
 class Prediction(_message.Message):
@@ -1026,6 +1156,7 @@ class MaxentModel(_message.Message):
     TABLEAUX_FIELD_NUMBER: _builtins.int
     PROJECT_FIELD_NUMBER: _builtins.int
     PRIOR_FIELD_NUMBER: _builtins.int
+    RANDOM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other model has."""
     @_builtins.property
@@ -1040,6 +1171,10 @@ class MaxentModel(_message.Message):
     def prior(self) -> Global___Prior:
         """Penalties and bounds. A weight fixed at 0 leaves its constraint out."""
 
+    @_builtins.property
+    def random(self) -> _containers.RepeatedCompositeFieldContainer[Global___VaryingWeights]:
+        """Random effects. The default is none."""
+
     def __init__(
         self,
         *,
@@ -1047,10 +1182,11 @@ class MaxentModel(_message.Message):
         tableaux: _model_pb2.Tableaux | None = ...,
         project: _project_pb2.Project | None = ...,
         prior: Global___Prior | None = ...,
+        random: _abc.Iterable[Global___VaryingWeights] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["prior", b"prior", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "prior", b"prior", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "prior", b"prior", "project", b"project", "random", b"random", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1068,6 +1204,7 @@ class CompareMaxentRequest(_message.Message):
     SOLVER_START_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
     MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
+    OBSERVATIONS_FIELD_NUMBER: _builtins.int
     restarts: _builtins.int
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
@@ -1082,6 +1219,10 @@ class CompareMaxentRequest(_message.Message):
     def models(self) -> _containers.RepeatedCompositeFieldContainer[Global___MaxentModel]:
         """At least two."""
 
+    @_builtins.property
+    def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
+        """In place of those in the data. Only these give tableaux any features."""
+
     def __init__(
         self,
         *,
@@ -1091,10 +1232,11 @@ class CompareMaxentRequest(_message.Message):
         solver_start: _builtins.bool | None = ...,
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
+        observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "models", b"models", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "models", b"models", "observations", b"observations", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -1177,6 +1319,8 @@ class DropOneMaxentRequest(_message.Message):
     SOLVER_START_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
     MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
+    RANDOM_FIELD_NUMBER: _builtins.int
+    OBSERVATIONS_FIELD_NUMBER: _builtins.int
     restarts: _builtins.int
     """With hidden structure, the number of random starts. The default is 3."""
     seed: _builtins.int
@@ -1199,6 +1343,14 @@ class DropOneMaxentRequest(_message.Message):
     def prior(self) -> Global___Prior:
         """Penalties and bounds. The default is a weak Gaussian prior."""
 
+    @_builtins.property
+    def random(self) -> _containers.RepeatedCompositeFieldContainer[Global___VaryingWeights]:
+        """Random effects. The default is none."""
+
+    @_builtins.property
+    def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
+        """In place of those in the data. Only these give tableaux any features."""
+
     def __init__(
         self,
         *,
@@ -1210,10 +1362,12 @@ class DropOneMaxentRequest(_message.Message):
         solver_start: _builtins.bool | None = ...,
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
+        random: _abc.Iterable[Global___VaryingWeights] | None = ...,
+        observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "observations", b"observations", "prior", b"prior", "project", b"project", "random", b"random", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tableaux", b"tableaux", "tolerance", b"tolerance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015

@@ -8,6 +8,7 @@ where overt form f was observed n_f times, and p(f) sums over its parses. Their 
 differs from the first term by a constant.
 """
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import compress
@@ -18,6 +19,7 @@ import numpy as np
 from otsolve.maxent.declared import LatticeLikelihood
 from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.maxent.likelihood import TableauLikelihood
+from otsolve.maxent.mixed.design import Design, arranged
 from otsolve.maxent.notes import fit_notes, unlisted, unused_prior, unused_search
 from otsolve.maxent.optimize.newton import certificate
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
@@ -28,11 +30,14 @@ from otsolve.maxent.optimize.uncertainty import estimates, unbounded, uncertaint
 from otsolve.maxent.starts import starts
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
+from otsolve.model.grammar import Varying
+from otsolve.model.observation import Observation
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
 from otsolve.model.results.maxent import MaxentFit, Optimum
 from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import require
 from otsolve.selection.criteria import criteria
 from otsolve.selection.declared import DeclaredSample, sample_of
 from otsolve.selection.frequencies import are_counts, shares
@@ -45,6 +50,8 @@ def fit_maxent(
     prior: Prior = DEFAULT_PRIOR,
     *,
     normalize: bool = False,
+    random: Varying | None = None,
+    observations: Sequence[Observation] | None = None,
     **options: Unpack[SearchKeywords],
 ) -> MaxentFit:
     """The weights that best fit the frequencies in some tableaux, or a project's mappings.
@@ -54,6 +61,9 @@ def fit_maxent(
             A project has every candidate that its GEN makes.
         prior: The penalties and bounds on the weights.
         normalize: Turn each input's frequencies into proportions, so that each counts once.
+        random: Random effects, such as ``{"speaker": ["Max"]}``: features of the observations, or
+            ``input``, each with the constraints whose weights vary with it.
+        observations: In place of those in the data. Only these give tableaux any features.
         options: ``restarts``, ``solver_start``, ``seed``, ``tolerance`` and ``max_iterations``.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
@@ -61,22 +71,30 @@ def fit_maxent(
     >>> round(fit.weights["NoCoda"], 3), round(fit.predictions[1].predicted, 3), fit.converged
     (1.099, 0.75, True)
     """
-    return MaxentLearner(tableaux, prior, SearchOptions(**options)).report(normalize)
+    require(not (random and normalize), "normalize", "off, since random effects need counts")
+    search, (sample, design) = SearchOptions(**options), arranged(tableaux, random, observations)
+    return MaxentLearner(sample, prior, search, design).report(normalize)
 
 
 class MaxentLearner(Learner):
-    """MaxEnt under one prior, set to fit some data."""
+    """MaxEnt under one prior, set to fit some data. Only ``fit`` has any random effects."""
 
     model = "MaxEnt"
     sample: Tableaux | DeclaredSample
 
     def __init__(
-        self, data: Tableaux | Project | DeclaredSample, prior: Prior, options: SearchOptions
+        self,
+        data: Tableaux | Project | DeclaredSample,
+        prior: Prior,
+        options: SearchOptions,
+        design: Design | None = None,
     ) -> None:
         self.sample, self.prior, self._options = sample_of(data), prior, options
         self._penalty = penalty = Penalty.of(prior, data.constraints)
         bounds = zip(penalty.lower.tolist(), penalty.upper.tolist(), strict=True)
         self.ranges = dict(zip(data.constraints, bounds, strict=True))
+        self._design = design
+        self.ranges |= dict.fromkeys(map(str, design.effects if design else ()), (0, np.inf))
         self._unused_prior = tuple(unused_prior(prior, penalty, data.constraints))
         self.notes = (*self._unused_prior, *unused_search(self.sample, options, seeded=True))
 
@@ -106,7 +124,7 @@ class MaxentLearner(Learner):
             MaxentGrammar(fit.weights),
             fit.log_likelihood,
             fit.converged,
-            local=not fit.certificate.convex,
+            local=bool(fit.optima),
             confounds=confounds,
             notes=fit.notes,
         )
@@ -140,24 +158,33 @@ class MaxentLearner(Learner):
         sample, constraints, penalty = self.sample, self.sample.constraints, self._penalty
         likelihood, basins = self._search(frequencies)
         best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
+        plain, mixed = optima[0], None
+        if likelihood.convex:
+            optima = ()
+        if self._design:
+            from otsolve.maxent.mixed.fit import MixedFit
+
+            mixed = MixedFit(sample, self._design, likelihood, penalty, best.point, self._options)
+            likelihood, penalty, best = mixed.likelihood, mixed.penalty, mixed.minimum
+        names, log_likelihood = list(self.ranges), 0.0 - best.point.loss.value
         curvature = uncertainty(likelihood, penalty, best.point)
         growing = unbounded(likelihood, penalty, curvature)
         converged = best.converged and not growing.any()
         observed = sample.forms.frequencies
         counted = are_counts(frequencies) and np.array_equal(frequencies, observed)
         parameters = int(penalty.fitted.sum())
-        scores = criteria(optima[0].log_likelihood, parameters, likelihood.observations)
+        scores = criteria(log_likelihood, parameters, likelihood.observations)
         aic, aicc, bic = scores if counted else (None, None, None)
         fit = MaxentFit(
-            weights=dict(optima[0].weights),
-            log_likelihood=optima[0].log_likelihood,
+            weights=by_name(constraints, best.point.weights[: len(constraints)]),
+            log_likelihood=log_likelihood,
             objective=best.point.objective,
             converged=converged,
             prior=self.prior,
             certificate=certificate(best, likelihood, penalty),
             estimates=estimates(
-                constraints.names, best.point.weights, penalty, curvature, counted and converged
-            ),
+                names, best.point.weights, penalty, curvature, counted and converged
+            )[: len(constraints)],
             confounds=_named(curvature.unresolved, constraints),
             observations=likelihood.observations,
             parameters=parameters,
@@ -165,9 +192,11 @@ class MaxentLearner(Learner):
             aic=aic,
             aicc=aicc,
             bic=bic,
-            optima=() if likelihood.convex else optima,
+            optima=optima,
+            random_effects=tuple(mixed.effects(curvature.errors, converged)) if mixed else (),
+            plain_log_likelihood=plain.log_likelihood if mixed else None,
             notes=(
-                *fit_notes(sample, best, curvature, growing, counted),
+                *fit_notes(sample, names, best, curvature, growing, counted),
                 *self._unused_prior,
                 *unused_search(sample, self._options, seeded=False),
             ),

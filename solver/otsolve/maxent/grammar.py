@@ -11,6 +11,7 @@ from otsolve.maxent.declared import LatticeDistribution
 from otsolve.maxent.optimize.penalty import by_column
 from otsolve.maxent.softmax import Groups
 from otsolve.model.arrays import Floats
+from otsolve.model.constraints import System
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 from otsolve.selection.declared import DeclaredSample
@@ -59,7 +60,7 @@ class MaxentGrammar:
         return Distribution(tableaux, scores)
 
 
-def weights_of(sample: Sample, weights: Mapping[str, float]) -> Floats:
+def weights_of(sample: Sample | System, weights: Mapping[str, float]) -> Floats:
     """Weights by column. Every constraint needs one."""
     for name, weight in weights.items():
         require(isfinite(weight), "weights", f'finite, but that of "{name}" is {weight}')

@@ -22,10 +22,14 @@ _NOTABLE_PULL = 0.1
 
 
 def fit_notes(
-    sample: Sample, minimum: Minimum, curvature: Uncertainty, growing: Bools, counted: bool
+    sample: Sample,
+    names: Sequence[str],
+    minimum: Minimum,
+    curvature: Uncertainty,
+    growing: Bools,
+    counted: bool,
 ) -> Iterator[str]:
     """Where a fit stopped short, rests on the prior, or lacks standard errors."""
-    names = sample.constraints.names
     if not minimum.converged:
         yield (
             f"The fit had not converged after {minimum.iterations} steps, so these weights are not "

@@ -6,13 +6,16 @@ Those that fit take the search options of ``fit_maxent``, and use them in every 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import lt
 from typing import Unpack
 
 from otsolve.maxent.fit import MaxentLearner
 from otsolve.maxent.grammar import MaxentGrammar
+from otsolve.maxent.mixed.design import arranged
 from otsolve.maxent.notes import unused_ranking
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
-from otsolve.model.grammar import MaxentModel
+from otsolve.model.grammar import MaxentModel, Varying
+from otsolve.model.observation import Observation
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
 from otsolve.model.results.selection import (
@@ -112,9 +115,14 @@ def bootstrap_maxent(
 
 @with_search_options
 def compare_maxent(
-    models: Sequence[MaxentModel], **options: Unpack[SearchKeywords]
+    models: Sequence[MaxentModel],
+    *,
+    observations: Sequence[Observation] | None = None,
+    **options: Unpack[SearchKeywords],
 ) -> ModelComparison:
     """Fit and score several models of the same counts, and test every nested pair.
+
+    ``observations`` replace those of every model, and have the features for any random effects.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda"], {"at": {"at": [1], "a": [0]}})
     >>> import numpy as np
@@ -128,17 +136,27 @@ def compare_maxent(
     require(len(models) > 1, "models", "a list of at least two models")
     for name, times in Counter(model.name for model in models).items():
         require(times == 1, "models", f'a list with only one model called "{name}"')
-    shared = {id(model.tableaux): model.tableaux for model in models}
-    samples = {key: sample_of(data) for key, data in shared.items()}
-    learners = {m.name: MaxentLearner(samples[id(m.tableaux)], m.prior, search) for m in models}
+    learners, prepared = {}, {}
+    for model in models:
+        if (key := (id(model.tableaux), repr(model.random))) not in prepared:
+            prepared[key] = arranged(model.tableaux, model.random, observations)
+        sample, design = prepared[key]
+        learners[model.name] = MaxentLearner(sample, model.prior, search, design)
     return compare_models(learners)
 
 
 @with_search_options
 def drop_one_maxent(
-    tableaux: Tableaux | Project, prior: Prior = DEFAULT_PRIOR, **options: Unpack[SearchKeywords]
+    tableaux: Tableaux | Project,
+    prior: Prior = DEFAULT_PRIOR,
+    *,
+    random: Varying | None = None,
+    observations: Sequence[Observation] | None = None,
+    **options: Unpack[SearchKeywords],
 ) -> ModelComparison:
     """Test each fitted constraint, by refitting the rest without it.
+
+    ``random`` and ``observations`` are as for ``fit_maxent``. Every model keeps the random effects.
 
     >>> tableaux = Tableaux.from_dict(["NoCoda", "Dep"], {"at": {"at": [1, 0], "a": [0, 0]}})
     >>> import numpy as np
@@ -147,11 +165,12 @@ def drop_one_maxent(
     [('without NoCoda', 0.001), ('without Dep', 1.0)]
     """
     search = SearchOptions(**options)
-    full = MaxentLearner(tableaux, prior, search)
-    fitted = [name for name, (low, high) in full.ranges.items() if low < high]
+    sample, design = arranged(tableaux, random, observations)
+    full = MaxentLearner(sample, prior, search, design)
+    fitted = [name for name in sample.constraints if lt(*full.ranges[name])]
     enforce("results", len(fitted) * len(tableaux.constraints), "the table of refitted weights")
     models = [without(MaxentModel(FULL, tableaux, prior), [name]) for name in fitted]
-    smaller = {model.name: MaxentLearner(full.sample, model.prior, search) for model in models}
+    smaller = {model.name: MaxentLearner(sample, model.prior, search, design) for model in models}
     return compare_models({FULL: full, **smaller}, [(name, FULL) for name in smaller])
 
 
@@ -162,4 +181,4 @@ def without(model: MaxentModel, names: Sequence[str]) -> MaxentModel:
     fixed = {constraints.index(name, "fixed"): w for name, w in model.prior.fixed.items()}
     fixed |= dict.fromkeys(dropped, 0)
     prior = replace(model.prior, fixed={constraints.names[c]: w for c, w in fixed.items()})
-    return MaxentModel(f"without {', '.join(constraints.ranking(dropped))}", model.tableaux, prior)
+    return replace(model, name=f"without {', '.join(constraints.ranking(dropped))}", prior=prior)

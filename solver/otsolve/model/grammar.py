@@ -1,11 +1,14 @@
 """A MaxEnt grammar after fitting, and a model before."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project
 from otsolve.model.tableaux import Tableaux
+
+Varying = Mapping[str, Sequence[str]]
+"""Random effects: columns of the data, each with the constraints whose weights vary with it."""
 
 
 @dataclass(frozen=True)
@@ -23,3 +26,4 @@ class MaxentModel:
     name: str
     tableaux: Tableaux | Project
     prior: Prior = field(default_factory=Prior)
+    random: Varying = field(default_factory=dict)

@@ -8,7 +8,6 @@ import pytest
 import otsolve
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions
 from tests.maxent.maxent_problems import problem
-from tests.running import EXAMPLES
 
 HIDDEN = problem(40, hidden=True)
 MODELS = [otsolve.MaxentModel(name, HIDDEN) for name in "ab"]
@@ -18,7 +17,6 @@ FITTING = [
     partial(otsolve.bootstrap_maxent, HIDDEN, replicates=2),
     partial(otsolve.compare_maxent, MODELS),
     partial(otsolve.drop_one_maxent, HIDDEN),
-    partial(otsolve.learn_urs, otsolve.read_project(EXAMPLES / "dutch.toml")),
 ]
 
 

@@ -28,6 +28,7 @@ from otsolve_client.cli.inputs import Source, Uses, with_source
 from otsolve_client.cli.options import (
     TO_WRITE,
     Commands,
+    assignments,
     option_of,
     stack,
     weights_option,
@@ -44,6 +45,13 @@ _grammar = stack(
     weights_option(),
     option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
 )
+_random = assignments(
+    "--random",
+    "random",
+    click.STRING,
+    "COLUMN=NAMES",
+    "Let these weights vary by speaker, input or any column of --data.",
+)
 _FITTED = Uses.WINNERS | Uses.CLASSES
 _BY_DATA = "[default: tokens for counts, inputs for proportions]"
 
@@ -55,6 +63,7 @@ def maxent() -> None:
 
 @maxent.command()
 @_fitting
+@_random
 @option_of(fit_maxent, "normalize", help="Fit proportions, so that each input counts once.")
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for predict and simulate.")
 @with_source(_FITTED)
@@ -62,7 +71,7 @@ def fit(
     session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
 ) -> object:
     """Find the weights that best fit the frequencies."""
-    fitted = session.call(fit_maxent, *_model(source, prior), **options)
+    fitted = session.call(fit_maxent, *_model(source, prior), **_varying(source, **options))
     if save:
         write_grammar(fitted.grammar, save)
     return fitted
@@ -111,6 +120,7 @@ def cross_validate(session: Session, source: Source, prior: PriorOptions, **opti
 
 @maxent.command()
 @_fitting
+@_random
 @click.option(
     "--without", "lacking", multiple=True, metavar="NAMES", help="A model that lacks these."
 )
@@ -125,11 +135,12 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
     others, lacking = options.pop("others"), options.pop("lacking")
     if not others and not lacking:
         raise click.UsageError("give another FILE, or --without NAMES, to compare with")
-    first = MaxentModel(source.file or FULL, *_model(source, prior))
+    data, options = _model(source, prior), _varying(source, **options)
+    first = MaxentModel(source.file or FULL, *data, options.pop("random", {}))
     models = [
         first,
         *(
-            MaxentModel(file, replace(source, file=file).candidates(), first.prior)
+            replace(first, name=file, tableaux=replace(source, file=file).candidates())
             for file in others
         ),
         *(without(first, first.tableaux.constraints.listed(names)) for names in lacking),
@@ -139,11 +150,12 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
 
 @maxent.command()
 @_fitting
+@_random
 @workers_option
 @with_source(_FITTED)
 def drop_one(session: Session, source: Source, prior: PriorOptions, **options: Any) -> object:
     """Test each constraint by refitting without it."""
-    return session.call(drop_one_maxent, *_model(source, prior), **options)
+    return session.call(drop_one_maxent, *_model(source, prior), **_varying(source, **options))
 
 
 @maxent.command()
@@ -169,6 +181,16 @@ def _data(source: Source, prior: PriorOptions) -> Tableaux | Project:
     if not prior.bias:
         source.session.refuse("only --bias uses the classes", "markedness", "faithfulness")
     return source.candidates()
+
+
+def _varying(source: Source, random: dict[str, str], **options: Any) -> dict[str, Any]:
+    """The options, with any random effects, and then with the features that tableaux lose."""
+    data = source.candidates()
+    if random:
+        options["random"] = {column: data.constraints.listed(n) for column, n in random.items()}
+        if source.data_file and isinstance(data, Tableaux):
+            options["observations"] = source.observations()
+    return options
 
 
 def _weights(

@@ -8,7 +8,7 @@ block diagonal, and its blocks are the smallest groups of constraints that trade
 import numpy as np
 
 from otsolve.maxent.optimize.protocol import Likelihood
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Bools, Floats, Ints
 
 
 def confounded(
@@ -18,11 +18,8 @@ def confounded(
     scale = likelihood.observations * likelihood.scales.max() ** 2
     if (np.abs(np.linalg.eigvalsh(information[columns][:, columns])) > 1e-9 * scale).all():
         return []  # the loss curves in every direction, which saves a pass over the data
-    gram = likelihood.gram(information)[columns][:, columns]
-    lengths = np.sqrt(np.abs(gram.diagonal()))
-    lengths[lengths == 0] = 1
-    sizes, axes = np.linalg.eigh(gram / np.outer(lengths, lengths))
-    null = axes[:, np.abs(sizes) < 1e-11]
+    _, axes, flat = principal_axes(likelihood.gram(information)[columns][:, columns])
+    null = axes[:, flat]
     projector = null @ null.T
     linked = np.abs(projector) > 1e-9
     groups = []
@@ -34,3 +31,11 @@ def confounded(
         groups.append((columns[group], round(projector.diagonal()[group].sum())))
         waiting &= ~group
     return groups
+
+
+def principal_axes(gram: Floats) -> tuple[Floats, Floats, Bools]:
+    """What scales a matrix to a unit diagonal, its eigenvectors then, and which are null."""
+    lengths = np.sqrt(np.abs(gram.diagonal()))
+    lengths[lengths == 0] = 1
+    sizes, axes = np.linalg.eigh(gram / np.outer(lengths, lengths))
+    return lengths, axes, np.abs(sizes) < 1e-11

@@ -58,11 +58,12 @@ def point_at(likelihood: Likelihood, penalty: Penalty, weights: Floats) -> Point
     objective = loss.value + penalty.at(weights)
     gradient = smooth = loss.gradient + penalty.gradient(weights)
     lower, upper = penalty.lower, penalty.upper
-    if penalty.l1:
+    if np.any(penalty.l1):
         above = np.where(weights == penalty.mu, smooth < 0, weights > penalty.mu)
         gradient = smooth + np.where(above, penalty.l1, -penalty.l1)
-        lower = np.where(above, np.maximum(lower, penalty.mu), lower)
-        upper = np.where(above, upper, np.minimum(upper, penalty.mu))
+        cornered = penalty.l1 > 0
+        lower = np.where(cornered & above, np.maximum(lower, penalty.mu), lower)
+        upper = np.where(cornered & ~above, np.minimum(upper, penalty.mu), upper)
     projected = gradient * np.where(gradient > 0, weights > lower, weights < upper)
     # Each probability is as inexact as a typical harmony, and counts once for each observation.
     sizes = np.abs(weights)

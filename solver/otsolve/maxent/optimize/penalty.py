@@ -8,7 +8,7 @@ import numpy as np
 
 from otsolve.model.arrays import Bools, Floats
 from otsolve.model.constraints import Constraints
-from otsolve.model.prior import Prior
+from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.runtime.errors import InputError
 
 _PLACES = {"weights": "the grammar", "fixed": "the fixed weights"}
@@ -16,7 +16,7 @@ _PLACES = {"weights": "the grammar", "fixed": "the fixed weights"}
 
 @dataclass(frozen=True)
 class Penalty:
-    """Σ precision (w − μ)² / 2 + l1 Σ |w − μ| + bias · w, for lower ≤ w ≤ upper.
+    """Σ precision (w − μ)² / 2 + Σ l1 |w − μ| + bias · w, for lower ≤ w ≤ upper.
 
     A fixed weight is one whose bounds meet.
 
@@ -26,7 +26,7 @@ class Penalty:
 
     precision: Floats
     mu: Floats
-    l1: float
+    l1: float | Floats
     bias: Floats
     lower: Floats
     upper: Floats
@@ -58,6 +58,21 @@ class Penalty:
         mu = by_column(constraints, prior.mu_of, prior.mu, "mu_of")
         return cls(precision, mu, prior.l1, bias, lower, upper)
 
+    def extended(self, more: int) -> "Penalty":
+        """The same, for some more parameters that have no bounds and only the default prior."""
+
+        def longer(own: float | Floats, added: float) -> Floats:
+            return np.append(np.broadcast_to(own, self.mu.shape), np.full(more, added))
+
+        return Penalty(
+            longer(self.precision, 1 / DEFAULT_PRIOR.sigma2),
+            longer(self.mu, 0),
+            longer(self.l1, 0),
+            longer(self.bias, 0),
+            longer(self.lower, -np.inf),
+            longer(self.upper, np.inf),
+        )
+
     @property
     def fitted(self) -> Bools:
         """The weights that are not fixed."""
@@ -67,7 +82,7 @@ class Penalty:
         """The penalty for some weights."""
         away = weights - self.mu
         smooth = self.precision @ away**2 / 2 + self.bias @ weights
-        return float(smooth + self.l1 * np.abs(away).sum())
+        return float(smooth + (self.l1 * np.abs(away)).sum())
 
     def gradient(self, weights: Floats) -> Floats:
         """The gradient of all but the L1 term."""

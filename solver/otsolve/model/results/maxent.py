@@ -58,6 +58,30 @@ class Optimum:
     starts: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Deviation:
+    """How far one speaker's or word's weight is likeliest to be from the mean, given the data."""
+
+    level: str
+    deviation: float
+    standard_error: float
+
+
+@dataclass(frozen=True)
+class RandomEffect:
+    """How much a constraint's weight varies between the levels of a column, such as speakers.
+
+    ``standard_error`` is that of the standard deviation, unless that is 0.
+    """
+
+    column: str
+    constraint: str
+    variance: float
+    standard_deviation: float
+    standard_error: float | None
+    deviations: tuple[Deviation, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class MaxentFit(Searched):
     """The weights that best fit some data.
@@ -71,12 +95,14 @@ class MaxentFit(Searched):
         estimates: The weights again, each with its uncertainty.
         confounds: Groups of constraints that neither the data nor the prior tell apart.
         observations: The total frequency.
-        parameters: The number of weights that were fitted.
+        parameters: The number of weights and variances that were fitted.
         effective_parameters: How many of them the data decide, rather than the prior or a bound.
         aic: None when the frequencies are not counts, and likewise ``aicc`` and ``bic``.
         optima: With hidden structure, the distinct optima that were found, best first.
-        predictions: One for each overt form.
+        predictions: One for each overt form, under the mean weights.
         parses: The posterior over the parses of each observed form that has several.
+        random_effects: Those that were asked for. ``log_likelihood`` then averages over them.
+        plain_log_likelihood: With random effects, that of the best fit without them.
         notes: What a reader should know before trusting these numbers.
     """
 
@@ -96,6 +122,8 @@ class MaxentFit(Searched):
     optima: tuple[Optimum, ...] = ()
     predictions: Sequence[Prediction] = ()
     parses: Sequence[Posterior] = ()
+    random_effects: tuple[RandomEffect, ...] = ()
+    plain_log_likelihood: float | None = None
 
     @property
     def grammar(self) -> Grammar:

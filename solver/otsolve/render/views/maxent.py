@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from otsolve.model.results.maxent import Certificate, MaxentFit, Optimum
+from otsolve.model.results.maxent import Certificate, MaxentFit, RandomEffect
 from otsolve.model.results.selection import Confound
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Table
@@ -18,12 +18,14 @@ _STANDINGS = {"free": "", "at-bound": "at a bound", "fixed": "fixed", "confounde
 def _(fit: MaxentFit) -> Document:
     blocks: list[Block] = [
         convergence(fit.converged, fit.certificate),
-        Paragraph(f"Prior: {described(fit.prior, fit.parameters)}."),
+        Paragraph(f"Prior: {described(fit.prior, fit.parameters - len(fit.random_effects))}."),
         *_weights(fit),
+        *_variances(fit),
         Paragraph(_scores(fit)),
         *_confounds(fit.confounds),
         *map(Paragraph, fit.notes),
-        *_optima(fit.optima),
+        *_optima(fit),
+        *_deviations(fit.random_effects),
         predictions_table(fit.predictions),
         *parses_table(fit.parses),
         observed_against_predicted(fit.predictions),
@@ -56,12 +58,15 @@ def _weights(fit: MaxentFit) -> Iterator[Table]:
 
 def _scores(fit: MaxentFit) -> str:
     text = f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."
+    if fit.plain_log_likelihood is not None:
+        text += f" Without random effects, the log likelihood is {fit.plain_log_likelihood:z,.3f}."
     if fit.aic is None:
         return text
     criteria = {"AIC": fit.aic, "AICc": fit.aicc, "BIC": fit.bic}
     scores = ", ".join(f"{name} {x:,.2f}" for name, x in criteria.items() if x is not None)
+    fitted = counted(fit.parameters, "parameter" if fit.random_effects else "weight")
     size = counted(round(fit.observations), "observation")
-    return f"{text} For {counted(fit.parameters, 'weight')} and {size}: {scores}."
+    return f"{text} For {fitted} and {size}: {scores}."
 
 
 def _confounds(confounds: Sequence[Confound]) -> Iterator[Block]:
@@ -77,9 +82,39 @@ def _confounds(confounds: Sequence[Confound]) -> Iterator[Block]:
         yield Table(header, rows, "Confounded: the data cannot tell these apart")
 
 
-def _optima(optima: Sequence[Optimum]) -> Iterator[Table]:
-    if optima:
+def _optima(fit: MaxentFit) -> Iterator[Table]:
+    if fit.optima:
         rows: list[list[Cell]] = [
-            [some_of(o.starts), o.objective, o.log_likelihood, o.converged] for o in optima
+            [some_of(o.starts), o.objective, o.log_likelihood, o.converged] for o in fit.optima
         ]
-        yield Table(["starts", "objective", "log likelihood", "converged"], rows, "Distinct optima")
+        caption = "Distinct optima" + " without random effects" * bool(fit.random_effects)
+        yield Table(["starts", "objective", "log likelihood", "converged"], rows, caption)
+
+
+def _variances(fit: MaxentFit) -> Iterator[Block]:
+    if fit.random_effects:
+        rows: list[list[Cell]] = [
+            [
+                e.column,
+                e.constraint,
+                len(e.deviations),
+                e.variance,
+                e.standard_deviation,
+                e.standard_error,
+            ]
+            for e in fit.random_effects
+        ]
+        header = ["by", "constraint", "levels", "variance", "SD", "SE of SD"]
+        yield Table(header, rows, "Random effects", labels=2)
+        yield Paragraph("The weights are means, and the predictions are those of the mean weights.")
+
+
+def _deviations(effects: Sequence[RandomEffect]) -> Iterator[Table]:
+    rows: list[list[Cell]] = [
+        [effect.column, effect.constraint, each.level, each.deviation, each.standard_error]
+        for effect in effects
+        for each in effect.deviations
+    ]
+    if rows:
+        header = ["by", "constraint", "level", "deviation", "SE"]
+        yield Table(header, rows, "Deviations from the mean weights", labels=3)

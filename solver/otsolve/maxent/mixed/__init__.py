@@ -1,0 +1,1 @@
+"""Random effects: weights that differ between speakers, words, or the levels of any column."""
