@@ -16,7 +16,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 from otsolve.selection.declared import DeclaredSample
 from otsolve.selection.distribution import Distribution
-from otsolve.selection.frequencies import Sample
+from otsolve.selection.frequencies import AnySample
 
 _MOST_ON_A_LATTICE = 1e9
 """Past this, rounding error in the sums of harmonies would show in the probabilities."""
@@ -60,7 +60,7 @@ class MaxentGrammar:
         return Distribution(tableaux, scores)
 
 
-def weights_of(sample: Sample | System, weights: Mapping[str, float]) -> Floats:
+def weights_of(sample: AnySample | System, weights: Mapping[str, float]) -> Floats:
     """Weights by column. Every constraint needs one."""
     for name, weight in weights.items():
         require(isfinite(weight), "weights", f'finite, but that of "{name}" is {weight}')

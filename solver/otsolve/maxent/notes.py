@@ -15,14 +15,14 @@ from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.declared import DeclaredSample
-from otsolve.selection.frequencies import Sample, totals
+from otsolve.selection.frequencies import AnySample, totals
 
 _NOTABLE_PULL = 0.1
 """How far the prior must move a weight to be worth a note."""
 
 
 def fit_notes(
-    sample: Sample,
+    sample: AnySample,
     names: Sequence[str],
     minimum: Minimum,
     curvature: Uncertainty,
@@ -72,7 +72,7 @@ def fit_notes(
         )
 
 
-def unlisted(sample: Sample) -> Iterator[str]:
+def unlisted(sample: AnySample) -> Iterator[str]:
     """Which predictions a project lacks."""
     if isinstance(sample, DeclaredSample):
         yield (

@@ -17,7 +17,7 @@ from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.criteria import criteria
 from otsolve.selection.declared import DeclaredSample
-from otsolve.selection.frequencies import Sample, are_counts
+from otsolve.selection.frequencies import AnySample, are_counts
 from otsolve.selection.protocol import Fitted, Learner, Ranges, parameters
 
 _ABSENT = (0.0, 0.0)
@@ -84,7 +84,7 @@ def _scores(
         yield ModelScore(name, weights, sizes[name], fit.log_likelihood, *score, float(share))
 
 
-def _observed(sample: Sample) -> Counter[tuple[str, str]]:
+def _observed(sample: AnySample) -> Counter[tuple[str, str]]:
     counts = Counter[tuple[str, str]]()
     for heard in sample.observations():
         counts[heard.input, heard.output] += round(heard.count)
@@ -101,7 +101,7 @@ def _nested(small: Learner, large: Learner) -> bool:
     return _same_violations(small.sample, large.sample)
 
 
-def _same_violations(one: Sample, other: Sample) -> bool:
+def _same_violations(one: AnySample, other: AnySample) -> bool:
     """Whether the candidates are the same, and so is each constraint that both have."""
     if one is other:
         return True

@@ -27,7 +27,7 @@ class FormTable(Protocol):
         """How often each was observed."""
 
 
-class Sample(Protocol):
+class AnySample(Protocol):
     """Inputs with overt forms: ``Tableaux``, or a project whose candidates are not listed."""
 
     @property
@@ -46,13 +46,13 @@ class Sample(Protocol):
         """The forms that were observed, in order."""
 
 
-def totals(sample: Sample) -> Floats:
+def totals(sample: AnySample) -> Floats:
     """The total frequency of each input."""
     sums = np.bincount(sample.forms.tableau, sample.forms.frequencies, len(sample.inputs))
     return sums.astype(np.float64, copy=False)
 
 
-def shares(sample: Sample) -> Floats:
+def shares(sample: AnySample) -> Floats:
     """Each form's share of the observations of its input, or 0 if there are none."""
     of_input = totals(sample)
     return sample.forms.frequencies / np.where(of_input > 0, of_input, 1)[sample.forms.tableau]
@@ -73,7 +73,9 @@ def require_observations(frequencies: Floats) -> None:
         )
 
 
-def unit_of(sample: Sample, asked: Unit | None, field: str) -> Unit | Literal["tokens", "inputs"]:
+def unit_of(
+    sample: AnySample, asked: Unit | None, field: str
+) -> Unit | Literal["tokens", "inputs"]:
     """What to treat as one independent observation. Proportions have no tokens."""
     require_observations(sample.forms.frequencies)
     if are_counts(sample.forms.frequencies):

@@ -6,13 +6,13 @@ import numpy as np
 
 from otsolve.model.results.selection import PredictedForms, SimulatedData
 from otsolve.runtime.errors import require
-from otsolve.selection.frequencies import MOST_TOKENS, Sample, are_counts, totals
+from otsolve.selection.frequencies import MOST_TOKENS, AnySample, are_counts, totals
 from otsolve.selection.protocol import ProbabilisticGrammar
 
 _TOKENS_AN_INPUT = 100
 
 
-def predict_forms(sample: Sample, grammar: ProbabilisticGrammar) -> PredictedForms:
+def predict_forms(sample: AnySample, grammar: ProbabilisticGrammar) -> PredictedForms:
     """The probability of each overt form, and the log likelihood of any frequencies."""
     distribution, frequencies = grammar.probabilities(sample), sample.forms.frequencies
     return PredictedForms(
@@ -24,7 +24,7 @@ def predict_forms(sample: Sample, grammar: ProbabilisticGrammar) -> PredictedFor
 
 
 def simulate_data(
-    sample: Sample, grammar: ProbabilisticGrammar, n: int | None, seed: int
+    sample: AnySample, grammar: ProbabilisticGrammar, n: int | None, seed: int
 ) -> SimulatedData:
     """Draw ``n`` overt forms for each input: if None, as many as it has counts, or else 100."""
     require(seed >= 0, "seed", "zero or more")

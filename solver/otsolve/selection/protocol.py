@@ -14,7 +14,7 @@ import numpy as np
 from otsolve.model.arrays import Floats
 from otsolve.model.prior import Prior
 from otsolve.model.results.selection import Confound, Posterior, Prediction
-from otsolve.selection.frequencies import Sample
+from otsolve.selection.frequencies import AnySample
 
 Ranges = Mapping[str, tuple[float, float]]
 """The least and the greatest value of each weight. A weight is fixed if they are equal."""
@@ -32,7 +32,7 @@ class Probabilities(Protocol):
     def parses(self, observed_only: bool = False) -> Sequence[Posterior]:
         """The probability of each parse given its form, for forms that have several."""
 
-    def draw(self, sizes: Floats, random: "np.random.Generator") -> Sample:
+    def draw(self, sizes: Floats, random: "np.random.Generator") -> AnySample:
         """The same inputs, each heard as many times as its size says."""
 
 
@@ -79,7 +79,7 @@ class Learner(Protocol):
     """
 
     model: str
-    sample: Sample
+    sample: AnySample
     prior: Prior
     ranges: Ranges
     notes: Sequence[str] = ()

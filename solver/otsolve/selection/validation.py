@@ -10,7 +10,7 @@ from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.bootstrap import unconverged
-from otsolve.selection.frequencies import Sample, unit_of
+from otsolve.selection.frequencies import AnySample, unit_of
 from otsolve.selection.protocol import Learner, parameters
 
 _MOST_TOKENS = 10**9
@@ -47,7 +47,7 @@ def cross_validate(
     )
 
 
-def _carried_over(parts: list[Floats], source: Sample, target: Sample) -> list[Floats]:
+def _carried_over(parts: list[Floats], source: AnySample, target: AnySample) -> list[Floats]:
     """The same folds for another sample of the same observations, which may list other forms."""
     if target is source:
         return parts
@@ -58,14 +58,14 @@ def _carried_over(parts: list[Floats], source: Sample, target: Sample) -> list[F
     return list(carried)
 
 
-def _in_order(sample: Sample) -> tuple[list[tuple[str, str, float]], Ints]:
+def _in_order(sample: AnySample) -> tuple[list[tuple[str, str, float]], Ints]:
     """The observations, sorted, and the form of each."""
     heard = [(each.input, each.output, each.count) for each in sample.observations()]
     order = sorted(range(len(heard)), key=heard.__getitem__)
     return sorted(heard), np.flatnonzero(sample.forms.frequencies)[order]
 
 
-def _deal(sample: Sample, folds: int, split: Split, random: np.random.Generator) -> list[Floats]:
+def _deal(sample: AnySample, folds: int, split: Split, random: np.random.Generator) -> list[Floats]:
     """The frequency of each form in each fold. Folds differ in size by at most one unit."""
     forms = sample.forms
     heard = np.unique(forms.tableau[forms.frequencies > 0])
