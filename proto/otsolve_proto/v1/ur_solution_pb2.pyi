@@ -52,7 +52,6 @@ class SolveUrsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CONSISTENT_FIELD_NUMBER: _builtins.int
-    LEXICONS_FIELD_NUMBER: _builtins.int
     LEXICON_FIELD_NUMBER: _builtins.int
     RANKING_FIELD_NUMBER: _builtins.int
     SHARED_FIELD_NUMBER: _builtins.int
@@ -61,8 +60,6 @@ class SolveUrsResponse(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether there is any solution."""
-    lexicons: _builtins.str
-    """How many ways there are to choose the URs, solutions or not, as a decimal integer."""
     @_builtins.property
     def lexicon(self) -> _containers.RepeatedCompositeFieldContainer[_ur_pb2.LexicalEntry]:
         """The URs, in order of appearance."""
@@ -85,13 +82,12 @@ class SolveUrsResponse(_message.Message):
 
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Causes of the conflict that no further constraint would cure."""
+        """Likely causes of the conflict: variation, and changes that GEN lacks."""
 
     def __init__(
         self,
         *,
         consistent: _builtins.bool = ...,
-        lexicons: _builtins.str = ...,
         lexicon: _abc.Iterable[_ur_pb2.LexicalEntry] | None = ...,
         ranking: _abc.Iterable[_builtins.str] | None = ...,
         shared: _abc.Iterable[Global___SharedFeatures] | None = ...,
@@ -101,7 +97,7 @@ class SolveUrsResponse(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "lexicon", b"lexicon", "lexicons", b"lexicons", "notes", b"notes", "ranking", b"ranking", "shared", b"shared", "ties", b"ties"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "lexicon", b"lexicon", "notes", b"notes", "ranking", b"ranking", "shared", b"shared", "ties", b"ties"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,8 +1,6 @@
 """``solve_urs``: one UR for each morpheme and a strict ranking, or the words that forbid them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import prod
 
 from otsolve.lexicon.alignment import ABSENT, Column
 from otsolve.lexicon.solve import questions
@@ -30,13 +28,11 @@ def solve_urs(project: Project) -> UrSolution:
     False
     """
     problem = UrProblem(project)
-    lexicons = prod(map(len, problem.slots))
     with UrSearch(problem) as search:
         if not search.solve(list(search.wins.values())):
             conflict = questions.minimal_conflict(search)
             return UrSolution(
                 consistent=False,
-                lexicons=lexicons,
                 conflict=tuple(datum.heard for datum in conflict),
                 notes=tuple(dict.fromkeys(_obstacles(problem, conflict))),
             )
@@ -57,7 +53,6 @@ def solve_urs(project: Project) -> UrSolution:
         shared.append(SharedFeatures(meaning, tuple(segments)))
     return UrSolution(
         consistent=True,
-        lexicons=lexicons,
         lexicon=tuple(lexicon),
         ranking=problem.constraints.ranking(search.order),
         shared=tuple(shared),
@@ -96,11 +91,11 @@ def _ties(search: UrSearch) -> Iterator[Tie]:
 
 
 def _obstacles(problem: UrProblem, conflict: Sequence[Datum]) -> Iterator[str]:
-    """Causes of a conflict that no further constraint would cure."""
-    for one, other in combinations(conflict, 2):
-        if one.heard.meaning == other.heard.meaning:
+    """Likely causes of a conflict: variation, and changes that GEN lacks."""
+    for datum in conflict:
+        if len(datum.variants) > 1:
             yield (
-                f'"{one.heard.meaning}" is heard in several forms, which a strict ranking gives '
+                f'"{datum.heard.meaning}" is heard in several forms, which a strict ranking gives '
                 "only if they tie (otsolve ur learn fits variation)."
             )
     if (gen := problem.candidates.gen) is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from otsolve.model.ranking import Ranking
-from otsolve.model.results.outcome import BigInt, Outcome, Result
+from otsolve.model.results.outcome import Outcome, Result
 from otsolve.model.results.ranking import Tie
 from otsolve.model.results.ur import LexicalEntry
 
@@ -52,17 +52,15 @@ class UrSolution(Result):
 
     Attributes:
         consistent: Whether there is any such solution.
-        lexicons: How many ways there are to choose the URs, solutions or not.
         lexicon: The URs, in order of appearance.
         ranking: A ranking with faithfulness as low as any solution has it.
         shared: For each morpheme, what all solutions have in common.
         ties: The words that cannot be kept from tying with a form that was not heard.
         conflict: If there is no solution, words that have none, though any fewer do.
-        notes: Causes of the conflict that no further constraint would cure.
+        notes: Likely causes of the conflict: variation, and changes that GEN lacks.
     """
 
     consistent: bool
-    lexicons: BigInt
     lexicon: tuple[LexicalEntry, ...] = ()
     ranking: Ranking | None = None
     shared: tuple[SharedFeatures, ...] = ()

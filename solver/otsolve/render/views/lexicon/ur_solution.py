@@ -9,8 +9,8 @@ from otsolve.render.views.lexicon.entries import lexicon_table
 from otsolve.render.views.wording import counted
 
 _SPACE = (
-    "A UR may have whatever an allomorph has at each place, with any values of the features that "
-    "may change. To try other URs, list them under [urs]."
+    "The URs tried have what some allomorph has at each place, with any values of the features "
+    "that may change. URs listed under [urs] are tried in place of those."
 )
 
 
@@ -22,11 +22,11 @@ def _(solution: UrSolution) -> Document:
         lexicon_table(solution.lexicon, main=True),
         Paragraph("Every word wins with these URs, under this ranking:"),
         Paragraph(str(solution.ranking)),
-        Paragraph("No solution has faithfulness lower."),
+        Paragraph("Of the solutions with no needless tie, none has faithfulness lower."),
     ]
     if ties := solution.ties:
         rows = [(tie.input, tie.winner, ", ".join(tie.rivals)) for tie in ties]
-        caption = f"{counted(len(ties), 'word')} cannot win alone (add a constraint that decides):"
+        caption = f"Ties are left in {counted(len(ties), 'word')} (add a constraint that decides):"
         blocks.append(Table(["word", "form", "tied with"], rows, caption))
     blocks += [Heading("What every solution shares"), *_shared(solution.shared), Paragraph(_SPACE)]
     return Document("URs and a ranking", blocks)
