@@ -18,7 +18,7 @@ from otsolve.runtime.parallel import run_all
 from otsolve.selection.criteria import criteria
 from otsolve.selection.declared import DeclaredSample
 from otsolve.selection.frequencies import AnySample, are_counts
-from otsolve.selection.protocol import Fitted, Learner, Ranges, parameters
+from otsolve.selection.protocol import Fitted, Learner, Ranges
 
 _ABSENT = (0.0, 0.0)
 """The range of a weight that a model lacks."""
@@ -73,7 +73,7 @@ def _shared_count(learners: Mapping[str, Learner]) -> float:
 def _scores(
     learners: Mapping[str, Learner], fits: Mapping[str, Fitted], observations: float
 ) -> Iterator[ModelScore]:
-    sizes = {name: parameters(learner) for name, learner in learners.items()}
+    sizes = {name: learner.parameters() for name, learner in learners.items()}
     scores = [criteria(fits[name].log_likelihood, k, observations) for name, k in sizes.items()]
     aics = np.array([aic for aic, _, _ in scores])
     support = np.exp((aics.min() - aics) / 2)
@@ -92,7 +92,7 @@ def _observed(sample: AnySample) -> Counter[tuple[str, str]]:
 
 
 def _nested(small: Learner, large: Learner) -> bool:
-    if small.model != large.model or parameters(small) >= parameters(large):
+    if small.model != large.model or small.parameters() >= large.parameters():
         return False
     for name in {*small.ranges, *large.ranges}:
         inner, outer = small.ranges.get(name, _ABSENT), large.ranges.get(name, _ABSENT)

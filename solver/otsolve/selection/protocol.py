@@ -95,7 +95,6 @@ class Learner(Protocol):
         """Fit a sample that was drawn from ``near``. If it can have new forms, override this."""
         return self.refit(drawn.forms.frequencies, near)
 
-
-def parameters(learner: Learner) -> int:
-    """How many weights a learner fits."""
-    return sum(low < high for low, high in learner.ranges.values())
+    def parameters(self) -> int:
+        """How many numbers it fits."""
+        return sum(low < high for low, high in self.ranges.values())

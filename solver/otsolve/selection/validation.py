@@ -11,7 +11,7 @@ from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.bootstrap import unconverged
 from otsolve.selection.frequencies import AnySample, unit_of
-from otsolve.selection.protocol import Learner, parameters
+from otsolve.selection.protocol import Learner
 
 _MOST_TOKENS = 10**9
 """What NumPy can deal into folds."""
@@ -102,5 +102,5 @@ def _score(learner: Learner, held_out: Floats, training: Floats) -> PriorScore:
         float(training.mean()),
         tuple(held_out.tolist()),
         learner.model,
-        parameters(learner),
+        learner.parameters(),
     )

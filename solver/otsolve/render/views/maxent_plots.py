@@ -10,34 +10,40 @@ from otsolve.model.results.selection import Prediction, Spread
 from otsolve.render.document import Picture
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MOST_WEIGHTS = 60
 _MOST_VECTOR_POINTS = 2000
 _MOST_UNPOOLED = 200
+_FAR_FROM_ZERO = 50
 
 
 def observed_against_predicted(predictions: Sequence[Prediction]) -> Picture:
     """A point for each overt form of the inputs that were observed."""
 
     def draw(figure: "Figure") -> None:
-        heard = {form.input for form in predictions if form.frequency}
-        pairs = np.array([(f.predicted, f.observed) for f in predictions if f.input in heard])
-        points = np.unique(pairs.round(3), axis=0)
         figure.set_size_inches(4.4, 4.4)
-        axes = figure.subplots()
-        axes.plot([0, 1], [0, 1], color="0.75", linewidth=1, zorder=0)
-        many = len(points) > _MOST_VECTOR_POINTS
-        x, y = points.T
-        axes.scatter(x, y, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
-        if len(pairs) > _MOST_UNPOOLED:  # inputs heard once each are all at 0 or 1
-            tenths = np.minimum(10 * pairs[:, 0], 9).astype(int)
-            means = np.array([pairs[tenths == tenth].mean(axis=0) for tenth in np.unique(tenths)])
-            axes.plot(*means.T, "s-", color="C1", markersize=4, label="mean of each tenth")
-            figure.legend(loc="outside upper center")
-        axes.set(xlabel="predicted probability", ylabel="observed proportion", aspect="equal")
+        plot_predictions(figure.subplots(), predictions)
 
     return Picture("Observed against predicted, for each overt form", draw)
+
+
+def plot_predictions(axes: "Axes", predictions: Sequence[Prediction]) -> None:
+    """Draw that picture on some axes."""
+    heard = {form.input for form in predictions if form.frequency}
+    pairs = np.array([(f.predicted, f.observed) for f in predictions if f.input in heard])
+    points = np.unique(pairs.round(3), axis=0)
+    axes.plot([0, 1], [0, 1], color="0.75", linewidth=1, zorder=0)
+    many = len(points) > _MOST_VECTOR_POINTS
+    x, y = points.T
+    axes.scatter(x, y, s=6 if many else 24, alpha=0.6, lw=0, rasterized=many)
+    if len(pairs) > _MOST_UNPOOLED:  # inputs heard once each are all at 0 or 1
+        tenths = np.minimum(10 * pairs[:, 0], 9).astype(int)
+        means = np.array([pairs[tenths == tenth].mean(axis=0) for tenth in np.unique(tenths)])
+        axes.plot(*means.T, "s-", color="C1", markersize=4, label="mean of each tenth")
+        axes.legend(loc="upper left")
+    axes.set(xlabel="predicted probability", ylabel="observed proportion", aspect="equal")
 
 
 def weights_with_intervals(weights: Sequence[Estimate | Spread], level: float) -> Picture:
@@ -48,7 +54,8 @@ def weights_with_intervals(weights: Sequence[Estimate | Spread], level: float) -
         labels = [w.constraint[:39] + "…" if w.constraint[40:] else w.constraint for w in shown]
         figure.set_size_inches(5 + 0.07 * max(map(len, labels)), 1 + 0.26 * len(shown))
         axes = figure.subplots()
-        axes.axvline(0, color="0.75", linewidth=1, zorder=0)
+        if min(abs(each.weight) for each in shown) < _FAR_FROM_ZERO:
+            axes.axvline(0, color="0.75", linewidth=1, zorder=0)
         for row, each in enumerate(shown):
             if each.low is not None and each.high is not None:
                 axes.plot([each.low, each.high], [row, row], color="C0")
