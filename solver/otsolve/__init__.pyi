@@ -7,6 +7,7 @@ from .formats.files import write as write
 from .formats.grammar import read_grammar as read_grammar
 from .formats.grammar import read_stochastic_grammar as read_stochastic_grammar
 from .formats.grammar import write_grammar as write_grammar
+from .formats.grammar import write_praat_grammar as write_praat_grammar
 from .formats.memory import observations_from as observations_from
 from .formats.memory import tableaux_from as tableaux_from
 from .formats.project.reader import read_project as read_project
@@ -112,6 +113,10 @@ from .model.results.simulation import Mean as Mean
 from .model.results.simulation import Simulation as Simulation
 from .model.results.simulation import Study as Study
 from .model.results.simulation import Trial as Trial
+from .model.results.stochastic import FrameworkComparison as FrameworkComparison
+from .model.results.stochastic import FrameworkScore as FrameworkScore
+from .model.results.stochastic import StochasticFit as StochasticFit
+from .model.results.stochastic import StochasticPrediction as StochasticPrediction
 from .model.results.typology import Bound as Bound
 from .model.results.typology import Contenders as Contenders
 from .model.results.typology import Contest as Contest
@@ -159,6 +164,12 @@ from .runtime.parallel import running_on as running_on
 from .runtime.progress import Progress as Progress
 from .runtime.progress import watching as watching
 from .runtime.stream import Stream as Stream
+from .stochastic.fit import fit_stochastic as fit_stochastic
+from .stochastic.prediction import predict_stochastic as predict_stochastic
+from .stochastic.prediction import simulate_stochastic as simulate_stochastic
+from .stochastic.selection import bootstrap_stochastic as bootstrap_stochastic
+from .stochastic.selection import compare_frameworks as compare_frameworks
+from .stochastic.selection import cross_validate_stochastic as cross_validate_stochastic
 from .typologies.contenders import contenders as contenders
 from .typologies.evaluation import evaluate as evaluate
 from .typologies.factorial import typology as typology

@@ -13,6 +13,7 @@ from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
+from otsolve_proto.v1 import stochastic_pb2 as _stochastic_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
 from otsolve_proto.v1 import ur_solution_pb2 as _ur_solution_pb2
@@ -235,6 +236,12 @@ class Call(_message.Message):
     GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
     DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
     SOLVE_URS_FIELD_NUMBER: _builtins.int
+    FIT_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    PREDICT_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    SIMULATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    CROSS_VALIDATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    BOOTSTRAP_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    COMPARE_FRAMEWORKS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -387,6 +394,30 @@ class Call(_message.Message):
     def solve_urs(self) -> _ur_solution_pb2.SolveUrsRequest:
         """See SolveUrs."""
 
+    @_builtins.property
+    def fit_stochastic(self) -> _stochastic_pb2.FitStochasticRequest:
+        """See FitStochastic."""
+
+    @_builtins.property
+    def predict_stochastic(self) -> _stochastic_pb2.PredictStochasticRequest:
+        """See PredictStochastic."""
+
+    @_builtins.property
+    def simulate_stochastic(self) -> _stochastic_pb2.SimulateStochasticRequest:
+        """See SimulateStochastic."""
+
+    @_builtins.property
+    def cross_validate_stochastic(self) -> _stochastic_pb2.CrossValidateStochasticRequest:
+        """See CrossValidateStochastic."""
+
+    @_builtins.property
+    def bootstrap_stochastic(self) -> _stochastic_pb2.BootstrapStochasticRequest:
+        """See BootstrapStochastic."""
+
+    @_builtins.property
+    def compare_frameworks(self) -> _stochastic_pb2.CompareFrameworksRequest:
+        """See CompareFrameworks."""
+
     def __init__(
         self,
         *,
@@ -428,12 +459,18 @@ class Call(_message.Message):
         generate_tableaux: _project_pb2.GenerateTableauxRequest | None = ...,
         define_constraints: _project_pb2.DefineConstraintsRequest | None = ...,
         solve_urs: _ur_solution_pb2.SolveUrsRequest | None = ...,
+        fit_stochastic: _stochastic_pb2.FitStochasticRequest | None = ...,
+        predict_stochastic: _stochastic_pb2.PredictStochasticRequest | None = ...,
+        simulate_stochastic: _stochastic_pb2.SimulateStochasticRequest | None = ...,
+        cross_validate_stochastic: _stochastic_pb2.CrossValidateStochasticRequest | None = ...,
+        bootstrap_stochastic: _stochastic_pb2.BootstrapStochasticRequest | None = ...,
+        compare_frameworks: _stochastic_pb2.CompareFrameworksRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -484,6 +521,12 @@ class Answer(_message.Message):
     GENERATE_TABLEAUX_FIELD_NUMBER: _builtins.int
     DEFINE_CONSTRAINTS_FIELD_NUMBER: _builtins.int
     SOLVE_URS_FIELD_NUMBER: _builtins.int
+    FIT_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    PREDICT_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    SIMULATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    CROSS_VALIDATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    BOOTSTRAP_STOCHASTIC_FIELD_NUMBER: _builtins.int
+    COMPARE_FRAMEWORKS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -640,6 +683,30 @@ class Answer(_message.Message):
     def solve_urs(self) -> _ur_solution_pb2.SolveUrsResponse:
         """See SolveUrs."""
 
+    @_builtins.property
+    def fit_stochastic(self) -> _stochastic_pb2.FitStochasticResponse:
+        """See FitStochastic."""
+
+    @_builtins.property
+    def predict_stochastic(self) -> _stochastic_pb2.PredictStochasticResponse:
+        """See PredictStochastic."""
+
+    @_builtins.property
+    def simulate_stochastic(self) -> _stochastic_pb2.SimulateStochasticResponse:
+        """See SimulateStochastic."""
+
+    @_builtins.property
+    def cross_validate_stochastic(self) -> _stochastic_pb2.CrossValidateStochasticResponse:
+        """See CrossValidateStochastic."""
+
+    @_builtins.property
+    def bootstrap_stochastic(self) -> _stochastic_pb2.BootstrapStochasticResponse:
+        """See BootstrapStochastic."""
+
+    @_builtins.property
+    def compare_frameworks(self) -> _stochastic_pb2.CompareFrameworksResponse:
+        """See CompareFrameworks."""
+
     def __init__(
         self,
         *,
@@ -682,12 +749,18 @@ class Answer(_message.Message):
         generate_tableaux: _project_pb2.GenerateTableauxResponse | None = ...,
         define_constraints: _project_pb2.DefineConstraintsResponse | None = ...,
         solve_urs: _ur_solution_pb2.SolveUrsResponse | None = ...,
+        fit_stochastic: _stochastic_pb2.FitStochasticResponse | None = ...,
+        predict_stochastic: _stochastic_pb2.PredictStochasticResponse | None = ...,
+        simulate_stochastic: _stochastic_pb2.SimulateStochasticResponse | None = ...,
+        cross_validate_stochastic: _stochastic_pb2.CrossValidateStochasticResponse | None = ...,
+        bootstrap_stochastic: _stochastic_pb2.BootstrapStochasticResponse | None = ...,
+        compare_frameworks: _stochastic_pb2.CompareFrameworksResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

@@ -8,6 +8,7 @@ from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__p
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
+from otsolve_proto.v1 import stochastic_pb2 as otsolve__proto_dot_v1_dot_stochastic__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
 from otsolve_proto.v1 import ur_pb2 as otsolve__proto_dot_v1_dot_ur__pb2
 from otsolve_proto.v1 import ur_solution_pb2 as otsolve__proto_dot_v1_dot_ur__solution__pb2
@@ -245,6 +246,36 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/SolveUrs',
                 request_serializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.FromString,
+                _registered_method=True)
+        self.FitStochastic = channel.unary_unary(
+                '/otsolve.v1.Otsolve/FitStochastic',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticResponse.FromString,
+                _registered_method=True)
+        self.PredictStochastic = channel.unary_unary(
+                '/otsolve.v1.Otsolve/PredictStochastic',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticResponse.FromString,
+                _registered_method=True)
+        self.SimulateStochastic = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SimulateStochastic',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticResponse.FromString,
+                _registered_method=True)
+        self.CrossValidateStochastic = channel.unary_unary(
+                '/otsolve.v1.Otsolve/CrossValidateStochastic',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticResponse.FromString,
+                _registered_method=True)
+        self.BootstrapStochastic = channel.unary_unary(
+                '/otsolve.v1.Otsolve/BootstrapStochastic',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticResponse.FromString,
+                _registered_method=True)
+        self.CompareFrameworks = channel.unary_unary(
+                '/otsolve.v1.Otsolve/CompareFrameworks',
+                request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.FromString,
                 _registered_method=True)
 
 
@@ -536,6 +567,48 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FitStochastic(self, request, context):
+        """Find the ranking values or noisy weights that best fit some frequencies.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PredictStochastic(self, request, context):
+        """Find the probabilities that a stochastic grammar gives to some tableaux.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SimulateStochastic(self, request, context):
+        """Draw data from a stochastic grammar.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CrossValidateStochastic(self, request, context):
+        """Score a stochastic grammar's priors on held-out data.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BootstrapStochastic(self, request, context):
+        """Find intervals for a stochastic grammar's values by refitting resampled data.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CompareFrameworks(self, request, context):
+        """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -738,6 +811,36 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.SolveUrs,
                     request_deserializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.SerializeToString,
+            ),
+            'FitStochastic': grpc.unary_unary_rpc_method_handler(
+                    servicer.FitStochastic,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticResponse.SerializeToString,
+            ),
+            'PredictStochastic': grpc.unary_unary_rpc_method_handler(
+                    servicer.PredictStochastic,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticResponse.SerializeToString,
+            ),
+            'SimulateStochastic': grpc.unary_unary_rpc_method_handler(
+                    servicer.SimulateStochastic,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticResponse.SerializeToString,
+            ),
+            'CrossValidateStochastic': grpc.unary_unary_rpc_method_handler(
+                    servicer.CrossValidateStochastic,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticResponse.SerializeToString,
+            ),
+            'BootstrapStochastic': grpc.unary_unary_rpc_method_handler(
+                    servicer.BootstrapStochastic,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticResponse.SerializeToString,
+            ),
+            'CompareFrameworks': grpc.unary_unary_rpc_method_handler(
+                    servicer.CompareFrameworks,
+                    request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1825,6 +1928,168 @@ class Otsolve:
             '/otsolve.v1.Otsolve/SolveUrs',
             otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_ur__solution__pb2.SolveUrsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FitStochastic(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/FitStochastic',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.FitStochasticResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PredictStochastic(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/PredictStochastic',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.PredictStochasticResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SimulateStochastic(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SimulateStochastic',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.SimulateStochasticResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CrossValidateStochastic(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/CrossValidateStochastic',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.CrossValidateStochasticResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BootstrapStochastic(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/BootstrapStochastic',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.BootstrapStochasticResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CompareFrameworks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/CompareFrameworks',
+            otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -12,6 +12,7 @@ from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
+from otsolve_proto.v1 import stochastic_pb2 as _stochastic_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
 from otsolve_proto.v1 import ur_solution_pb2 as _ur_solution_pb2
@@ -127,6 +128,18 @@ class OtsolveStub:
     """What does each constraint of a project mean?"""
     SolveUrs: _grpc.UnaryUnaryMultiCallable[_ur_solution_pb2.SolveUrsRequest, _ur_solution_pb2.SolveUrsResponse]
     """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
+    FitStochastic: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.FitStochasticRequest, _stochastic_pb2.FitStochasticResponse]
+    """Find the ranking values or noisy weights that best fit some frequencies."""
+    PredictStochastic: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.PredictStochasticRequest, _stochastic_pb2.PredictStochasticResponse]
+    """Find the probabilities that a stochastic grammar gives to some tableaux."""
+    SimulateStochastic: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.SimulateStochasticRequest, _stochastic_pb2.SimulateStochasticResponse]
+    """Draw data from a stochastic grammar."""
+    CrossValidateStochastic: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.CrossValidateStochasticRequest, _stochastic_pb2.CrossValidateStochasticResponse]
+    """Score a stochastic grammar's priors on held-out data."""
+    BootstrapStochastic: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.BootstrapStochasticRequest, _stochastic_pb2.BootstrapStochasticResponse]
+    """Find intervals for a stochastic grammar's values by refitting resampled data."""
+    CompareFrameworks: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.CompareFrameworksRequest, _stochastic_pb2.CompareFrameworksResponse]
+    """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -218,6 +231,18 @@ class OtsolveAsyncStub(OtsolveStub):
     """What does each constraint of a project mean?"""
     SolveUrs: _aio.UnaryUnaryMultiCallable[_ur_solution_pb2.SolveUrsRequest, _ur_solution_pb2.SolveUrsResponse]  # type: ignore[assignment]
     """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
+    FitStochastic: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.FitStochasticRequest, _stochastic_pb2.FitStochasticResponse]  # type: ignore[assignment]
+    """Find the ranking values or noisy weights that best fit some frequencies."""
+    PredictStochastic: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.PredictStochasticRequest, _stochastic_pb2.PredictStochasticResponse]  # type: ignore[assignment]
+    """Find the probabilities that a stochastic grammar gives to some tableaux."""
+    SimulateStochastic: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.SimulateStochasticRequest, _stochastic_pb2.SimulateStochasticResponse]  # type: ignore[assignment]
+    """Draw data from a stochastic grammar."""
+    CrossValidateStochastic: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.CrossValidateStochasticRequest, _stochastic_pb2.CrossValidateStochasticResponse]  # type: ignore[assignment]
+    """Score a stochastic grammar's priors on held-out data."""
+    BootstrapStochastic: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.BootstrapStochasticRequest, _stochastic_pb2.BootstrapStochasticResponse]  # type: ignore[assignment]
+    """Find intervals for a stochastic grammar's values by refitting resampled data."""
+    CompareFrameworks: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.CompareFrameworksRequest, _stochastic_pb2.CompareFrameworksResponse]  # type: ignore[assignment]
+    """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -546,5 +571,53 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ur_solution_pb2.SolveUrsResponse, _abc.Awaitable[_ur_solution_pb2.SolveUrsResponse]]:
         """Find one UR for each morpheme and a ranking, or a minimal set of words that conflict."""
+
+    @_abc_1.abstractmethod
+    def FitStochastic(
+        self,
+        request: _stochastic_pb2.FitStochasticRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.FitStochasticResponse, _abc.Awaitable[_stochastic_pb2.FitStochasticResponse]]:
+        """Find the ranking values or noisy weights that best fit some frequencies."""
+
+    @_abc_1.abstractmethod
+    def PredictStochastic(
+        self,
+        request: _stochastic_pb2.PredictStochasticRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.PredictStochasticResponse, _abc.Awaitable[_stochastic_pb2.PredictStochasticResponse]]:
+        """Find the probabilities that a stochastic grammar gives to some tableaux."""
+
+    @_abc_1.abstractmethod
+    def SimulateStochastic(
+        self,
+        request: _stochastic_pb2.SimulateStochasticRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.SimulateStochasticResponse, _abc.Awaitable[_stochastic_pb2.SimulateStochasticResponse]]:
+        """Draw data from a stochastic grammar."""
+
+    @_abc_1.abstractmethod
+    def CrossValidateStochastic(
+        self,
+        request: _stochastic_pb2.CrossValidateStochasticRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.CrossValidateStochasticResponse, _abc.Awaitable[_stochastic_pb2.CrossValidateStochasticResponse]]:
+        """Score a stochastic grammar's priors on held-out data."""
+
+    @_abc_1.abstractmethod
+    def BootstrapStochastic(
+        self,
+        request: _stochastic_pb2.BootstrapStochasticRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.BootstrapStochasticResponse, _abc.Awaitable[_stochastic_pb2.BootstrapStochasticResponse]]:
+        """Find intervals for a stochastic grammar's values by refitting resampled data."""
+
+    @_abc_1.abstractmethod
+    def CompareFrameworks(
+        self,
+        request: _stochastic_pb2.CompareFrameworksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stochastic_pb2.CompareFrameworksResponse, _abc.Awaitable[_stochastic_pb2.CompareFrameworksResponse]]:
+        """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

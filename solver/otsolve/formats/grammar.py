@@ -11,16 +11,17 @@ has the same keys, and is read as version 1.
 import json
 import math
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from otsolve.formats.atomic import write_atomically
+from otsolve.formats.reading import is_praat
 from otsolve.formats.text import name_of, naming, read_text
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.model.stochastic import NoiseVariant, StochasticGrammar
+from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require, suggestion
 
 T = TypeVar("T")
@@ -28,12 +29,15 @@ T = TypeVar("T")
 FORMAT = "otsolve-grammar"
 VERSION = 1
 _NULL = {"sigma2": math.inf, "upper": math.inf, "lower": -math.inf}
-_KINDS = {"weights": ("MaxEnt", "maxent"), "values": ("Stochastic OT or Noisy HG", "stochastic")}
-"""By the key that marks it, each kind of grammar and the command that makes and uses it."""
+_KINDS: dict[type, tuple[str, str]] = {
+    Grammar: ("MaxEnt", "maxent"),
+    StochasticGrammar: ("Stochastic OT or Noisy HG", "stochastic"),
+}
+"""What each kind of grammar is called, and the command that makes and uses it."""
 
 
 def write_grammar(grammar: Grammar | StochasticGrammar, path: str | Path) -> None:
-    """Save a grammar, with every digit of its weights or ranking values.
+    """Save a grammar as JSON, with every digit of its weights or ranking values.
 
     >>> path = getfixture("tmp_path") / "grammar.json"
     >>> write_grammar(Grammar({"Max": 2.5}), path)
@@ -50,47 +54,76 @@ def write_grammar(grammar: Grammar | StochasticGrammar, path: str | Path) -> Non
     write_atomically(path, f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
 
 
+def write_praat_grammar(
+    grammar: Grammar | StochasticGrammar, tableaux: Tableaux, path: str | Path
+) -> tuple[str, ...]:
+    """Save tableaux with a grammar's values and decision strategy, and return what changed."""
+    from otsolve.formats.praat.strategies import to_strategy
+
+    with naming(str(path)):
+        content, notes = to_strategy(tableaux, grammar)
+    write_atomically(path, content)
+    return notes
+
+
 def read_grammar(path: str | Path) -> Grammar:
-    """Load a MaxEnt grammar that this or an earlier release saved."""
-    return _read(path, "weights", _maxent)
+    """Load a MaxEnt grammar that Praat, or this or an earlier release, saved."""
+    return _read(path, Grammar)
 
 
 def read_stochastic_grammar(path: str | Path) -> StochasticGrammar:
-    """Load a grammar of Stochastic OT or Noisy HG.
+    """Load a grammar of Stochastic OT or Noisy HG, as JSON or as Praat's OTGrammar.
 
     >>> path = getfixture("tmp_path") / "grammar.json"
     >>> write_grammar(StochasticGrammar({"Max": 2.5}, "hg"), path)
     >>> read_stochastic_grammar(path).values
     {'Max': 2.5}
     """
-    return _read(path, "values", _stochastic)
+    return _read(path, StochasticGrammar)
 
 
-def _read(path: str | Path, key: str, build: Callable[[dict[str, Any]], T]) -> T:
+def read_any_grammar(path: str | Path, command: str = "stochastic") -> Grammar | StochasticGrammar:
+    """Load a grammar of either kind. An error names ``command`` as the one that saves them."""
     text = read_text(path)
-    saving = f"`{_KINDS[key][1]} fit --save`"
+    if is_praat(text):
+        from otsolve.formats.praat.strategies import parse_strategy
+
+        return parse_strategy(text, name_of(path))
     with naming(name_of(path)):
-        try:
-            document = json.loads(text, parse_int=float, object_pairs_hook=_distinct)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"row {error.lineno}: this is not JSON: {error.msg} (save a grammar with {saving})"
-            ) from None
-        except RecursionError:
-            document = None
-        ours = isinstance(document, dict) and document.get("format", FORMAT) == FORMAT
-        found = [each for each in _KINDS if ours and document.get(each)]
-        if not found:
-            raise InputError(f"this is not a grammar (save one with {saving})")
-        if (version := document.get("version", VERSION)) != VERSION:
-            raise InputError(
-                f"this grammar has version {str(version).removesuffix('.0')}, and this release "
-                f"reads version {VERSION} (upgrade otsolve)"
-            )
-        if key not in found:
-            kind, command = _KINDS[found[0]]
-            raise InputError(f"this is a grammar of {kind} (use it with `otsolve {command}`)")
-        return build(document)
+        return _parse(text, f"`{command} fit --save`")
+
+
+def _read(path: str | Path, kind: type[T]) -> T:
+    grammar = read_any_grammar(path, _KINDS[kind][1])
+    if not isinstance(grammar, kind):
+        name, command = _KINDS[type(grammar)]
+        raise InputError(
+            f"{name_of(path)}: this is a grammar of {name} (use it with `otsolve {command}`)"
+        )
+    return grammar
+
+
+def _parse(text: str, saving: str) -> Grammar | StochasticGrammar:
+    try:
+        document = json.loads(text, parse_int=float, object_pairs_hook=_distinct)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"row {error.lineno}: this is not JSON: {error.msg} (save a grammar with {saving})"
+        ) from None
+    except RecursionError:
+        document = None
+    if not (
+        isinstance(document, dict)
+        and document.get("format", FORMAT) == FORMAT
+        and (document.get("weights") or document.get("values"))
+    ):
+        raise InputError(f"this is not a grammar (save one with {saving})")
+    if (version := document.get("version", VERSION)) != VERSION:
+        raise InputError(
+            f"this grammar has version {str(version).removesuffix('.0')}, and this release reads "
+            f"version {VERSION} (upgrade otsolve)"
+        )
+    return _maxent(document) if document.get("weights") else _stochastic(document)
 
 
 def _maxent(document: dict[str, Any]) -> Grammar:

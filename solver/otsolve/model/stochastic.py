@@ -40,8 +40,18 @@ class NoiseVariant:
             ("zero_cells", self.after_multiplying, "after_multiplying"),
             ("clip", not late, "noise on constraints or cells"),
             ("clip", not self.exponential, "weights that can be negative, unlike exponential ones"),
+            ("exponential", not late and not self.after_multiplying, "noise before multiplying"),
         ):
             require(allowed or not getattr(self, name), name, f"used only with {condition}")
+        if self.zero_cells and self.site == "constraints" and not self.clip:
+            require(
+                False, "zero_cells", "used with clip or on cells, or else the noise cancels out"
+            )
+
+    @property
+    def shares_weights(self) -> bool:
+        """Whether one noisy weight for each constraint judges all the candidates."""
+        return self.site == "constraints" and not self.after_multiplying
 
 
 CLASSICAL = NoiseVariant()

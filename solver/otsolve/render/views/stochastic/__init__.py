@@ -1,0 +1,1 @@
+"""Views of grammars that vary."""

@@ -1,0 +1,44 @@
+"""The view of MaxEnt, Noisy HG and Stochastic OT side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from otsolve.model.results.stochastic import FrameworkComparison, FrameworkScore
+from otsolve.render.describe import view
+from otsolve.render.document import Block, Cell, Document, Paragraph, Table
+from otsolve.render.views.maxent_plots import observed_against_predicted
+
+
+@view
+def _(comparison: FrameworkComparison) -> Document:
+    models = comparison.models
+    best = max(models, key=lambda model: round(model.held_out, 6))
+    scores: list[list[Cell]] = [
+        [
+            *(m.name, m.parameters, m.log_likelihood, m.aic, m.held_out),
+            *((None, None) if m is best else (best.held_out - m.held_out, m.behind_error)),
+        ]
+        for m in models
+    ]
+    header = ["model", "k", "log likelihood", "AIC", "held out", "behind by", "SE"]
+    folds = f"{comparison.folds} folds of {comparison.split}"
+    values: list[list[Cell]] = [[name, *(m.values[name] for m in models)] for name in best.values]
+    blocks: list[Block] = [
+        Paragraph(_verdict(models, best)),
+        Table(header, scores, f"Fits to {comparison.observations:,g} observations, and to {folds}"),
+        Table(["constraint", *(m.name for m in models)], values, "Weights and ranking values"),
+        *map(Paragraph, comparison.notes),
+        *(replace(observed_against_predicted(m.predictions), caption=m.name) for m in models),
+    ]
+    return Document("MaxEnt, Noisy HG and Stochastic OT", blocks)
+
+
+def _verdict(models: Sequence[FrameworkScore], best: FrameworkScore) -> str:
+    close = [
+        m.name for m in models if m is not best and best.held_out - m.held_out <= 2 * m.behind_error
+    ]
+    text = f"{best.name} predicts held-out data best"
+    text += f", but not clearly better than {' or '.join(close)}." if close else "."
+    if aics := {m.name: m.aic for m in models if m.aic is not None}:
+        text += f" {min(aics, key=aics.__getitem__)} has the lowest AIC."
+    return text

@@ -1,0 +1,151 @@
+"""The probabilities that a grammar of Stochastic OT or Noisy HG gives to tableaux."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from otsolve.maxent.optimize.penalty import by_column
+from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.constraints import Constraints
+from otsolve.model.project import Project
+from otsolve.model.stochastic import StochasticGrammar
+from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import InputError, LimitError, require
+from otsolve.runtime.limits import enforce
+from otsolve.selection.distribution import Distribution
+from otsolve.stochastic.methods.probit import Probit, is_probit
+from otsolve.stochastic.methods.protocol import Integrator
+from otsolve.stochastic.methods.quadrature import Quadrature
+from otsolve.stochastic.methods.sampling import REPLICATE, HarmonySampler, RankingSampler
+from otsolve.typologies.contender_table import ContenderTable
+from otsolve.typologies.declared import contender_tableaux, system_of
+
+_WIDEST_NOISE = 10.0
+"""For exponential weights, whose products must stay within a float."""
+
+
+def candidates_for(data: Tableaux | Project, kind: StochasticGrammar) -> Tableaux:
+    """The tableaux or, for a project, the candidates that this kind of grammar can choose."""
+    if kind.model == "ot" or isinstance(data, Tableaux) or not data.phonology:
+        return contender_tableaux(data)
+    variant = kind.variant
+    if variant.shares_weights and (variant.clip or variant.exponential):
+        from otsolve.harmonic.contenders import unbounded_tableaux
+
+        return unbounded_tableaux(data)
+    system = system_of(data)
+    count = int(min(sum(each.lattice.count() for each in system.competitions), 1e30))
+    what = "this noise lets any candidate win, and a table of them all by the draws of noise"
+    enforce("cells", count * REPLICATE, what, "use --clip or --exponential, with noise on weights")
+    return system.every_candidate()
+
+
+class NoisyTableaux:
+    """Tableaux set up for one kind of grammar. Those that are alike are computed once.
+
+    Attributes:
+        distinct: One tableau of each sort.
+        method: What computes their probabilities.
+    """
+
+    def __init__(
+        self, tableaux: Tableaux, kind: StochasticGrammar, sample: bool = False, seed: int = 0
+    ) -> None:
+        require(seed >= 0, "seed", "zero or more")
+        require(not sample or kind.model == "ot", "sample", "left to Stochastic OT")
+        if kind.variant.exponential:
+            require(kind.sigma <= _WIDEST_NOISE, "noise", f"{_WIDEST_NOISE:g} or less")
+        self.tableaux = tableaux
+        self.distinct, self._same = distinct_tableaux(tableaux)
+        self._form_of = self.distinct.forms.of[self._same[tableaux.forms.first]]
+        self.method = _method(self.distinct, kind, sample, seed)
+
+    def pooled(self, frequencies: Floats) -> Floats:
+        """A frequency for each form of the tableaux, summed for each form of ``distinct``."""
+        return np.asarray(np.bincount(self._form_of, frequencies, len(self.distinct.forms)), float)
+
+    @cached_property
+    def never(self) -> Bools:
+        """The observed forms of ``distinct`` that the grammar cannot give, whatever its values."""
+        forms, can_win = self.distinct.forms, self.method.can_win
+        never = self.pooled(self.tableaux.forms.frequencies) > 0
+        for form in np.flatnonzero(never).tolist():
+            never[form] = not any(map(can_win, forms.parses(form).tolist()))
+        return never
+
+    @property
+    def impossible(self) -> Bools:
+        """The same, among the forms of the tableaux."""
+        return self.never[self._form_of] & (self.tableaux.forms.frequencies > 0)
+
+    def distribution(self, grammar: StochasticGrammar, error: float) -> tuple[Distribution, float]:
+        """The probabilities, and their error. An observed form that can win never has none."""
+        tableaux, forms = self.tableaux, self.tableaux.forms
+        values = values_of(tableaux.constraints, grammar.values) / grammar.sigma
+        found, reached = self.method.probabilities(values, error)
+        found = np.where(self.impossible[forms.of], 0, found[self._same])
+        unseen = (np.bincount(forms.of, found) < self.method.floor) & (forms.frequencies > 0)
+        found[forms.first[unseen & ~self.impossible]] = self.method.floor
+        at_random = 1 / np.diff(tableaux.starts)[tableaux.tableau_of]
+        with np.errstate(divide="ignore"):
+            logs = np.log(found + grammar.slip * (at_random - found))
+        return Distribution(tableaux, logs), reached
+
+
+@dataclass(frozen=True)
+class NoisyGrammar:
+    """A stochastic grammar as model selection needs it. ``known`` saves setting tableaux up."""
+
+    grammar: StochasticGrammar
+    known: NoisyTableaux | None = None
+
+    @property
+    def weights(self) -> Mapping[str, float]:
+        """The values."""
+        return self.grammar.values
+
+    def probabilities(self, tableaux: Tableaux) -> Distribution:
+        """The probability of each candidate, to the usual error."""
+        noisy = self.known
+        if noisy is None or noisy.tableaux is not tableaux:
+            noisy = NoisyTableaux(tableaux, self.grammar)
+        return noisy.distribution(self.grammar, noisy.method.usual_error)[0]
+
+
+def values_of(constraints: Constraints, values: Mapping[str, float]) -> Floats:
+    """Values by column. Every constraint needs one."""
+    columns = by_column(constraints, values, np.nan, "weights")
+    for column in np.flatnonzero(np.isnan(columns)):
+        name = constraints.names[column]
+        raise InputError(
+            f'the grammar has no value for "{name}" (give it one, with --value "{name}=X")',
+            "values",
+        )
+    return columns
+
+
+def distinct_tableaux(tableaux: Tableaux) -> tuple[Tableaux, Ints]:
+    """One of each set of tableaux alike in violations and parses, and each candidate's match."""
+    forms, starts = tableaux.forms, tableaux.starts
+    rows = np.column_stack([tableaux.dense, forms.of - forms.starts[tableaux.tableau_of]])
+    seen: dict[bytes, int] = {}
+    first = [seen.setdefault(rows[s.start : s.stop].tobytes(), s.start) for s in tableaux.spans]
+    matches = np.arange(len(rows)) + (first - starts[:-1])[tableaux.tableau_of]
+    kept, same = np.unique(matches, return_inverse=True)
+    return tableaux if len(kept) == len(same) else tableaux.take(kept), same
+
+
+def _method(tableaux: Tableaux, kind: StochasticGrammar, sample: bool, seed: int) -> Integrator:
+    if kind.model == "hg":
+        if is_probit(tableaux, kind.variant):
+            return Probit(tableaux, kind.variant, seed)
+        return HarmonySampler(tableaux, kind, seed)
+    table = ContenderTable(tableaux)
+    try:
+        return Quadrature(table)
+    except LimitError:
+        if not sample:
+            raise
+        return RankingSampler(table, kind, seed)

@@ -1,0 +1,1 @@
+"""The ways to compute a noisy grammar's probabilities, with their errors and gradients."""

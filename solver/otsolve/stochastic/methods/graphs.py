@@ -1,0 +1,177 @@
+"""Survivor graphs as arrays, with many laid side by side so that NumPy takes a layer at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import Protocol, cast
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.bits import unpack
+from otsolve.runtime.limits import enforce
+from otsolve.typologies.contender_table import ContenderTable
+from otsolve.typologies.survivor_graph import SurvivorGraph
+
+SAMPLE = "sample its probabilities with --sample"
+_BLOCK = 3000
+"""Edges taken at a time, which keeps them in the cache."""
+
+
+class Sums(Protocol):
+    """A sparse matrix, as it is used here."""
+
+    def __matmul__(self, rows: Floats, /) -> Floats: ...
+
+    def __getitem__(self, groups: slice, /) -> "Sums": ...
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    """The nodes of one tableau's graph that lead to some of its winners, with the root first.
+
+    Attributes:
+        depth: The length of the longest path to each node.
+        survivors: Nodes by the tableau's profiles.
+        active: Nodes by constraints: whether the survivors differ on it.
+        source, target: The ends of each edge. No two edges have both alike.
+        columns: Edges by constraints: whether the constraint leads that way.
+    """
+
+    depth: Ints
+    survivors: Bools
+    active: Bools
+    source: Ints
+    target: Ints
+    columns: Bools
+
+    def towards(self, profiles: Bools) -> "Subgraph":
+        """The part in which any of these profiles survives."""
+        kept = np.asarray(self.survivors[:, profiles].any(axis=1))
+        numbers, edges = kept.cumsum() - 1, kept[self.target]
+        return Subgraph(
+            self.depth[kept],
+            self.survivors[kept],
+            self.active[kept],
+            numbers[self.source[edges]],
+            numbers[self.target[edges]],
+            self.columns[edges],
+        )
+
+    def leaves(self) -> tuple[Ints, Ints]:
+        """The nodes with one survivor, and that profile."""
+        nodes = np.flatnonzero(~self.active.any(axis=1))
+        return nodes, self.survivors[nodes].argmax(axis=1)
+
+
+def explore(table: ContenderTable, tableau: int) -> Subgraph:
+    """The whole graph of a tableau."""
+    graph = SurvivorGraph(table, range(tableau, tableau + 1))
+    what = f'the survivor graph of "{table.tableaux.inputs[tableau]}"'
+    depths = {graph.root: 0}
+    # Taking the greatest set first visits a node only after all that lead to it.
+    waiting: list[tuple[int, Iterable[int]]] = [(-graph.root, range(table.size))]
+    numbers: dict[int, int] = {}
+    active, sources, targets, columns = (list[int]() for _ in range(4))
+    while waiting:
+        negated, possible = heappop(waiting)
+        numbers[-negated] = node = len(numbers)
+        edges = graph.edges(-negated, possible if negated & -negated != -negated else ())
+        merged: dict[int, int] = {}
+        for column, left in edges.items():
+            merged[left] = merged.get(left, 0) | 1 << column
+        for left in merged:
+            if left not in depths:
+                heappush(waiting, (-left, edges))
+            depths[left] = max(depths.get(left, 0), depths[-negated] + 1)
+        active.append(sum(merged.values()))
+        sources += [node] * len(merged)
+        targets += merged
+        columns += merged.values()
+        enforce("states", len(sources), what, SAMPLE)
+    return Subgraph(
+        np.array([depths[survivors] for survivors in numbers]),
+        unpack(list(numbers), graph.root.bit_length()),
+        unpack(active, table.size),
+        np.array(sources, np.int64),
+        np.array([numbers[survivors] for survivors in targets], np.int64),
+        unpack(columns, table.size),
+    )
+
+
+@dataclass(frozen=True)
+class Depth:
+    """The nodes at one depth and the edges into them, as slices of a block.
+
+    ``entering`` sums those edges for each node, and ``leaving`` sums all the block's by source.
+    """
+
+    nodes: slice
+    edges: slice
+    entering: Sums
+    leaving: Sums
+
+
+class GraphBlock:
+    """Several subgraphs as one, with nodes in order of depth and edges in order of target.
+
+    Attributes:
+        active, source, target, columns: As in a subgraph.
+        leaves, profiles: The subgraphs' ``leaves()``, one after another.
+        graph_of: The subgraph that each node came from.
+        roots: Their number, and so that of the nodes at depth 0.
+        depths: Those past the roots.
+    """
+
+    def __init__(self, graphs: Sequence[Subgraph]) -> None:
+        self.roots = len(graphs)
+        sizes = np.array([len(graph.depth) for graph in graphs])
+        offsets = list(zip(graphs, (sizes.cumsum() - sizes).tolist(), strict=True))
+        depth = np.concatenate([graph.depth for graph in graphs])
+        order = depth.argsort(kind="stable")
+        place = order.argsort()
+        self.graph_of = np.arange(len(graphs)).repeat(sizes)[order]
+        self.active = np.concatenate([graph.active for graph in graphs])[order]
+        target = place[np.concatenate([graph.target + at for graph, at in offsets])]
+        edges = target.argsort(kind="stable")
+        self.target = target[edges]
+        self.source = place[np.concatenate([graph.source + at for graph, at in offsets])][edges]
+        self.columns = np.concatenate([graph.columns for graph in graphs])[edges]
+        ends = [(*graph.leaves(), at) for graph, at in offsets]
+        self.leaves = place[np.concatenate([nodes + at for nodes, _, at in ends])]
+        self.profiles = np.concatenate([profiles for _, profiles, _ in ends])
+        self.leaving_roots = (leaving := sums(self.source, len(order)))[: self.roots]
+        self.by_graph = sums(self.graph_of, self.roots)
+        self.edges_by_graph = sums(self.graph_of[self.target], self.roots)
+        self.depths = []
+        for low, high in pairwise(np.bincount(depth).cumsum().tolist()):
+            into = slice(*self.target.searchsorted([low, high]).tolist())
+            entering = sums(self.target[into] - low, high - low)
+            self.depths.append(Depth(slice(low, high), into, entering, leaving[low:high]))
+
+
+def blocks(graphs: Iterable[Subgraph]) -> Iterator[GraphBlock]:
+    """The subgraphs, in order, in blocks of a convenient size."""
+    waiting, edges = [], 0
+    for graph in graphs:
+        waiting.append(graph)
+        edges += len(graph.source) + 1
+        if edges >= _BLOCK:
+            yield GraphBlock(waiting)
+            waiting, edges = [], 0
+    if waiting:
+        yield GraphBlock(waiting)
+
+
+def sums(groups: Ints, size: int, weights: Floats | None = None) -> Sums:
+    """The matrix that adds up rows by their group, each times its weight.
+
+    >>> (sums(np.array([1, 0, 1]), 2) @ np.array([1.0, 10.0, 100.0])).tolist()
+    [10.0, 101.0]
+    """
+    order = groups.argsort(kind="stable")
+    starts = groups[order].searchsorted(np.arange(size + 1))
+    data = np.ones(len(groups)) if weights is None else weights[order]
+    return cast(Sums, csr_array((data, order, starts), shape=(size, len(groups))))
