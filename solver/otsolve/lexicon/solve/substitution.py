@@ -12,9 +12,8 @@ only replaced by one that GEN and every environment treat alike, and that differ
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cache
-
-import numpy as np
+from functools import cache, partial
+from operator import ge, sub
 
 from otsolve.phonology.faithfulness import Edit, Site
 from otsolve.phonology.generator import Generator
@@ -38,6 +37,7 @@ class Substitutions:
                 terms = (term.members for chain in pattern.chains for term in chain)
                 self._classes += [pattern.unseen, *terms]
         self._no_better, self._treatment = cache(self._find_no_better), cache(self._find_treatment)
+        self._marks = cache(self._find_marks)
 
     def futile(
         self, urs: Input, roots: Collection[int], form: Target, parses: Lattice, loser: Path | None
@@ -74,10 +74,9 @@ class Substitutions:
     def _find_no_better(self, site: Site, observed: Class, rivals: Class) -> Class:
         """The other segments for which no observed output gains on the loser's."""
 
-        def handicaps(segment: str) -> np.ndarray:
-            source = site._replace(symbol=segment)
-            marks = {output: self._marks(source, output) for output in observed | rivals}
-            return np.array([np.subtract(marks[o], marks[r]) for o in observed for r in rivals])
+        def handicaps(segment: str) -> list[int]:
+            marks = partial(self._marks, site._replace(symbol=segment))
+            return [n for o in observed for r in rivals for n in map(sub, marks(o), marks(r))]
 
         own = site.symbol
         if not self._is_additive or self._allowed.fusions(own, own):
@@ -85,9 +84,9 @@ class Substitutions:
         alike = (
             s for s in self._allowed.alternants[own] if self._treatment(s) == self._treatment(own)
         )
-        return Class(other for other in alike if (handicaps(other) >= handicaps(own)).all())
+        return Class(other for other in alike if all(map(ge, handicaps(other), handicaps(own))))
 
-    def _marks(self, source: Site, output: str) -> list[int]:
+    def _find_marks(self, source: Site, output: str) -> list[int]:
         edit = Edit(source, output, (source,), (0,))
         return [int(c.judge(n, 0, edit)[1]) for n, c in enumerate(self._gen.con.faithfulness)]
 
