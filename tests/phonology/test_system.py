@@ -103,3 +103,10 @@ def test_a_project_converts_to_its_contenders_or_to_all_its_candidates(tmp_path)
         assert ("only the contenders" in done.stderr) == (not option)
         written = otsolve.read_tableaux(tmp_path / "t.csv")
         assert (len(written.outputs), len(list(otsolve.typology(written)))) == (size, 12)
+
+
+def test_alignment_settles_the_tie_in_the_tutorial():
+    text = (EXAMPLES / "yawelmani.toml").read_text("utf-8")
+    assert otsolve.check(project(text)).ties
+    settled = otsolve.check(project(text + 'Align = "Align(Morpheme, σ)"'))
+    assert (settled.consistent, settled.ties) == (True, ())

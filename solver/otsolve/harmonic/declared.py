@@ -1,7 +1,7 @@
 """Harmonic Grammar as a question to ask of a declared system."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,9 +27,18 @@ class Weighted:
 
 
 def weighing(answer: Callable[[Tableaux], Weighting]) -> Question[Weighting]:
-    """The question to which ``answer`` gives the weights that fit listed candidates."""
+    """The question to which ``answer`` gives the weights that fit listed candidates.
+
+    Every weight is at least 1, so no bounded candidate needs listing to be that far behind.
+    """
+
+    def with_positive_weights(tableaux: Tableaux) -> Weighting:
+        constraints = tableaux.constraints
+        least = constraints.least_weights or (1.0,) * len(constraints)
+        return answer(replace(tableaux, constraints=replace(constraints, least_weights=least)))
+
     return Question(
-        answer,
+        with_positive_weights,
         lambda found: Weighted(tuple(found.weights.values())) if found.weights else None,
         lambda found: {pair.input for pair in found.conflict},
         unbounded,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -37,6 +37,7 @@ class Competition:
     gen: Generator
     input: str
     observed: Mapping[Target, Observation]
+    _parses: dict[Target, Lattice] = field(default_factory=dict, repr=False)
 
     @cached_property
     def lattice(self) -> Lattice:
@@ -48,9 +49,11 @@ class Competition:
 
     def parses(self, form: Target) -> Lattice:
         """The candidates that spell an observed form. It is refused if there are none."""
-        if not (parses := self.lattice.parses(form)):
+        if form not in self._parses:
+            self._parses[form] = self.lattice.parses(form).trimmed()
+        if not self._parses[form]:
             raise InputError(f"{self.observed[form]}: {self.obstacle(form)}", "mappings")
-        return parses
+        return self._parses[form]
 
     def contenders(
         self, can_win: Test, among: Lattice | None = None, ties: int = TIES

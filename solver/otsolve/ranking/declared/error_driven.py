@@ -18,7 +18,7 @@ from otsolve.model.tableaux import Tableau, Tableaux
 from otsolve.phonology.lattice.contenders import Test
 from otsolve.phonology.lattice.graph import Lattice
 from otsolve.phonology.lattice.paths import Path, paths
-from otsolve.phonology.system import TIES, Competition, DeclaredSystem
+from otsolve.phonology.system import Competition, DeclaredSystem
 from otsolve.ranking.ercs.bounding import contender_mask
 from otsolve.runtime.progress import report
 
@@ -26,6 +26,8 @@ Answer = TypeVar("Answer")
 
 _ERRORS_A_ROUND = 4
 """More would list losers that the next grammar rules out anyway."""
+_TIES = 8
+"""Enough of the candidates that tie with a winner to show what the constraints cannot tell apart."""
 
 
 class Eval(Protocol):
@@ -149,16 +151,16 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
 def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
     """List an input's winners, and say whether that showed a new error."""
     winners = grammar(competition.lattice)
-    found = list(paths(winners, TIES))
-    unmet = [
-        form for form in competition.observed if not any(form.is_met_by(p.text) for p in found)
-    ]
-    wrong = len({path.violations for path in found}) > 1
-    for form in unmet:
-        if not (parses := winners.parses(form)):
-            parses, wrong = grammar(competition.parses(form)), True
-        found += paths(parses, 1)
-    return listing.add(competition, found) and wrong and bool(competition.observed)
+    found = list(paths(winners, 1))
+    wrong = len(found) > 1 and bool(competition.observed)  # a rival is within the margin
+    for form in competition.observed:
+        if not any(form.is_met_by(path.text) for path in found):
+            if not (parses := winners.parses(form)):
+                parses, wrong = grammar(competition.parses(form)), True
+            found += paths(parses, 1)
+    if not wrong and winners.count() > 1:
+        found += paths(winners, _TIES)
+    return listing.add(competition, found) and wrong
 
 
 def _list_best(listing: Listing, competition: Competition, grammar: Eval) -> None:
