@@ -175,7 +175,7 @@ def _reaches(inventory: Inventory, segment: str, other: str, free: Mapping[str, 
 def _insertable(notation: Notation, changes: Changes) -> list[str]:
     """The segments that may be inserted, each with no more marks than it was listed with."""
     listed = notation.segments(changes.insert) if changes.insert else Class()
-    plainest: dict[str, str] = {}
-    for segment in sorted(listed, key=lambda segment: (len(segment), segment)):
-        plainest.setdefault(notation.inventory.bases[segment], segment)
-    return list(plainest.values())
+    order, found = sorted(listed, key=lambda segment: (len(segment), segment)), set[str]()
+    for members in notation.listed(changes.insert):
+        found.update({notation.inventory.bases[s]: s for s in order[::-1] if s in members}.values())
+    return [segment for segment in order if segment in found]

@@ -33,11 +33,12 @@ _KINDS = {kind.lower(): kind for kind in MEANINGS} | {
     "i-contig": "I-Contiguity",
     "o-contig": "O-Contiguity",
 }
+_SIDE = r"(?:\[[^\[\]]*\]|[^_])*+"  # an underscore in brackets is part of a feature's name
 _DEFINITION = re.compile(
     r"(?P<kind>(?:[IO]-)?[^\W\d_]+)(?:-IO)?\s*"
     r"(?:\((?P<what>[^()]*)\)|(?P<matrix>\[[^\[\]]*\])|-(?P<name>[^\s/]+))?"
     r"\s*(?:of\s(?P<of>[^/]+?))?\s*(?:\bin\s+(?P<domain>(?i:root|affix))\s*)?"
-    r"(?:/(?P<left>[^_]*)_+(?P<right>[^_]*))?"
+    rf"(?:/(?P<left>{_SIDE})_+(?P<right>{_SIDE}))?"
 )
 _NOTHING_KEPT, _KEPT, _BROKEN = range(3)
 

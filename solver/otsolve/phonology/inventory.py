@@ -30,6 +30,14 @@ _RESERVED = "-+=#[](){}*/,_∅"
 _LOOK_ALIKES = "'’‘ˈʼ", ":ː", "gɡ"  # word processors and IPA keyboards swap these unasked
 
 
+class SymbolError(InputError):
+    """A form has a ``symbol`` that is not a segment. ``cause`` is the message without its cure."""
+
+    def __init__(self, message: str, field: str = "", symbol: str = "", cause: str = "") -> None:
+        super().__init__(message, field)
+        self.symbol, self.cause = symbol, cause
+
+
 def either(symbols: Iterable[str]) -> str:
     """A regular expression for any of ``symbols``, which prefers the longest."""
     return "|".join(map(re.escape, sorted(symbols, key=lambda s: (-len(s), s)))) or "(?!)"
@@ -173,7 +181,8 @@ class Inventory:
         if self.aliases and not ipa.features_of(symbol):
             example = f'"{shown}" = "+syllabic +high"'
             cure = f" of the IPA (set ipa = true, and declare it under [segments]: {example})"
-        return InputError(f'"{morpheme}" has "{shown}" ({code}), which is not a segment{cure}')
+        cause = f'"{morpheme}" has "{shown}" ({code}), which is not a segment'
+        return SymbolError(cause + cure, symbol=shown, cause=cause)
 
     @cached_property
     def _symbol(self) -> re.Pattern[str]:

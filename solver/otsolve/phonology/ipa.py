@@ -74,17 +74,29 @@ _SYMBOL = re.compile(rf"{_LETTER}(?:[\u035c\u0361]{_LETTER}|{DIACRITIC})*")
 
 
 @cache
+def name_of(symbol: str) -> str:
+    """What CLTS calls a sound.
+
+    >>> name_of("ɾ")
+    'voiced alveolar tap consonant'
+    """
+    from linse.annotate import clts
+
+    # With a known sound beside it, an unknown one draws no warning.
+    name: str = clts([normalize("NFD", symbol).translate(_TYPED), "a"])[0]
+    return name
+
+
+@cache
 def features_of(symbol: str) -> Mapping[str, str] | None:
     """The features of a segment, if it is IPA.
 
     >>> features_of("tʃ")["delayed_release"], features_of("ŋ")["place"], features_of("Q")
     ('+', 'dorsal', None)
     """
-    from linse.annotate import clts
     from soundvectors import SoundVectors
 
-    # With a known sound beside it, an unknown one draws no warning.
-    name, _ = clts([normalize("NFD", symbol).translate(_TYPED), "a"])
+    name = name_of(symbol)
     if symbol[:1].isupper() or not name.endswith(("consonant", "vowel", "diphthong")):
         return None  # capitals are cover symbols, whatever sound some corpus has used them for
     has = {key for key, value in SoundVectors().get_vec(name, False).items() if value == 1}

@@ -84,6 +84,10 @@ class Notation:
         """All that is in any of the classes that ``text`` lists."""
         return Class().union(*(term.members for term in self._terms(text, binding or {})))
 
+    def listed(self, text: str) -> list[Class]:
+        """Each of the classes that ``text`` lists."""
+        return [term.members for term in self._terms(text, {})]
+
     def segments(self, text: str) -> Class:
         """The members of a class that must have some."""
         if found := self.members(text) & self._segments:

@@ -187,13 +187,13 @@ class Document:
 
     Attributes:
         digest: Whether its longest blocks are cut short even on a page.
-        details: How many blocks at its end are left out wherever long blocks are cut short.
+        details: The positions of blocks that are left out wherever long ones are cut short.
     """
 
     title: str
     blocks: Sequence[Block]
     digest: bool = False
-    details: int = 0
+    details: range = range(0)
 
     @property
     def main_table(self) -> Table | None:

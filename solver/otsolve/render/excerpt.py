@@ -41,9 +41,11 @@ def on_a_page(document: Document) -> Iterator[Shown]:
 
 def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]:
     """The blocks to be set, cut down to ``limits`` if there is one."""
-    kept = len(document.blocks) - (document.details if limits else 0)
-    for block in document.blocks[:kept]:
+    for position, block in enumerate(document.blocks):
         match block:
+            case _ if limits and position in document.details:
+                if position == document.details.start:
+                    yield _note(["a summary"], limits)
             case Table(shown=False):
                 pass
             case Table():
@@ -55,8 +57,6 @@ def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]
                 yield _note([f"{limits.rows} of {len(items):,}"], limits)
             case _:
                 yield block
-    if limits and document.details:
-        yield _note(["a summary"], limits)
 
 
 def _series(series: Series, limits: DisplayLimits | None) -> Iterator[Shown]:

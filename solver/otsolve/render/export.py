@@ -9,6 +9,7 @@ from typing import Any
 from otsolve.formats.atomic import write_atomically
 from otsolve.model.displayable import Displayable
 from otsolve.model.erc import ErcSet
+from otsolve.model.project import Project
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.backends.graphviz import MOST_ARROWS, to_dot
 from otsolve.render.backends.html import to_page
@@ -31,6 +32,7 @@ def save(
     Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
     ``.tsv`` or ``.xlsx``, and its first picture ``.svg``, ``.pdf``, ``.png`` or, for a graph,
     ``.dot``. Tableaux and ERCs are written so that they can be read again, where the format allows.
+    A result that holds a project writes it as ``.toml``.
     """
     path = Path(path)
     require_known_extension(path)
@@ -41,6 +43,11 @@ def save(
         from otsolve.formats.files import write
 
         return write(result, path)
+    if extension == ".toml" and isinstance(project := vars(result).get("project"), Project):
+        from otsolve.formats.project.writer import write_project
+
+        write_project(project, path, vars(result).get("weights", {}))
+        return ()
     if extension == ".json":
         write_atomically(path, f"{to_json(result)}\n".encode())
         return ()
@@ -63,7 +70,7 @@ def require_known_extension(path: str | PathLike[str]) -> None:
     Traceback (most recent call last):
     otsolve.runtime.errors.InputError: basis.doc: the extension names no format (use .txt, ...)
     """
-    known = dict.fromkeys([*_WRITERS, ".json", *_DATA])
+    known = dict.fromkeys([*_WRITERS, ".json", *_DATA, ".toml"])
     if Path(path).suffix.lower() not in known:
         raise InputError(f"{path}: the extension names no format (use {', '.join(known)})", "path")
 

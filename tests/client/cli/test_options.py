@@ -33,6 +33,11 @@ NEEDS = {
     "maxent simulate": f"t.csv {WEIGHTS}",
     "maxent compare": "t.csv --without B",
     "maxent bootstrap": "t.csv -n 3",
+    "stochastic predict": "t.csv --value A=3 --value B=2 --value C=2.5",
+    "stochastic simulate": "t.csv --value A=3 --value B=2 --value C=2.5",
+    "stochastic bootstrap": "t.csv -n 3",
+    "stochastic cross-validate": "t.csv -k 2 --sigma2 10",
+    "stochastic compare": "t.csv -k 2",
     "ur predict": "dutch.toml /bad/",
 }
 FILES = {

@@ -62,7 +62,7 @@ def _segments(segments: Setting, features: Setting, ipa: bool) -> tuple[Segment,
     A list has all the members of a feature, unless it amends the IPA.
     """
     if segments.is_table:
-        found = {symbol: _matrix(given) for symbol, given in segments.items()}
+        found = {symbol: parse_matrix(given) for symbol, given in segments.items()}
     else:
         found = {symbol: {} for symbol in segments.names()}
     for feature, given in features.items():
@@ -81,7 +81,7 @@ def _segments(segments: Setting, features: Setting, ipa: bool) -> tuple[Segment,
     return tuple(Segment(*entry) for entry in found.items())
 
 
-def _matrix(given: Setting) -> dict[str, str]:
+def parse_matrix(given: Setting) -> dict[str, str]:
     """The features in a text such as ``+voice -nasal place=labial``."""
     matrix = {}
     for term in Setting(given.text().strip("[]").replace("−", "-")).names():
