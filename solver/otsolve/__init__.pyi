@@ -53,6 +53,10 @@ from .model.project import Segment as Segment
 from .model.project import Urs as Urs
 from .model.project import Word as Word
 from .model.ranking import Ranking as Ranking
+from .model.results.audit import Audit as Audit
+from .model.results.audit import Forgotten as Forgotten
+from .model.results.audit import Impossible as Impossible
+from .model.results.audit import Miscount as Miscount
 from .model.results.columns import Columns as Columns
 from .model.results.definitions import Definition as Definition
 from .model.results.definitions import Definitions as Definitions
@@ -108,6 +112,11 @@ from .model.results.selection import RatioTest as RatioTest
 from .model.results.selection import Searched as Searched
 from .model.results.selection import SimulatedData as SimulatedData
 from .model.results.selection import Spread as Spread
+from .model.results.serial import Derivation as Derivation
+from .model.results.serial import Derivations as Derivations
+from .model.results.serial import SerialBasis as SerialBasis
+from .model.results.serial import SerialLanguage as SerialLanguage
+from .model.results.serial import SerialTypology as SerialTypology
 from .model.results.simulation import Cell as Cell
 from .model.results.simulation import Mean as Mean
 from .model.results.simulation import Simulation as Simulation
@@ -170,9 +179,14 @@ from .stochastic.prediction import simulate_stochastic as simulate_stochastic
 from .stochastic.selection import bootstrap_stochastic as bootstrap_stochastic
 from .stochastic.selection import compare_frameworks as compare_frameworks
 from .stochastic.selection import cross_validate_stochastic as cross_validate_stochastic
+from .typologies.audit.findings import audit as audit
 from .typologies.contenders import contenders as contenders
 from .typologies.evaluation import evaluate as evaluate
 from .typologies.factorial import typology as typology
 from .typologies.prediction import predict as predict
+from .typologies.serial.consistency import serial_basis as serial_basis
+from .typologies.serial.consistency import serial_check as serial_check
+from .typologies.serial.derivations import derive as derive
+from .typologies.serial.factorial import serial_typology as serial_typology
 from .typologies.syllables import generate_syllables as generate_syllables
 from .typologies.t_order import t_order as t_order

@@ -1,0 +1,1 @@
+"""Typed tableaux, held against the GEN and CON that a project declares."""
