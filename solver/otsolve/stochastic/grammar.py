@@ -9,6 +9,7 @@ import numpy as np
 from otsolve.maxent.optimize.penalty import by_column
 from otsolve.model.arrays import Bools, Floats, Ints
 from otsolve.model.constraints import Constraints
+from otsolve.model.grammar import Grammar
 from otsolve.model.project import Project
 from otsolve.model.stochastic import StochasticGrammar
 from otsolve.model.tableaux import Tableaux
@@ -26,12 +27,15 @@ _WIDEST_NOISE = 10.0
 """For exponential weights, whose products must stay within a float."""
 
 
-def candidates_for(data: Tableaux | Project, kind: StochasticGrammar) -> Tableaux:
+def candidates_for(data: Tableaux | Project, kind: Grammar | StochasticGrammar) -> Tableaux:
     """The tableaux or, for a project, the candidates that this kind of grammar can choose."""
-    if kind.model == "ot" or isinstance(data, Tableaux) or not data.phonology:
+    if isinstance(data, Tableaux) or not data.phonology:
         return contender_tableaux(data)
-    variant = kind.variant
-    if variant.shares_weights and (variant.clip or variant.exponential):
+    if isinstance(kind, Grammar):
+        return system_of(data).every_candidate()
+    if kind.model == "ot":
+        return contender_tableaux(data)
+    if kind.variant.shares_weights and (kind.variant.clip or kind.variant.exponential):
         from otsolve.harmonic.contenders import unbounded_tableaux
 
         return unbounded_tableaux(data)

@@ -66,8 +66,8 @@ class Subgraph:
         return nodes, self.survivors[nodes].argmax(axis=1)
 
 
-def explore(table: ContenderTable, tableau: int) -> Subgraph:
-    """The whole graph of a tableau."""
+def explore(table: ContenderTable, tableau: int, cure: str = SAMPLE) -> Subgraph:
+    """The whole graph of a tableau. Past the limit, the refusal offers ``cure``."""
     graph = SurvivorGraph(table, range(tableau, tableau + 1))
     what = f'the survivor graph of "{table.tableaux.inputs[tableau]}"'
     depths = {graph.root: 0}
@@ -90,7 +90,7 @@ def explore(table: ContenderTable, tableau: int) -> Subgraph:
         sources += [node] * len(merged)
         targets += merged
         columns += merged.values()
-        enforce("states", len(sources), what, SAMPLE)
+        enforce("states", len(sources), what, cure)
     return Subgraph(
         np.array([depths[survivors] for survivors in numbers]),
         unpack(list(numbers), graph.root.bit_length()),

@@ -1,11 +1,10 @@
 """Fitting, using and comparing grammars of Stochastic OT and Noisy HG."""
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from otsolve.model.results.selection import Resampling, Split
 from otsolve.stochastic.fit import fit_stochastic
 from otsolve.stochastic.prediction import predict_stochastic, simulate_stochastic
 from otsolve.stochastic.selection import (
@@ -16,17 +15,18 @@ from otsolve.stochastic.selection import (
 )
 from otsolve_client.cli.commands.stochastic.group import stochastic
 from otsolve_client.cli.commands.stochastic.options import (
+    fold_options,
     noise_option,
+    resampling_options,
     save_grammar,
     save_option,
     with_grammar,
     with_variant,
 )
 from otsolve_client.cli.inputs import RANKED, Source, with_source
-from otsolve_client.cli.options import option_of, stack, workers_option
+from otsolve_client.cli.options import option_of, stack
 from otsolve_client.cli.session import Session
 
-_BY_DATA = "[default: tokens for counts, inputs for proportions]"
 _random = stack(
     option_of(fit_stochastic, "sample", help="Stochastic OT: past a limit, sample and go on."),
     option_of(fit_stochastic, "seed", help="For whatever is random."),
@@ -39,13 +39,6 @@ _fitting = stack(
     _random,
 )
 _variance = option_of(fit_stochastic, "sigma2", help="The variance of the prior on each value.")
-_folds = stack(
-    option_of(compare_frameworks, "folds", "--folds", "-k", help="The number of folds."),
-    click.option(
-        "--split", type=click.Choice(get_args(Split)), help=f"What to hold out.  {_BY_DATA}"
-    ),
-    workers_option,
-)
 
 
 @stochastic.command()
@@ -98,7 +91,7 @@ def _numbers(_context: click.Context, option: click.Parameter, text: str) -> lis
     metavar="X,Y,...",
     help="The variances of the priors to try.",
 )
-@_folds
+@fold_options
 @with_source(RANKED)
 @with_variant
 def cross_validate(session: Session, source: Source, **options: Any) -> object:
@@ -109,12 +102,7 @@ def cross_validate(session: Session, source: Source, **options: Any) -> object:
 @stochastic.command()
 @_fitting
 @_variance
-@option_of(bootstrap_stochastic, "replicates", "--replicates", "-n", help="The number of refits.")
-@click.option(
-    "--resample", type=click.Choice(get_args(Resampling)), help=f"What to draw from.  {_BY_DATA}"
-)
-@option_of(bootstrap_stochastic, "level", help="The confidence level of the intervals.")
-@workers_option
+@resampling_options
 @with_source(RANKED)
 @with_variant
 def bootstrap(session: Session, source: Source, **options: Any) -> object:
@@ -124,7 +112,7 @@ def bootstrap(session: Session, source: Source, **options: Any) -> object:
 
 @stochastic.command()
 @_random
-@_folds
+@fold_options
 @with_source(RANKED)
 @with_variant
 def compare(session: Session, source: Source, **options: Any) -> object:

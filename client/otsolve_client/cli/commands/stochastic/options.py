@@ -10,15 +10,20 @@ import click
 from click.core import ParameterSource
 
 from otsolve.formats.grammar import read_stochastic_grammar, write_grammar, write_praat_grammar
+from otsolve.model.grammar import Grammar
 from otsolve.model.project import Project
+from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.stochastic import NoiseSite, NoiseVariant, StochasticGrammar
 from otsolve.model.tableaux import Tableaux
+from otsolve.stochastic.grammar import candidates_for
+from otsolve.stochastic.selection import bootstrap_stochastic, compare_frameworks
 from otsolve_client.cli.inputs import Source
-from otsolve_client.cli.options import TO_WRITE, assignments, option_of, stack
+from otsolve_client.cli.options import TO_WRITE, assignments, option_of, stack, workers_option
 from otsolve_client.cli.session import Session
 from otsolve_client.cli.status import say
 
 _VARIANT = [field.name for field in fields(NoiseVariant)]
+_BY_DATA = "[default: tokens for counts, inputs for proportions]"
 
 noise_option = click.option(
     "--noise",
@@ -27,6 +32,25 @@ noise_option = click.option(
 )
 save_option = click.option(
     "--save", type=TO_WRITE, help="Save the grammar as JSON, or for Praat as NAME.OTGrammar."
+)
+fold_options = stack(
+    option_of(compare_frameworks, "folds", "--folds", "-k", help="The number of folds."),
+    click.option(
+        "--split", type=click.Choice(get_args(Split)), help=f"What to hold out.  {_BY_DATA}"
+    ),
+    workers_option,
+)
+resampling_options = stack(
+    option_of(
+        bootstrap_stochastic, "replicates", "--replicates", "-n", help="The number of refits."
+    ),
+    click.option(
+        "--resample",
+        type=click.Choice(get_args(Resampling)),
+        help=f"What to draw from.  {_BY_DATA}",
+    ),
+    option_of(bootstrap_stochastic, "level", help="The confidence level of the intervals."),
+    workers_option,
 )
 
 
@@ -84,13 +108,12 @@ def with_grammar(command: Callable[..., object]) -> Callable[..., object]:
     )(with_variant(run))
 
 
-def save_grammar(grammar: StochasticGrammar, data: Tableaux | Project, path: Path) -> None:
+def save_grammar(
+    grammar: Grammar | StochasticGrammar, data: Tableaux | Project, path: Path
+) -> None:
     """Write a grammar in the format that its name asks for."""
     if path.suffix.casefold() != ".otgrammar":
         write_grammar(grammar, path)
         return
-
-    from otsolve.stochastic.grammar import candidates_for
-
     for note in write_praat_grammar(grammar, candidates_for(data, grammar), path):
         say(f"{path}: {note}")

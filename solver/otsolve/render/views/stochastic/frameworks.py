@@ -1,12 +1,15 @@
 """The view of MaxEnt, Noisy HG and Stochastic OT side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from otsolve.model.results.stochastic import FrameworkComparison, FrameworkScore
 from otsolve.render.describe import view
-from otsolve.render.document import Block, Cell, Document, Paragraph, Table
-from otsolve.render.views.maxent_plots import observed_against_predicted
+from otsolve.render.document import Block, Cell, Document, Paragraph, Picture, Table
+from otsolve.render.views.maxent_plots import plot_predictions
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @view
@@ -28,7 +31,7 @@ def _(comparison: FrameworkComparison) -> Document:
         Table(header, scores, f"Fits to {comparison.observations:,g} observations, and to {folds}"),
         Table(["constraint", *(m.name for m in models)], values, "Weights and ranking values"),
         *map(Paragraph, comparison.notes),
-        *(replace(observed_against_predicted(m.predictions), caption=m.name) for m in models),
+        _side_by_side(models),
     ]
     return Document("MaxEnt, Noisy HG and Stochastic OT", blocks)
 
@@ -42,3 +45,14 @@ def _verdict(models: Sequence[FrameworkScore], best: FrameworkScore) -> str:
     if aics := {m.name: m.aic for m in models if m.aic is not None}:
         text += f" {min(aics, key=aics.__getitem__)} has the lowest AIC."
     return text
+
+
+def _side_by_side(models: Sequence[FrameworkScore]) -> Picture:
+    def draw(figure: "Figure") -> None:
+        figure.set_size_inches(3.3 * len(models), 3.7)
+        for model, axes in zip(models, figure.subplots(1, len(models), sharey=True), strict=True):
+            plot_predictions(axes, model.predictions)
+            axes.set_title(f"{model.name}: {model.log_likelihood:z,.1f}")
+            axes.label_outer()
+
+    return Picture("Observed against predicted, with each log likelihood", draw)
