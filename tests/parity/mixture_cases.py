@@ -11,6 +11,7 @@ from tests.running import EXAMPLES
 FILE, HEARD = EXAMPLES / "syllables.txt", EXAMPLES / "dialects.csv"
 SAMPLE, NAMED = (read_tableaux(FILE), read_observations(HEARD)), [FILE, "--data", HEARD]
 GRAPH = build_graph(*SAMPLE)
+DELETION, SPEAKERS = EXAMPLES / "deletion.txt", EXAMPLES / "deletion-speakers.csv"
 STUDY = Study(languages=(2,), pairs=(4,), trials=2)
 CV = read_tableaux(EXAMPLES / "cv.txt")
 STRATA = "{Onset, Max} >> NoCoda, Dep"
@@ -34,6 +35,13 @@ CASES = [
         {"method": "betweenness", "seed": 3},
         ["mixture", *NAMED, "--method", "betweenness", "--seed", 3],
     ),
+    Case(
+        learn_mixture,
+        (read_tableaux(DELETION), read_observations(SPEAKERS)),
+        {},
+        ["mixture", DELETION, "--data", SPEAKERS],
+    ),
+    Case(learn_mixture, SAMPLE, {"kind": "varying"}, ["mixture", *NAMED, "--kind", "varying"]),
     Case(build_graph, SAMPLE),
     Case(
         split_clusters,

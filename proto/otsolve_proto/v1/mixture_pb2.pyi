@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 import builtins as _builtins
@@ -44,6 +45,30 @@ MIXTURE_METHOD_LIKELIHOOD: MixtureMethod.ValueType  # 1
 MIXTURE_METHOD_BETWEENNESS: MixtureMethod.ValueType  # 2
 """The clusters of Bane, Kirby, Riggle and Sylak (2011)."""
 Global___MixtureMethod: _TypeAlias = MixtureMethod  # noqa: Y015
+
+class _GrammarKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _GrammarKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GrammarKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    GRAMMAR_KIND_UNSPECIFIED: _GrammarKind.ValueType  # 0
+    """The default, whichever kind is the more probable."""
+    GRAMMAR_KIND_CATEGORICAL: _GrammarKind.ValueType  # 1
+    """Rankings."""
+    GRAMMAR_KIND_VARYING: _GrammarKind.ValueType  # 2
+    """MaxEnt grammars."""
+
+class GrammarKind(_GrammarKind, metaclass=_GrammarKindEnumTypeWrapper):
+    """What the grammars of a mixture are."""
+
+GRAMMAR_KIND_UNSPECIFIED: GrammarKind.ValueType  # 0
+"""The default, whichever kind is the more probable."""
+GRAMMAR_KIND_CATEGORICAL: GrammarKind.ValueType  # 1
+"""Rankings."""
+GRAMMAR_KIND_VARYING: GrammarKind.ValueType  # 2
+"""MaxEnt grammars."""
+Global___GrammarKind: _TypeAlias = GrammarKind  # noqa: Y015
 
 class _Speakers:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -105,6 +130,7 @@ class LearnMixtureRequest(_message.Message):
 
     TABLEAUX_FIELD_NUMBER: _builtins.int
     PROJECT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -113,6 +139,8 @@ class LearnMixtureRequest(_message.Message):
     MAX_GRAMMARS_FIELD_NUMBER: _builtins.int
     WEIGHTED_FIELD_NUMBER: _builtins.int
     MIN_CLUSTER_FIELD_NUMBER: _builtins.int
+    kind: Global___GrammarKind.ValueType
+    """Likelihood only: the kind of grammar. With noise or a priori rankings, the default is rankings."""
     method: Global___MixtureMethod.ValueType
     """The learner."""
     seed: _builtins.int
@@ -146,6 +174,7 @@ class LearnMixtureRequest(_message.Message):
         *,
         tableaux: _model_pb2.Tableaux | None = ...,
         project: _project_pb2.Project | None = ...,
+        kind: Global___GrammarKind.ValueType | None = ...,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
         method: Global___MixtureMethod.ValueType | None = ...,
         seed: _builtins.int | None = ...,
@@ -155,10 +184,12 @@ class LearnMixtureRequest(_message.Message):
         weighted: _builtins.bool | None = ...,
         min_cluster: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_kind", b"_kind", "_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "kind", b"kind", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "observations", b"observations", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kind", b"_kind", "_max_grammars", b"_max_grammars", "_method", b"_method", "_min_cluster", b"_min_cluster", "_noise", b"_noise", "_seed", b"_seed", "_weighted", b"_weighted", "features", b"features", "kind", b"kind", "max_grammars", b"max_grammars", "method", b"method", "min_cluster", b"min_cluster", "noise", b"noise", "observations", b"observations", "project", b"project", "seed", b"seed", "tableaux", b"tableaux", "weighted", b"weighted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__kind: _TypeAlias = _typing.Literal["kind"]  # noqa: Y015
+    _WhichOneofArgType__kind: _TypeAlias = _typing.Literal["_kind", b"_kind"]  # noqa: Y015
     _WhichOneofReturnType__max_grammars: _TypeAlias = _typing.Literal["max_grammars"]  # noqa: Y015
     _WhichOneofArgType__max_grammars: _TypeAlias = _typing.Literal["_max_grammars", b"_max_grammars"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
@@ -171,6 +202,8 @@ class LearnMixtureRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__weighted: _TypeAlias = _typing.Literal["weighted"]  # noqa: Y015
     _WhichOneofArgType__weighted: _TypeAlias = _typing.Literal["_weighted", b"_weighted"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__kind) -> _WhichOneofReturnType__kind | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_grammars) -> _WhichOneofReturnType__max_grammars | None: ...
     @_typing.overload
@@ -201,6 +234,9 @@ class LearnMixtureResponse(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     CONVERGED_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    LOG_BAYES_FACTOR_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     method: Global___MixtureMethod.ValueType
     """The learner that found them."""
     noise: _builtins.float
@@ -209,6 +245,10 @@ class LearnMixtureResponse(_message.Message):
     """Of the outputs, given the inputs and features."""
     converged: _builtins.bool
     """False if the search stopped at the most grammars allowed."""
+    kind: Global___GrammarKind.ValueType
+    """Whether the grammars are rankings or MaxEnt grammars."""
+    log_bayes_factor: _builtins.float
+    """The evidence for varying grammars over categorical ones, as a natural log, if both were fitted."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the ERCs' columns."""
@@ -229,6 +269,10 @@ class LearnMixtureResponse(_message.Message):
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attribution]:
         """Who explains what."""
 
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know before trusting the result."""
+
     def __init__(
         self,
         *,
@@ -241,12 +285,17 @@ class LearnMixtureResponse(_message.Message):
         usage: _abc.Iterable[Global___Usage] | None = ...,
         observations: _abc.Iterable[Global___Attribution] | None = ...,
         converged: _builtins.bool = ...,
+        kind: Global___GrammarKind.ValueType = ...,
+        log_bayes_factor: _builtins.float | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_log_bayes_factor", b"_log_bayes_factor", "log_bayes_factor", b"log_bayes_factor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "converged", b"converged", "grammars", b"grammars", "log_likelihood", b"log_likelihood", "method", b"method", "noise", b"noise", "observations", b"observations", "sizes", b"sizes", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_bayes_factor", b"_log_bayes_factor", "constraints", b"constraints", "converged", b"converged", "grammars", b"grammars", "kind", b"kind", "log_bayes_factor", b"log_bayes_factor", "log_likelihood", b"log_likelihood", "method", b"method", "noise", b"noise", "notes", b"notes", "observations", b"observations", "sizes", b"sizes", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__log_bayes_factor: _TypeAlias = _typing.Literal["log_bayes_factor"]  # noqa: Y015
+    _WhichOneofArgType__log_bayes_factor: _TypeAlias = _typing.Literal["_log_bayes_factor", b"_log_bayes_factor"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__log_bayes_factor) -> _WhichOneofReturnType__log_bayes_factor | None: ...
 
 Global___LearnMixtureResponse: _TypeAlias = LearnMixtureResponse  # noqa: Y015
 
@@ -259,15 +308,25 @@ class Component(_message.Message):
     RANKING_FIELD_NUMBER: _builtins.int
     WEIGHT_FIELD_NUMBER: _builtins.int
     ERCS_FIELD_NUMBER: _builtins.int
+    WEIGHTS_FIELD_NUMBER: _builtins.int
+    PREDICTIONS_FIELD_NUMBER: _builtins.int
     weight: _builtins.float
     """Its share of what the grammars explain. The weights add up to 1."""
     @_builtins.property
     def ranking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A ranking that satisfies the ERCs, highest first."""
+        """A ranking that satisfies the ERCs, or a MaxEnt grammar's constraints by weight. Highest first."""
 
     @_builtins.property
     def ercs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What the sample requires of it, such as "WLee"."""
+        """What the sample requires of it, such as "WLee", if it is categorical."""
+
+    @_builtins.property
+    def weights(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
+        """Those of the constraints, if it is a MaxEnt grammar."""
+
+    @_builtins.property
+    def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Prediction]:
+        """A MaxEnt grammar's rates, beside those of the groups that speak it."""
 
     def __init__(
         self,
@@ -275,10 +334,12 @@ class Component(_message.Message):
         ranking: _abc.Iterable[_builtins.str] | None = ...,
         weight: _builtins.float = ...,
         ercs: _abc.Iterable[_builtins.str] | None = ...,
+        weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
+        predictions: _abc.Iterable[_maxent_pb2.Prediction] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ercs", b"ercs", "ranking", b"ranking", "weight", b"weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ercs", b"ercs", "predictions", b"predictions", "ranking", b"ranking", "weight", b"weight", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -327,7 +388,7 @@ class Usage(_message.Message):
 
     @_builtins.property
     def weights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """One for each grammar."""
+        """One for each grammar. Where they vary, the probability that it is the group's one grammar."""
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """Commands that find several grammars in one sample."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -10,6 +10,7 @@ from otsolve.mixture.learn import learn_mixture
 from otsolve.model.observation import Observation
 from otsolve.model.project import Project
 from otsolve.model.ranking import parse_names
+from otsolve.model.results.mixture import GrammarKind
 from otsolve.model.tableaux import Tableaux
 from otsolve_client.cli.inputs import RANKED, Source, with_source
 from otsolve_client.cli.options import Commands, option_of, stack
@@ -31,6 +32,12 @@ _features_option = click.option(
 
 @commands.command()
 @option_of(learn_mixture, "method", help="The most probable mixture, or the paper's clusters.")
+@option_of(
+    learn_mixture,
+    "kind",
+    type=click.Choice(get_args(GrammarKind), case_sensitive=False),
+    help="Rankings, or MaxEnt grammars.  [default: the more probable]",
+)
 @_features_option
 @option_of(learn_mixture, "noise", type=float, help="The rate of slips.  [default: estimate]")
 @option_of(learn_mixture, "max_grammars", type=int, help="The most grammars.  [default: 20]")
@@ -42,7 +49,9 @@ def mixture(session: Session, source: Source, **options: Any) -> object:
     if options["method"] == "likelihood":
         session.refuse("it is for --method betweenness", "weighted", "min_cluster")
     else:
-        session.refuse("it is for --method likelihood", "noise", "max_grammars")
+        session.refuse("it is for --method likelihood", "kind", "noise", "max_grammars")
+    if options["kind"] == "varying":
+        session.refuse("it is for --kind categorical", "noise", "a_priori")
     return session.call(learn_mixture, *_sample(source), **options)
 
 

@@ -37,3 +37,13 @@ SWEEPS, BURN_IN = 9, 3  # passes over the grammars in each chain, and how many a
 SPARE_SLOTS = 2  # further grammars that a chain may add
 SMOOTHING = 20.0  # observations added to each slot, as fitted proportions would favour the start
 FINALISTS = 24  # the most visited sets, whose expected error is computed
+
+# Grammars that vary.
+WEIGHT_SPREAD = 5.0  # standard deviation of the Gaussian prior on a weight, per usual violation
+DIALECT_CORRELATIONS = 0.0, 0.8, 0.95  # of a weight between dialects: equally probable values
+MIN_DEPARTURES = 3  # with fewer observations beyond their groups' rankings, nothing is said to vary
+WEIGHT_TOLERANCE = 1e-4  # the slope at which a fit of weights has converged
+MIN_GROUPS = 0.25  # groups that a dialect is expected to have, to stay in the mixture
+SPLIT_AXES = 2  # principal components along which a dialect is split
+PATIENCE = 10  # EM gives up on a move that this many more such steps would not make the best
+SLIP_RATES = 40  # tried for rankings whose every group keeps to one, to compare the kinds

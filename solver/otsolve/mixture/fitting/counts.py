@@ -78,12 +78,25 @@ class SampleCounts:
         """Each group's features, cut down to these. A blank value is no feature."""
         return [tuple((n, v) for n, v in noted if n in names and v) for noted in self.features]
 
+    def groupings(self, names: Sequence[str] | None) -> list[Self]:
+        """The sample with these features or, given None, with each useful one and with them all."""
+        if names is None and (useful := list(filter(self.can_group_by, self.names))):
+            choices = dict.fromkeys([*((name,) for name in useful), tuple(useful)])
+            return list(map(self.keeping, choices))
+        return [self.keeping(names or ())]
+
     def can_group_by(self, name: str) -> bool:
         """Whether a feature has several values, and observations that share one."""
         heard = Counter[str]()
         for noted, total in zip(self.features, self.totals.tolist(), strict=True):
             heard[dict(noted).get(name, "")] += total
         return len(heard) > 1 and max(heard.values()) > 1
+
+    def varies_throughout(self) -> bool:
+        """Whether no input was always heard as one form, though rankings could give it another."""
+        forms = self.table.forms
+        heard = np.bincount(forms.tableau[np.unique(self.forms)], minlength=len(forms.starts) - 1)
+        return not ((heard == 1) & (np.bincount(forms.tableau, self.table.possible) > 1)).any()
 
     def observation(self, cell: int) -> Observation:
         """A cell, with its labels."""

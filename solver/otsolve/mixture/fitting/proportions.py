@@ -97,7 +97,7 @@ def fit_proportions(
         before, usage = now, used + prior
         usage /= usage.sum(axis=1, keepdims=True)
 
-    evidence = sample.by_group(log_likelihoods) + _integration(prior, used, usage)
+    evidence = sample.by_group(log_likelihoods) + dirichlet_correction(prior, used, usage)
     if groups > 1:  # average over whether a group mixes the grammars or keeps to one
         alone = sample.by_group(counts[:, None] * np.log((1 - rate) * chances + slips[:, None]))
         alone += np.log(constants.MONOLINGUAL_PRIOR * prior / concentration)
@@ -106,13 +106,33 @@ def fit_proportions(
         usage = np.exp(alone - evidence[:, None]) + np.exp(mixing - evidence)[:, None] * usage
     if noise is None:
         beta = np.array([[slips_prior], [(slipped, total - slipped)], [(rate, 1 - rate)]])
-        evidence = np.append(evidence, _integration(*beta))
+        evidence = np.append(evidence, dirichlet_correction(*beta))
     return Proportions(sample, chances, usage, float(rate), float(evidence.sum()))
 
 
-def _integration(prior: Floats, counts: Floats, fitted: Floats) -> Floats:
+def monolingual_evidence(fit: Proportions) -> float:
+    """The evidence for the same grammars if every group keeps to one, and otherwise slips.
+
+    EM can settle on taking slips for a little use of another grammar, which this does not.
+    """
+    sample, chances, total = fit.sample, fit.chances, fit.sample.totals.sum()
+    sizes, prior = fit.usage.sum(axis=0), np.array(constants.SLIPS_PRIOR)
+    shares = (sizes + 1) / (sizes + 1).sum()
+
+    def at(rate: float) -> float:
+        logs = np.log((1 - rate) * chances + rate * sample.slip_chances[:, None])
+        joint = sample.by_group(sample.counts[:, None] * logs) + np.log(shares)
+        rates = np.array([rate, 1 - rate])
+        correction = dirichlet_correction(prior, total * rates, rates)
+        return float(np.logaddexp.reduce(joint, axis=1).sum() + correction)
+
+    best = max(map(at, np.geomspace(0.5 / (total + 1), 0.5, constants.SLIP_RATES).tolist()))
+    return best + float(dirichlet_correction(np.ones_like(sizes), sizes, shares))
+
+
+def dirichlet_correction(prior: Floats, counts: Floats, fitted: Floats) -> Floats:
     """For each row, log P(counts | Dirichlet prior) − log P(counts | fitted proportions)."""
     both = np.array([prior + counts, prior])
-    log_beta = _log_gamma(both).sum(axis=2) - _log_gamma(both.sum(axis=2))
-    correction: Floats = log_beta[0] - log_beta[1] - (counts * np.log(fitted)).sum(axis=1)
+    log_beta = _log_gamma(both).sum(axis=-1) - _log_gamma(both.sum(axis=-1))
+    correction: Floats = log_beta[0] - log_beta[1] - (counts * np.log(fitted)).sum(axis=-1)
     return correction

@@ -12,9 +12,10 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator, default_rng
 
+from otsolve.mixture.categorical import by_betweenness, by_likelihood
 from otsolve.mixture.fitting.counts import SampleCounts
 from otsolve.mixture.fitting.parse_table import OtGrammar, ParseTable
-from otsolve.mixture.learn import MAX_GRAMMARS, by_betweenness, by_likelihood
+from otsolve.mixture.learn import MAX_GRAMMARS
 from otsolve.mixture.study.measures import displacement, generation_error, outputs
 from otsolve.model.project import Project
 from otsolve.model.results.mixture import Method

@@ -9,9 +9,14 @@ from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import Outcome, Result
+from otsolve.model.results.selection import Prediction
 from otsolve.runtime.errors import require
 
 Method = Literal["likelihood", "betweenness"]
+GrammarKind = Literal["categorical", "varying"]
+
+DECISIVE = 20
+"""The Bayes factor that decides between the kinds: strong evidence (Kass and Raftery 1995)."""
 
 
 @dataclass(frozen=True)
@@ -19,14 +24,18 @@ class Component:
     """One grammar of a mixture.
 
     Attributes:
-        ranking: A ranking that satisfies the ERCs.
+        ranking: A ranking that satisfies the ERCs, or a MaxEnt grammar's constraints by weight.
         weight: Its share of what the grammars explain. The weights add up to 1.
-        ercs: What the sample requires of it.
+        ercs: What the sample requires of it, if it is categorical.
+        weights: Those of the constraints, if it is a MaxEnt grammar.
+        predictions: A MaxEnt grammar's rates, beside those of the groups that speak it.
     """
 
     ranking: Ranking
     weight: float
     ercs: tuple[Erc, ...]
+    weights: Mapping[str, float] | None = None
+    predictions: tuple[Prediction, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,10 @@ class Attribution:
 
 @dataclass(frozen=True)
 class Usage:
-    """How the ``count`` observations with these features divide among the grammars."""
+    """How the ``count`` observations with these features divide among the grammars.
+
+    Where the grammars vary, ``weights`` has the probability that each is the group's one grammar.
+    """
 
     features: Mapping[str, str]
     count: float
@@ -76,6 +88,10 @@ class Mixture(Result):
         usage: The grammars of each speaker or context, if features were used.
         observations: Who explains what.
         converged: False if the search stopped at the most grammars allowed.
+        kind: Whether the grammars are rankings or MaxEnt grammars.
+        log_bayes_factor: The evidence for varying grammars over categorical ones, as a natural
+            log, if both kinds were fitted.
+        notes: What a reader should know before trusting the result.
     """
 
     method: Method
@@ -87,6 +103,9 @@ class Mixture(Result):
     usage: tuple[Usage, ...]
     observations: tuple[Attribution, ...]
     converged: bool
+    kind: GrammarKind = "categorical"
+    log_bayes_factor: float | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> Outcome:

@@ -1,46 +1,46 @@
 """Mixtures of grammars: their weights, their conditions, and what each explains."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 
-from otsolve.model.results.mixture import Attribution, Component, Cover, Hypotheses, Mixture
+from otsolve.model.results.mixture import (
+    DECISIVE,
+    Attribution,
+    Component,
+    Cover,
+    Hypotheses,
+    Mixture,
+)
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Table
 from otsolve.render.views.comparative import condition
-from otsolve.render.views.wording import counted
+from otsolve.render.views.wording import counted, some_of
+
+_SURE = 0.95
+"""A group's grammar is in doubt if it is less probable than this."""
+_TRACE = 0.01
+"""A smaller share of an observation comes from a group that hardly belongs to the grammar."""
 
 
 @view
 def _(mixture: Mixture) -> Document:
     grammars, observations = mixture.grammars, mixture.observations
-    total = sum(observation.count for observation in observations)
-    summary = (
-        f"The {mixture.method} method finds {counted(len(grammars), 'grammar')} in "
-        f"{total:,.10g} observation{'s' * (total != 1)}."
-    )
-    if mixture.noise and mixture.method == "likelihood":
-        summary += f" The rate of slips is {mixture.noise:.1%}."
-    if not mixture.converged:
-        summary += " More grammars would fit better (allow them with --max-grammars)."
-    blocks: list[Block] = [Paragraph(summary), _grammars(grammars)]
-    if mixture.sizes:
-        odds = ", ".join(f"{s.grammars} ({s.probability:.1%})" for s in mixture.sizes)
-        blocks.append(Paragraph(f"Probability of each number of grammars: {odds}."))
-    if mixture.usage:
-        rows = Lazy(
-            mixture.usage, lambda u: [_noted(u.features) or "(none)", u.count, *_rounded(u.weights)]
-        )
-        blocks.append(
-            Table(["group", "count", *_numbers(grammars)], rows, "Who uses which grammar")
-        )
-    return Document(
-        "Mixture",
-        [
-            *blocks,
-            *_unexplained(observations),
-            *_conditions(grammars, mixture.constraints),
-            _shares(grammars, observations),
-        ],
-    )
+    blocks: list[Block] = [Paragraph(" ".join(_summary(mixture)))]
+    details: list[Block] = []
+    if mixture.kind == "varying":
+        blocks += [_weights(grammars, mixture.constraints), _rates(grammars)]
+        if mixture.usage:
+            blocks.append(_members(mixture))
+            details.append(_usage(mixture, "The probability that each grammar is a group's"))
+    else:
+        blocks.append(_grammars(grammars))
+        if mixture.usage:
+            blocks.append(_usage(mixture, "Who uses which grammar"))
+        blocks += _unexplained(observations)
+        details += _conditions(grammars, mixture.constraints)
+    details.append(_shares(grammars, observations))
+    every = [*blocks, *details]
+    return Document("Mixture", every, details=range(len(blocks), len(every)))
 
 
 @view
@@ -69,6 +69,83 @@ def _(hypotheses: Hypotheses) -> Document:
     grammars = hypotheses.grammars
     return Document(
         "Hypotheses", [_grammars(grammars), *_conditions(grammars, hypotheses.constraints)]
+    )
+
+
+def _summary(mixture: Mixture) -> Iterator[str]:
+    total, size = sum(heard.count for heard in mixture.observations), len(mixture.grammars)
+    yield (
+        f"The {mixture.method} method finds {counted(size, 'grammar')} in "
+        f"{total:,.10g} observation{'s' * (total != 1)}."
+    )
+    if mixture.method != "likelihood":
+        return
+    each = "It" if size == 1 else "Each"
+    yield f"{each} varies (MaxEnt)." if mixture.kind == "varying" else f"{each} is categorical."
+    if mixture.log_bayes_factor is not None:
+        other = "categorical" if mixture.kind == "varying" else "varying"
+        if abs(mixture.log_bayes_factor) < math.log(DECISIVE):
+            yield f"The sample cannot tell this from the answer of --kind {other}."
+        else:
+            yield f"The evidence is against {other} grammars."
+    if mixture.noise:
+        yield f"The rate of slips is {mixture.noise:.1%}."
+    if mixture.kind == "varying" and all(usage.count <= 1 for usage in mixture.usage):
+        yield "Dialects that vary can be told apart only by a column such as speaker."
+    elif mixture.sizes:
+        odds = ", ".join(f"{s.grammars} ({s.probability:.1%})" for s in mixture.sizes)
+        yield f"Probability of each number of grammars: {odds}."
+    if not mixture.converged:
+        yield "More grammars would fit better (allow them with --max-grammars)."
+    yield from mixture.notes
+
+
+def _usage(mixture: Mixture, caption: str) -> Table:
+    rows = Lazy(
+        mixture.usage, lambda u: [_noted(u.features) or "(none)", u.count, *_rounded(u.weights)]
+    )
+    return Table(["group", "count", *_numbers(mixture.grammars)], rows, caption)
+
+
+def _members(mixture: Mixture) -> Listing:
+    """The groups of each grammar. Any that is in doubt comes first, with its probability."""
+    members: list[list[str]] = [[] for _ in mixture.grammars]
+    for usage in sorted(mixture.usage, key=lambda usage: min(max(usage.weights), _SURE)):
+        best = max(usage.weights)
+        name = " & ".join(usage.features.values()) or "(none)"
+        members[usage.weights.index(best)].append(name if best >= _SURE else f"{name} ({best:.0%})")
+    lines = zip(_numbers(mixture.grammars), members, strict=True)
+    columns = " & ".join(dict.fromkeys(name for usage in mixture.usage for name in usage.features))
+    return Listing(
+        [f"{number}: {some_of(own) or 'none for sure'}" for number, own in lines],
+        f"Who uses which grammar, by {columns}",
+    )
+
+
+def _weights(grammars: Sequence[Component], constraints: Sequence[str]) -> Table:
+    rows: list[list[Cell]] = [
+        [n, g.weight, *_rounded(list((g.weights or {}).values()))]
+        for n, g in enumerate(grammars, 1)
+    ]
+    return Table(["grammar", "weight", *constraints], rows, main=True)
+
+
+def _rates(grammars: Sequence[Component]) -> Table:
+    """Every form that any grammar lists, by input. Inputs that nobody was heard on come last."""
+    inputs: dict[str, dict[str, list[Cell]]] = {}
+    for k, grammar in enumerate(grammars):
+        heard = {form.input for form in grammar.predictions if form.frequency > _TRACE}
+        for form in sorted(grammar.predictions, key=lambda form: form.input not in heard):
+            forms = inputs.setdefault(form.input, {})
+            cells = forms.setdefault(form.output, [None] * (2 * len(grammars)))
+            cells[2 * k] = round(form.predicted, 3)
+            cells[2 * k + 1] = round(form.observed, 3) if form.input in heard else None
+    rows = [
+        [i, o, *cells] for i, forms in inputs.items() for o, cells in forms.items() if any(cells)
+    ]
+    header = [title for number in _numbers(grammars) for title in (number, f"{number} observed")]
+    return Table(
+        ["input", "output", *header], rows, "The rates that each grammar predicts", labels=2
     )
 
 

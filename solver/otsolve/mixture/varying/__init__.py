@@ -1,0 +1,1 @@
+"""Mixtures of MaxEnt grammars: dialects that each vary."""
