@@ -59,7 +59,6 @@ def learn_mixture(
     >>> [round(form.predicted, 2) for form in grammar.predictions]
     [0.25, 0.75]
     """
-    tableaux, observations = sample_tableaux(tableaux, observations)
     require_choice(method, Method, "method")
     if kind is not None:
         require_choice(kind, GrammarKind, "kind")

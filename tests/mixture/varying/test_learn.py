@@ -8,7 +8,9 @@ from numpy.random import default_rng
 import otsolve
 from benchmarks.dialects import held_out_loss, maxent_rates, placed, ranked_rates, speech
 from otsolve import InputError, Observation, learn_mixture, read_observations, read_tableaux
+from otsolve.mixture.varying.grammars import MaxentFitter
 from otsolve.model.results.outcome import Outcome
+from otsolve.runtime.limits import limited
 from otsolve.typologies.declared import system_of
 from tests.mixture.dialects import SYLLABLES, random_system
 from tests.running import EXAMPLES
@@ -49,7 +51,7 @@ def test_either_dialect_alone_is_one_grammar(parity, features):
     assert dropping(grammar) == pytest.approx(RATES[parity], abs=0.04)
 
 
-@pytest.mark.parametrize(("people", "tokens"), [(1, 400), (4, 100), (30, 20), (10, 100_000)])
+@pytest.mark.parametrize(("people", "tokens"), [(1, 400), (4, 100), (30, 20), (4, 5000)])
 @pytest.mark.parametrize("seed", range(2))
 def test_one_varying_dialect_gives_one_grammar(people, tokens, seed):
     weights = default_rng(seed).uniform(0, 3, (1, 10))
@@ -82,7 +84,12 @@ def test_single_tokens_show_one_grammar():
 
 
 def test_the_feature_that_parts_the_dialects_is_chosen():
-    heard = [replace(o, features={**o.features, "day": str(n % 7)}) for n, o in enumerate(HEARD)]
+    random = default_rng(0)
+    heard = [
+        replace(o, count=count, features={**o.features, "day": str(day)})
+        for o in HEARD
+        for day, count in enumerate(random.multinomial(o.count, [0.5, 0.5]).tolist())
+    ]
     assert {tuple(usage.features) for usage in learn_mixture(DELETION, heard).usage} == {
         ("speaker",)
     }
@@ -133,11 +140,9 @@ def test_stopping_at_the_most_grammars_is_said():
     assert (len(mixture.grammars), mixture.outcome) == (1, Outcome.STOPPED)
 
 
-@pytest.mark.parametrize(
-    ("name", "inputs"), [("syllables", ("CVC", "VC", "CV")), ("codas", ("bad", "tab", "pat"))]
-)
-def test_a_project_is_fitted_on_all_of_its_candidates(name, inputs):
-    project = replace(otsolve.read_project(EXAMPLES / f"{name}.toml"), inputs=inputs, mappings=())
+def test_a_project_is_fitted_on_all_of_its_candidates():
+    codas = otsolve.read_project(EXAMPLES / "codas.toml")
+    project = replace(codas, inputs=("bad", "tab", "pat"), mappings=())
     listed = system_of(project).every_candidate()
     weights = default_rng(0).uniform(1, 4, (2, len(listed.constraints)))
     _, heard = dialects(listed, weights, 4, 400)
@@ -149,3 +154,24 @@ def test_a_project_is_fitted_on_all_of_its_candidates(name, inputs):
         forms = listed.forms.locate(Observation(f.input, f.output) for f in grammar.predictions)
         assert [form.predicted for form in grammar.predictions] == pytest.approx(rates[forms])
         assert all(abs(form.predicted - form.observed) < 0.1 for form in grammar.predictions)
+
+
+def test_one_dialect_of_a_project_with_hidden_structure_is_the_maxent_fit():
+    heard = [Observation("VC", output, n) for output, n in [("VC", 9), ("CV", 20), ("CVC", 5)]]
+    project = replace(otsolve.read_project(EXAMPLES / "syllables.toml"), inputs=("VC",))
+    [grammar] = learn_mixture(project, heard, kind="varying").grammars
+    fit = otsolve.fit_maxent(project.observe(heard), otsolve.Prior(sigma2=25))
+    assert grammar.weights == pytest.approx(fit.weights, abs=0.01)
+
+
+def test_rankings_stand_with_a_note_if_maxent_is_past_a_limit(monkeypatch):
+    fit = MaxentFitter.fit
+
+    def within_a_limit(*arguments, **options):
+        with limited(cells=1):
+            return fit(*arguments, **options)
+
+    monkeypatch.setattr(MaxentFitter, "fit", within_a_limit)
+    mixture = learn_mixture(otsolve.read_project(EXAMPLES / "codas.toml"))
+    assert mixture.kind == "categorical"
+    assert "limit" in mixture.notes[0]

@@ -41,6 +41,7 @@ FINALISTS = 24  # the most visited sets, whose expected error is computed
 # Grammars that vary.
 WEIGHT_SPREAD = 5.0  # standard deviation of the Gaussian prior on a weight, per usual violation
 DIALECT_CORRELATIONS = 0.0, 0.8, 0.95  # of a weight between dialects: equally probable values
+DIALECT_ODDS = 0.1  # prior odds of each further dialect
 MIN_DEPARTURES = 3  # with fewer observations beyond their groups' rankings, nothing is said to vary
 WEIGHT_TOLERANCE = 1e-4  # the slope at which a fit of weights has converged
 MIN_GROUPS = 0.25  # groups that a dialect is expected to have, to stay in the mixture

@@ -46,6 +46,7 @@ def assign(sample: SampleCounts, grammars: Sequence[FittedGrammar], sizes: Float
     score = log_likelihood + log_occam_factor(grammars)
     score += float(dirichlet_correction(np.ones(size), membership.sum(axis=0), proportions))
     score += math.lgamma(size + 1)  # a set of grammars can be listed in size! orders
+    score += (size - 1) * math.log(constants.DIALECT_ODDS)
     return Dialects(grammars, membership, log_likelihood, float(score))
 
 

@@ -1,6 +1,7 @@
 """Mixtures of grammars: their weights, their conditions, and what each explains."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from otsolve.model.results.mixture import (
@@ -131,17 +132,22 @@ def _weights(grammars: Sequence[Component], constraints: Sequence[str]) -> Table
 
 
 def _rates(grammars: Sequence[Component]) -> Table:
-    """Every form that any grammar lists, by input. Inputs that nobody was heard on come last."""
-    inputs: dict[str, dict[str, list[Cell]]] = {}
+    """Every form that any grammar lists, by input. Unobserved inputs come last."""
+    inputs: dict[tuple[str, int], dict[str, list[Cell]]] = {}
     for k, grammar in enumerate(grammars):
         heard = {form.input for form in grammar.predictions if form.frequency > _TRACE}
+        seen = Counter[tuple[str, str]]()  # several tableaux may have one label
         for form in sorted(grammar.predictions, key=lambda form: form.input not in heard):
-            forms = inputs.setdefault(form.input, {})
+            seen[form.input, form.output] += 1
+            forms = inputs.setdefault((form.input, seen[form.input, form.output]), {})
             cells = forms.setdefault(form.output, [None] * (2 * len(grammars)))
             cells[2 * k] = round(form.predicted, 3)
             cells[2 * k + 1] = round(form.observed, 3) if form.input in heard else None
     rows = [
-        [i, o, *cells] for i, forms in inputs.items() for o, cells in forms.items() if any(cells)
+        [i, o, *cells]
+        for (i, _), forms in inputs.items()
+        for o, cells in forms.items()
+        if any(cells)
     ]
     header = [title for number in _numbers(grammars) for title in (number, f"{number} observed")]
     return Table(
