@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -118,5 +119,6 @@ def _typical_violations(candidates: Tableaux | DeclaredSample) -> Floats:
     """The mean of each column where it is not blank, so that its unit does not matter."""
     if not isinstance(candidates, Tableaux):
         return np.ones(len(candidates.constraints))
-    sums, cells = abs(candidates.violations).sum(axis=0), (candidates.violations != 0).sum(axis=0)
+    violations, rows = candidates.violations, np.ones(len(candidates.outputs))
+    sums, cells = rows @ cast(Floats, abs(violations)), rows @ (violations != 0)
     return np.where(cells > 0, sums / np.maximum(cells, 1), 1)
