@@ -120,13 +120,15 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
     for competition in competitions:
         if len(competition.observed) > 1:  # whether they can tie depends on all their parses
             listing.add_parses(competition, question.can_win)
-    anyhow: Eval = Ranked(tuple(range(len(listing.system.constraints))))
-    _test(listing, competitions[0], anyhow)
+    latest: Eval = Ranked(tuple(range(len(listing.system.constraints))))
+    _test(listing, competitions[0], latest)
     by_input = {competition.input: competition for competition in competitions}
     grammar, passed, position = None, 0, 0
     while True:
         answer = question.answer(listing.tableaux())
-        blamed = map(by_input.__getitem__, filter(None, question.blamed(answer)))
+        blamed = [by_input[label] for label in sorted(question.blamed(answer)) if label]
+        if sum(_list_likely_parses(listing, competition, latest) for competition in blamed):
+            continue
         if sum(listing.add_parses(competition, question.can_win) for competition in blamed):
             continue
         before, grammar = grammar, question.grammar(answer)
@@ -135,11 +137,11 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
             if not (unlisted := [c for c in competitions if not listing.candidates[c]]):
                 return answer
             for competition in unlisted:
-                _list_best(listing, competition, anyhow)
+                _list_best(listing, competition, latest)
             continue
         if passed == len(competitions):
             return answer
-        errors = 0
+        latest, errors = grammar, 0
         while passed + errors < len(competitions) and errors < _ERRORS_A_ROUND:
             position = (position + 1) % len(competitions)
             erred = _test(listing, competitions[position], grammar)
@@ -161,6 +163,17 @@ def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
     if not wrong and winners.count() > 1:
         found += paths(winners, _TIES)
     return listing.add(competition, found) and wrong
+
+
+def _list_likely_parses(listing: Listing, competition: Competition, grammar: Eval) -> bool:
+    """List the best of the parses that do best on each constraint, and say whether any was new.
+
+    One of them usually lifts the blame, for far less than it costs to find all that might win.
+    """
+    columns = range(len(listing.system.constraints))
+    parses = map(competition.parses, competition.observed)
+    best = (grammar(some.optimal([column])) for some in parses for column in columns)
+    return listing.add(competition, [path for lattice in best for path in paths(lattice, 1)])
 
 
 def _list_best(listing: Listing, competition: Competition, grammar: Eval) -> None:
