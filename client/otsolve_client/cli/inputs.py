@@ -220,10 +220,12 @@ def offer(
     summary: str,
     *options: Decorator,
     uses: Uses = RANKED,
+    serial: str = "",
 ) -> None:
     """Declare the command that hands FILE's data and its own options to a library function.
 
     It has the function's name, and takes ERCs, tableaux or a project as the function does.
+    ``serial`` names the function that ``--serial`` calls instead.
     """
     first, *_ = signature(operation).parameters.values()
     kinds = get_args(first.annotation) or (first.annotation,)
@@ -232,7 +234,18 @@ def offer(
         read, uses = Source.data, uses | Uses.ERCS
 
     def run(session: Session, source: Source, **given: Any) -> object:
-        return session.call(operation, read(source), **given)
+        if not given.pop("serial", False):
+            return session.call(operation, read(source), **given)
+        in_steps = getattr(otsolve, serial)
+        unused = given.keys() - signature(in_steps).parameters.keys()
+        session.refuse("--serial does not use it", *unused)
+        return session.call(
+            in_steps, source.project(), **{n: given[n] for n in given.keys() - unused}
+        )
+
+    if serial:
+        step = "Harmonic Serialism: one change or one foot a step. FILE is a project."
+        options += (click.option("--serial", is_flag=True, help=step),)
 
     name = operation.__name__.removeprefix(f"{group.name}_").replace("_", "-")
     group.command(name, help=summary)(stack(*options, with_source(uses))(run))

@@ -23,6 +23,7 @@ def walk(group, path=()):
 COMMANDS = {name: command for name, command in walk(cli) if name != "examples"}
 WEIGHTS = "--weight A=3 --weight B=2 --weight C=2.5"
 NEEDS = {
+    "audit": "t.csv --project abc.toml",
     "compare": "t.csv --with-erc WeL",
     "evaluate": "t.csv --ranking A>>B>>C",
     "constraints": "dutch.toml",
@@ -41,6 +42,8 @@ NEEDS = {
     "ur predict": "dutch.toml /bad/",
 }
 FILES = {
+    "abc.toml": 'segments = "a b x y"\n[changes]\ndelete = true\ninsert = true\n'
+    '[markedness]\nA = "{a, b, y}"\nB = "x"\n[faithfulness]\nC = "Dep"\nD = "Max"\n',
     "t.csv": "input,output,n,A,B,C\na,x,9,0,1,0\na,y,3,1,0,0\nb,x,0,0,0,1\nb,y,0,1,0,0\n",
     "heard.csv": "input,output,n,speaker\nb,x,7,S\n",
     "priors.csv": "constraint,mu,sigma2\nA,1,2\nB,1,2\nC,1,2\n",
@@ -110,6 +113,7 @@ TESTED_APART = {
     "mixture",
 }
 VALUES = {
+    "project": "dutch.toml",
     **dict.fromkeys(["onto", "lacking", "features"], "A"),
     "claims": "LWe",
     **dict.fromkeys(["constraints", "add"], "*V"),

@@ -18,6 +18,7 @@ offer(
     otsolve.check,
     "Find a ranking that fits the data, or a minimal conflict.",
     option_of(otsolve.check, "engine", help=_ENGINE),
+    serial="serial_check",
 )
 
 
@@ -36,6 +37,7 @@ offer(
     otsolve.basis,
     "Reduce the data to the fewest ERCs, with their evidence.",
     option_of(otsolve.basis, "kind", help="The skeletal or the most informative basis."),
+    serial="serial_basis",
 )
 offer(commands, otsolve.dominations, "List the dominations that hold in every ranking that fits.")
 

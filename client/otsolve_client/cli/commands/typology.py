@@ -19,6 +19,7 @@ offer(
         help="Every constraint, highest first. Commas join a stratum.",
     ),
     weights_option("Or else a weight, once for every constraint."),
+    serial="derive",
 )
 offer(
     commands,
@@ -37,6 +38,7 @@ offer(
     option_of(otsolve.typology, "basis", help="Give each language's skeletal basis."),
     limit_option,
     uses=Uses.A_PRIORI,
+    serial="serial_typology",
 )
 offer(
     commands,

@@ -19,7 +19,8 @@ class Pair:
     """An ERC and where it came from.
 
     From tableaux it has an input, a winner, a loser and their file rows (``row`` is the loser's;
-    0 is unknown). A given ERC or an a priori ranking has a ``label`` instead.
+    0 is unknown). A given ERC or an a priori ranking has a ``label`` instead. In a derivation,
+    ``label`` names the step.
     """
 
     erc: Erc

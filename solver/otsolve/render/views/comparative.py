@@ -65,7 +65,7 @@ def pair_table(constraints: Sequence[str], pairs: Sequence[Pair]) -> Table:
 
     def label(position: int) -> list[Cell]:
         pair = pairs[position]
-        name = pair.input or pair.label
+        name = _origin(pair)
         cells: list[Cell] = [name, pair.winner, pair.loser] if from_tableaux else [name]
         return [*cells, _rows(pair)] if with_rows else cells
 
@@ -80,9 +80,13 @@ def source(pair: Pair) -> str:
     >>> source(Pair(Erc.parse("WL"), "tak", "ta", "tak", row=5, winner_row=4))
     'tak: ta ≻ tak (rows 4, 5)'
     """
-    name = f"{pair.input}: {pair.winner} ≻ {pair.loser}" if pair.winner else pair.label
+    name = f"{_origin(pair)}: {pair.winner} ≻ {pair.loser}" if pair.winner else pair.label
     place = f"{'rows' if pair.winner_row else 'row'} {_rows(pair)}" if pair.row else ""
     return f"{name} ({place})" if name and place else name or place or str(pair.erc)
+
+
+def _origin(pair: Pair) -> str:
+    return ", ".join(filter(None, (pair.input, pair.label)))
 
 
 def _rows(pair: Pair) -> str:

@@ -63,7 +63,7 @@ def _conflict_caption(conflict: Sequence[Pair]) -> str:
 def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Paragraph]:
     w = reduce(or_, (pair.erc.w for pair in conflict))
     l = reduce(or_, (pair.erc.l for pair in conflict))
-    winners = {(pair.input, pair.winner, pair.winner_row) for pair in conflict}
+    winners = {((pair.input, pair.label), pair.winner, pair.winner_row) for pair in conflict}
     winners_of_input = Counter(name for name, _, _ in winners)
     if max(winners_of_input.values()) > (2 if varying else 1):
         yield Paragraph(
