@@ -51,3 +51,8 @@ class Methods(Base):
     cross_validate_stochastic = Method(lambda: otsolve.cross_validate_stochastic)
     bootstrap_stochastic = Method(lambda: otsolve.bootstrap_stochastic)
     compare_frameworks = Method(lambda: otsolve.compare_frameworks)
+    audit = Method(lambda: otsolve.audit)
+    derive = Method(lambda: otsolve.derive)
+    serial_check = Method(lambda: otsolve.serial_check)
+    serial_basis = Method(lambda: otsolve.serial_basis)
+    serial_typology = Method(lambda: otsolve.serial_typology)

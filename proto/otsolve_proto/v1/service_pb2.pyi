@@ -9,10 +9,12 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from otsolve_proto.v1 import audit_pb2 as _audit_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
+from otsolve_proto.v1 import serial_pb2 as _serial_pb2
 from otsolve_proto.v1 import stochastic_pb2 as _stochastic_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
@@ -242,6 +244,11 @@ class Call(_message.Message):
     CROSS_VALIDATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
     BOOTSTRAP_STOCHASTIC_FIELD_NUMBER: _builtins.int
     COMPARE_FRAMEWORKS_FIELD_NUMBER: _builtins.int
+    AUDIT_FIELD_NUMBER: _builtins.int
+    DERIVE_FIELD_NUMBER: _builtins.int
+    SERIAL_CHECK_FIELD_NUMBER: _builtins.int
+    SERIAL_BASIS_FIELD_NUMBER: _builtins.int
+    SERIAL_TYPOLOGY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -418,6 +425,26 @@ class Call(_message.Message):
     def compare_frameworks(self) -> _stochastic_pb2.CompareFrameworksRequest:
         """See CompareFrameworks."""
 
+    @_builtins.property
+    def audit(self) -> _audit_pb2.AuditRequest:
+        """See Audit."""
+
+    @_builtins.property
+    def derive(self) -> _serial_pb2.DeriveRequest:
+        """See Derive."""
+
+    @_builtins.property
+    def serial_check(self) -> _serial_pb2.SerialCheckRequest:
+        """See SerialCheck."""
+
+    @_builtins.property
+    def serial_basis(self) -> _serial_pb2.SerialBasisRequest:
+        """See SerialBasis."""
+
+    @_builtins.property
+    def serial_typology(self) -> _serial_pb2.SerialTypologyRequest:
+        """See SerialTypology."""
+
     def __init__(
         self,
         *,
@@ -465,12 +492,17 @@ class Call(_message.Message):
         cross_validate_stochastic: _stochastic_pb2.CrossValidateStochasticRequest | None = ...,
         bootstrap_stochastic: _stochastic_pb2.BootstrapStochasticRequest | None = ...,
         compare_frameworks: _stochastic_pb2.CompareFrameworksRequest | None = ...,
+        audit: _audit_pb2.AuditRequest | None = ...,
+        derive: _serial_pb2.DeriveRequest | None = ...,
+        serial_check: _serial_pb2.SerialCheckRequest | None = ...,
+        serial_basis: _serial_pb2.SerialBasisRequest | None = ...,
+        serial_typology: _serial_pb2.SerialTypologyRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "derive", b"derive", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "derive", b"derive", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -527,6 +559,11 @@ class Answer(_message.Message):
     CROSS_VALIDATE_STOCHASTIC_FIELD_NUMBER: _builtins.int
     BOOTSTRAP_STOCHASTIC_FIELD_NUMBER: _builtins.int
     COMPARE_FRAMEWORKS_FIELD_NUMBER: _builtins.int
+    AUDIT_FIELD_NUMBER: _builtins.int
+    DERIVE_FIELD_NUMBER: _builtins.int
+    SERIAL_CHECK_FIELD_NUMBER: _builtins.int
+    SERIAL_BASIS_FIELD_NUMBER: _builtins.int
+    SERIAL_TYPOLOGY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -707,6 +744,26 @@ class Answer(_message.Message):
     def compare_frameworks(self) -> _stochastic_pb2.CompareFrameworksResponse:
         """See CompareFrameworks."""
 
+    @_builtins.property
+    def audit(self) -> _audit_pb2.AuditResponse:
+        """See Audit."""
+
+    @_builtins.property
+    def derive(self) -> _serial_pb2.DeriveResponse:
+        """See Derive."""
+
+    @_builtins.property
+    def serial_check(self) -> _serial_pb2.SerialCheckResponse:
+        """See SerialCheck."""
+
+    @_builtins.property
+    def serial_basis(self) -> _serial_pb2.SerialBasisResponse:
+        """See SerialBasis."""
+
+    @_builtins.property
+    def serial_typology(self) -> _serial_pb2.SerialTypologyResponse:
+        """See SerialTypology."""
+
     def __init__(
         self,
         *,
@@ -755,12 +812,17 @@ class Answer(_message.Message):
         cross_validate_stochastic: _stochastic_pb2.CrossValidateStochasticResponse | None = ...,
         bootstrap_stochastic: _stochastic_pb2.BootstrapStochasticResponse | None = ...,
         compare_frameworks: _stochastic_pb2.CompareFrameworksResponse | None = ...,
+        audit: _audit_pb2.AuditResponse | None = ...,
+        derive: _serial_pb2.DeriveResponse | None = ...,
+        serial_check: _serial_pb2.SerialCheckResponse | None = ...,
+        serial_basis: _serial_pb2.SerialBasisResponse | None = ...,
+        serial_typology: _serial_pb2.SerialTypologyResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "derive", b"derive", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "define_constraints", b"define_constraints", "derive", b"derive", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

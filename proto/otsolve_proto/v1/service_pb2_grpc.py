@@ -3,10 +3,12 @@
 import grpc
 import warnings
 
+from otsolve_proto.v1 import audit_pb2 as otsolve__proto_dot_v1_dot_audit__pb2
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
+from otsolve_proto.v1 import serial_pb2 as otsolve__proto_dot_v1_dot_serial__pb2
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
 from otsolve_proto.v1 import stochastic_pb2 as otsolve__proto_dot_v1_dot_stochastic__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
@@ -276,6 +278,31 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/CompareFrameworks',
                 request_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.FromString,
+                _registered_method=True)
+        self.Audit = channel.unary_unary(
+                '/otsolve.v1.Otsolve/Audit',
+                request_serializer=otsolve__proto_dot_v1_dot_audit__pb2.AuditRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_audit__pb2.AuditResponse.FromString,
+                _registered_method=True)
+        self.Derive = channel.unary_unary(
+                '/otsolve.v1.Otsolve/Derive',
+                request_serializer=otsolve__proto_dot_v1_dot_serial__pb2.DeriveRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.DeriveResponse.FromString,
+                _registered_method=True)
+        self.SerialCheck = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SerialCheck',
+                request_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckResponse.FromString,
+                _registered_method=True)
+        self.SerialBasis = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SerialBasis',
+                request_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisResponse.FromString,
+                _registered_method=True)
+        self.SerialTypology = channel.unary_stream(
+                '/otsolve.v1.Otsolve/SerialTypology',
+                request_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.FromString,
                 _registered_method=True)
 
 
@@ -609,6 +636,41 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Audit(self, request, context):
+        """Which marks do typed tableaux miscount, and which candidates do they forget?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Derive(self, request, context):
+        """What does a ranking derive, step by step?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SerialCheck(self, request, context):
+        """Does any ranking derive the observed outputs?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SerialBasis(self, request, context):
+        """What does deriving the observed outputs require of a ranking?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SerialTypology(self, request, context):
+        """List every language that some ranking derives.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -841,6 +903,31 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.CompareFrameworks,
                     request_deserializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.SerializeToString,
+            ),
+            'Audit': grpc.unary_unary_rpc_method_handler(
+                    servicer.Audit,
+                    request_deserializer=otsolve__proto_dot_v1_dot_audit__pb2.AuditRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_audit__pb2.AuditResponse.SerializeToString,
+            ),
+            'Derive': grpc.unary_unary_rpc_method_handler(
+                    servicer.Derive,
+                    request_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.DeriveRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_serial__pb2.DeriveResponse.SerializeToString,
+            ),
+            'SerialCheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.SerialCheck,
+                    request_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckResponse.SerializeToString,
+            ),
+            'SerialBasis': grpc.unary_unary_rpc_method_handler(
+                    servicer.SerialBasis,
+                    request_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisResponse.SerializeToString,
+            ),
+            'SerialTypology': grpc.unary_stream_rpc_method_handler(
+                    servicer.SerialTypology,
+                    request_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2090,6 +2177,141 @@ class Otsolve:
             '/otsolve.v1.Otsolve/CompareFrameworks',
             otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_stochastic__pb2.CompareFrameworksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Audit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Audit',
+            otsolve__proto_dot_v1_dot_audit__pb2.AuditRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_audit__pb2.AuditResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Derive(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Derive',
+            otsolve__proto_dot_v1_dot_serial__pb2.DeriveRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_serial__pb2.DeriveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SerialCheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SerialCheck',
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialCheckResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SerialBasis(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SerialBasis',
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialBasisResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SerialTypology(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SerialTypology',
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -7,10 +7,12 @@ a request has a field for each parameter, and a field that is left unset has the
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from otsolve_proto.v1 import audit_pb2 as _audit_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
+from otsolve_proto.v1 import serial_pb2 as _serial_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
 from otsolve_proto.v1 import stochastic_pb2 as _stochastic_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
@@ -140,6 +142,16 @@ class OtsolveStub:
     """Find intervals for a stochastic grammar's values by refitting resampled data."""
     CompareFrameworks: _grpc.UnaryUnaryMultiCallable[_stochastic_pb2.CompareFrameworksRequest, _stochastic_pb2.CompareFrameworksResponse]
     """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
+    Audit: _grpc.UnaryUnaryMultiCallable[_audit_pb2.AuditRequest, _audit_pb2.AuditResponse]
+    """Which marks do typed tableaux miscount, and which candidates do they forget?"""
+    Derive: _grpc.UnaryUnaryMultiCallable[_serial_pb2.DeriveRequest, _serial_pb2.DeriveResponse]
+    """What does a ranking derive, step by step?"""
+    SerialCheck: _grpc.UnaryUnaryMultiCallable[_serial_pb2.SerialCheckRequest, _serial_pb2.SerialCheckResponse]
+    """Does any ranking derive the observed outputs?"""
+    SerialBasis: _grpc.UnaryUnaryMultiCallable[_serial_pb2.SerialBasisRequest, _serial_pb2.SerialBasisResponse]
+    """What does deriving the observed outputs require of a ranking?"""
+    SerialTypology: _grpc.UnaryStreamMultiCallable[_serial_pb2.SerialTypologyRequest, _serial_pb2.SerialTypologyResponse]
+    """List every language that some ranking derives."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -243,6 +255,16 @@ class OtsolveAsyncStub(OtsolveStub):
     """Find intervals for a stochastic grammar's values by refitting resampled data."""
     CompareFrameworks: _aio.UnaryUnaryMultiCallable[_stochastic_pb2.CompareFrameworksRequest, _stochastic_pb2.CompareFrameworksResponse]  # type: ignore[assignment]
     """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
+    Audit: _aio.UnaryUnaryMultiCallable[_audit_pb2.AuditRequest, _audit_pb2.AuditResponse]  # type: ignore[assignment]
+    """Which marks do typed tableaux miscount, and which candidates do they forget?"""
+    Derive: _aio.UnaryUnaryMultiCallable[_serial_pb2.DeriveRequest, _serial_pb2.DeriveResponse]  # type: ignore[assignment]
+    """What does a ranking derive, step by step?"""
+    SerialCheck: _aio.UnaryUnaryMultiCallable[_serial_pb2.SerialCheckRequest, _serial_pb2.SerialCheckResponse]  # type: ignore[assignment]
+    """Does any ranking derive the observed outputs?"""
+    SerialBasis: _aio.UnaryUnaryMultiCallable[_serial_pb2.SerialBasisRequest, _serial_pb2.SerialBasisResponse]  # type: ignore[assignment]
+    """What does deriving the observed outputs require of a ranking?"""
+    SerialTypology: _aio.UnaryStreamMultiCallable[_serial_pb2.SerialTypologyRequest, _serial_pb2.SerialTypologyResponse]  # type: ignore[assignment]
+    """List every language that some ranking derives."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -619,5 +641,45 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_stochastic_pb2.CompareFrameworksResponse, _abc.Awaitable[_stochastic_pb2.CompareFrameworksResponse]]:
         """Fit MaxEnt, Noisy HG and Stochastic OT to the same data, and score each."""
+
+    @_abc_1.abstractmethod
+    def Audit(
+        self,
+        request: _audit_pb2.AuditRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_pb2.AuditResponse, _abc.Awaitable[_audit_pb2.AuditResponse]]:
+        """Which marks do typed tableaux miscount, and which candidates do they forget?"""
+
+    @_abc_1.abstractmethod
+    def Derive(
+        self,
+        request: _serial_pb2.DeriveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_serial_pb2.DeriveResponse, _abc.Awaitable[_serial_pb2.DeriveResponse]]:
+        """What does a ranking derive, step by step?"""
+
+    @_abc_1.abstractmethod
+    def SerialCheck(
+        self,
+        request: _serial_pb2.SerialCheckRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_serial_pb2.SerialCheckResponse, _abc.Awaitable[_serial_pb2.SerialCheckResponse]]:
+        """Does any ranking derive the observed outputs?"""
+
+    @_abc_1.abstractmethod
+    def SerialBasis(
+        self,
+        request: _serial_pb2.SerialBasisRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_serial_pb2.SerialBasisResponse, _abc.Awaitable[_serial_pb2.SerialBasisResponse]]:
+        """What does deriving the observed outputs require of a ranking?"""
+
+    @_abc_1.abstractmethod
+    def SerialTypology(
+        self,
+        request: _serial_pb2.SerialTypologyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_serial_pb2.SerialTypologyResponse], _abc.AsyncIterator[_serial_pb2.SerialTypologyResponse]]:
+        """List every language that some ranking derives."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

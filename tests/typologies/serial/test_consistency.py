@@ -63,9 +63,9 @@ def test_the_order_of_independent_changes_is_no_part_of_the_basis():
 
 
 def test_a_basis_says_when_it_could_not_consider_every_derivation():
-    project = LENITION.observe({"atapaka": "adabaga"})
+    project = read_project(EXAMPLES / "yawelmani.toml")
     whole = serial_basis(project)
-    with limited(states=200):
+    with limited(states=1200):
         stopped = serial_basis(project)
     assert (whole.complete, stopped.complete, stopped.exhaustive) == (True, False, False)
     assert [found.erc for found in stopped.ercs] == [found.erc for found in whole.ercs]

@@ -26,6 +26,7 @@ from otsolve.ranking.ercs.fusion import BasisKind, reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import LimitError, require_choice
+from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 from otsolve.typologies.serial.observed import ObservedForm, Scope
 from otsolve.typologies.serial.search import Route, SerialSystem
@@ -208,9 +209,12 @@ def _viable_routes(
 ) -> _Listed:
     """The derivation that fits each form, and those others that the shorter forms leave open."""
     listed, known, size = {}, system.a_priori, len(system.constraints)
+    spent = system.spent
     for done, form in enumerate(sorted(fitting, key=lambda form: len(form.target.text)), 1):
         fits = system.rankings_of([*known.basis, *(p.erc for p in form.pairs(fitting[form]))])
         routes = {fits: fitting[form]} | form.routes(known, scope)
+        if scope is Scope.ALL:
+            enforce("states", system.spent - spent, "the search for roundabout derivations")
         listed[form], bases = routes.values(), [Conditions.of(r.basis, size) for r in routes]
         shared = [
             erc

@@ -138,7 +138,13 @@ class SerialSystem:
         self._steps: dict[StepInput, StepTableau] = {}
         self._sets: dict[frozenset[Erc], RankingSet] = {}
         self._labels: dict[tuple[tuple[Text, ...], bool], str] = {}
+        self._states = 0
         self.a_priori = self.rankings_of(a_priori_ercs(self.constraints))
+
+    @property
+    def spent(self) -> int:
+        """The work of all the searches so far, in states."""
+        return self._states + self.generator.work // _ARCS_A_STATE
 
     def rankings_of(self, ercs: Sequence[Erc]) -> RankingSet:
         """The rankings of some consistent ERCs."""
@@ -167,7 +173,7 @@ class SerialSystem:
 
         If only some steps are ``wanted``, that is asked of the forms before and after each.
         """
-        first, work, states = self.start(typed), self.generator.work, 0
+        first, spent = self.start(typed), self.spent
         level = {(first, given): Ending(given, [()], False)}
         for _ in range(_STEPS_MORE + _STEPS_A_SEGMENT * len(first.places)):
             before, level = level, {}
@@ -183,9 +189,9 @@ class SerialSystem:
                             both = met.routes + longer
                             cut = more or met.more or len(both) > most
                             level[branch.form, narrowed] = Ending(narrowed, both[:most], cut)
-                states += len(step.moves) + _STATES_A_DIVISION * (len(winners) - 1)
-                size = states + (self.generator.work - work) // _ARCS_A_STATE
-                enforce("states", size, f'the search for the derivations of "{typed}"', _CURE)
+                self._states += len(step.moves) + _STATES_A_DIVISION * (len(winners) - 1)
+                what = f'the search for the derivations of "{typed}"'
+                enforce("states", self.spent - spent, what, _CURE)
             if not level:
                 return
         raise LimitError(
