@@ -121,7 +121,7 @@ def construct_hypotheses(clustering: Clustering, *, seed: int = 0) -> Hypotheses
     >>> from otsolve import Constraints
     >>> graph = CooccurrenceGraph(Constraints(("A", "B")), (Statement(Erc.parse("LW")),), ())
     >>> construct_hypotheses(Clustering(graph, ((0,),))).grammars
-    (Component(ranking=('B', 'A'), weight=1.0, ercs=(Erc.parse('LW'),)),)
+    (Component(ranking=('B', 'A'), weight=1.0, ercs=(Erc.parse('LW'),), ...),)
     """
     graph, random = clustering.graph, Random(seed)
     clusters = [[graph.nodes[n] for n in cluster] for cluster in clustering.clusters] or [[]]
