@@ -237,6 +237,20 @@ def test_the_losers_grow_no_faster_than_the_lexicon():
     assert losers(200) < 6 * losers(50)
 
 
+def test_the_losers_do_not_multiply_when_every_feature_may_change(project):
+    settings = """
+    faithfulness = ["Ident"]
+    changes = { features = "*" }
+    markedness = { "*D" = "[-sonorant +voice] #", "*VTV" = "V [-voice] V", "*CC" = "C C" }
+    """
+    words = "car:avtomobil car-GEN:avtomobil-a bread:xlep bread-GEN:xleb-a poet-GEN:poet-a"
+    seen = []
+    with watching(seen.append):
+        solution = solve_urs(project(words, settings))
+    assert (urs(solution)["car"], urs(solution)["bread"]) == ("avtomobil", "xleb")
+    assert sum(progress.task == "losers" for progress in seen) < 1000
+
+
 def test_the_command_opens_with_the_lexicon_and_exits_1_on_a_conflict():
     shown = otsolve("ur", "solve", EXAMPLES / "paka.toml").stdout
     assert shown.startswith("morpheme")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from otsolve.lexicon.solve.losers import Crossing
 from otsolve.lexicon.solve.problem import Datum, UrProblem
 from otsolve.lexicon.solve.substitution import Substitutions
 from otsolve.model.erc import Erc
@@ -40,6 +41,7 @@ class WordJudge:
     def __init__(self, problem: UrProblem) -> None:
         self._problem, gen = problem, problem.candidates.gen
         self._substitutions = Substitutions(gen) if gen else None
+        self._crossing = Crossing()
         self._lattice = lru_cache(_REMEMBERED)(problem.candidates.lattice)
         self._winners = lru_cache(_REMEMBERED)(self._find_winners)
         self._parses = lru_cache(_REMEMBERED)(self._find_parses)
@@ -62,7 +64,7 @@ class WordJudge:
         is_tie = rivals[0].violations in profiles
         if is_tie and not (alone and (rivals := self.rivals(datum, choices, order))):
             return None  # the form did win, among more ties than are listed
-        loser = rivals[0]
+        loser = self._nearest(datum, urs, order, rivals[0])
         ercs = frozenset(_erc(p, loser.violations) for p in profiles if p != loser.violations)
         return WordError(self._futile(datum, choices, parses, loser), ercs, is_tie)
 
@@ -71,17 +73,34 @@ class WordJudge:
         winners = self._winners(self._problem.input(datum, choices), datum.roots, order)
         return [p for p in winners if not any(form.is_met_by(p.text) for form in datum.variants)]
 
+    def _nearest(self, datum: Datum, urs: Input, order: Order, loser: Path) -> Path:
+        """A loser that beats the observed form, or ties with it, as this one does."""
+        if self._substitutions is None:
+            return loser
+
+        def marks(path: Path) -> list[float]:
+            return [path.violations[column] for column in order]
+
+        def is_error(path: Path) -> bool:
+            is_heard = any(form.is_met_by(path.text) for form in datum.variants)
+            return marks(path) < marks(parse) or (marks(path) == marks(loser) and not is_heard)
+
+        parse = min(self._parses(urs, datum.roots, datum.target)[1].values(), key=marks)
+        return self._crossing.nearest(
+            self._lattice(urs, datum.roots), order, parse, loser, is_error
+        )
+
     def _find_winners(self, urs: Input, roots: frozenset[int], order: Order) -> list[Path]:
         lattice = self._lattice(urs, roots)
         return list(paths(lattice.optimal(order), TIES)) if lattice else []
 
     def _find_parses(
         self, urs: Input, roots: frozenset[int], form: Target
-    ) -> tuple[Lattice, set[Profile]]:
-        """The parses of a form, and the violations of at least all that can be the best one."""
+    ) -> tuple[Lattice, dict[Profile, Path]]:
+        """The parses of a form, and by their violations at least all that can be the best one."""
         parses = self._lattice(urs, roots).parses(form).trimmed()
         few = contenders(parses, contender_mask) if parses.count() > TIES else parses
-        return parses, {path.violations for path in paths(few, TIES)}
+        return parses, {path.violations: path for path in paths(few, TIES)}
 
     def _futile(
         self, datum: Datum, choices: Sequence[int], parses: Lattice, loser: Path | None

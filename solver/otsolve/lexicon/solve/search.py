@@ -94,6 +94,7 @@ class UrSearch:
                 self.choices, self.order = choices, order
                 return True
             before = order
+            self._solver.set_phases(self._last_solution())
         return False
 
     def core(self) -> set[int]:
