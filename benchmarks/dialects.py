@@ -107,7 +107,7 @@ def _categorical(tableaux: Tableaux, trials: int, seed: int) -> Iterator[list[st
 def main() -> None:
     """Print the tables of the study of varying dialects."""
     parser = argparse.ArgumentParser(description=main.__doc__)
-    parser.add_argument("--trials", type=int, default=20)
+    parser.add_argument("--trials", type=int, default=10)
     parser.add_argument("--seed", type=int, default=2028)
     options = parser.parse_args()
     systems = {
