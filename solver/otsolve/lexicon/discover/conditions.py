@@ -1,0 +1,103 @@
+"""Finding the natural classes that pick out the good rows of a table of contexts.
+
+Each row has a symbol at each of some positions, and a gain if it is picked, which may be negative.
+A condition puts a class at a few positions. The search adds one class at a time, guided by the
+information gain of FOIL (Quinlan 1990), and then reconsiders each class in the light of the rest.
+"""
+
+import numpy as np
+
+from otsolve.lexicon.discover.sounds import Sounds
+from otsolve.model.arrays import Floats, Ints
+
+Condition = tuple[tuple[int, int], ...]
+"""Positions, each with the number of a class."""
+
+_MOST_CLASSES = 4
+_TINY = 1e-6
+
+
+class Conditions:
+    """The conditions over some positions. ``bits`` has the cost of each class at each of them."""
+
+    def __init__(self, sounds: Sounds, bits: Floats) -> None:
+        self._members, self._bits = sounds.members, bits.astype(np.float32)
+        self._spread = np.ascontiguousarray(sounds.members.T, np.float32)
+        self._offsets = len(sounds) * np.arange(len(bits))
+
+    def bits(self, condition: Condition) -> float:
+        """The cost of stating a condition."""
+        return sum(float(self._bits[term]) for term in condition)
+
+    def holds(self, condition: Condition, contexts: Ints) -> np.ndarray:
+        """Whether each row meets a condition."""
+        holds = np.ones(len(contexts), np.bool_)
+        for position, number in condition:
+            holds &= self._members[number][contexts[:, position]]
+        return holds
+
+    def search(self, contexts: Ints, gains: Floats, width: int) -> list[tuple[float, Condition]]:
+        """Good conditions with their gains net of their costs, best first.
+
+        ``width`` is the number of different first classes to try.
+        """
+        contexts, gains = contexts[gains != 0], gains[gains != 0]
+        found: dict[Condition, float] = {(): float(gains.sum())}
+        best = found[()]
+        waiting: list[Condition] = [()]
+        while waiting:
+            condition = waiting.pop()
+            rows, spent = self.holds(condition, contexts), self.bits(condition)
+            kept = gains[rows]
+            total = float(kept[kept > 0].sum())
+            if total - spent <= max(best, 0) and width < 4 or kept.min(initial=0) >= 0 or not total:
+                continue
+            good, bad = self._totals(contexts[rows], kept)
+            net = good - bad - self._bits
+            term = self._term(int(net.argmax()))
+            found[_with(condition, term)] = score = float(net[term]) - spent
+            best = max(best, score)
+            if len(condition) + 1 < _MOST_CLASSES:
+                before = np.log(total / np.abs(kept).sum()).astype(np.float32)
+                promise = good * (np.log((good + _TINY) / (good + bad + 2 * _TINY)) - before)
+                promise -= self._bits
+                choices = promise.argmax(axis=1)
+                tops = promise[np.arange(len(choices)), choices]
+                for position in np.argsort(-tops, kind="stable")[: 1 if condition else width][::-1]:
+                    waiting.append(_with(condition, (int(position), int(choices[position]))))
+                    if waiting[-1] == condition:
+                        waiting.pop()
+        condition = max(found, key=found.__getitem__)
+        for term in condition if len(condition) > 1 else ():
+            rest = tuple(other for other in condition if other != term)
+            rows = self.holds(rest, contexts)
+            good, bad = self._totals(contexts[rows], gains[rows])
+            net = good - bad - self._bits
+            better = self._term(int(net.argmax()))
+            found[rest] = float(gains[rows].sum()) - self.bits(rest)
+            found[_with(rest, better)] = float(net[better]) - self.bits(rest)
+            condition = max(rest, _with(rest, better), key=found.__getitem__)
+        return sorted(((score, c) for c, score in found.items()), key=lambda pair: -pair[0])
+
+    def _totals(self, contexts: Ints, gains: Floats) -> np.ndarray:
+        """The gains and the losses of the rows in each class at each position."""
+        size = self._offsets.size * len(self._spread)
+        cells = contexts + self._offsets + size * (gains < 0)[:, None]
+        sums = np.bincount(cells.ravel(), np.abs(gains).repeat(len(self._offsets)), 2 * size)
+        totals: np.ndarray = sums.astype(np.float32).reshape(-1, len(self._spread)) @ self._spread
+        return totals.reshape(2, *self._bits.shape)
+
+    def _term(self, flat: int) -> tuple[int, int]:
+        return divmod(flat, self._bits.shape[1])
+
+
+def _with(condition: Condition, term: tuple[int, int]) -> Condition:
+    return tuple(sorted({*condition, term}))
+
+
+def neighbours(visible: np.ndarray) -> tuple[Ints, Ints]:
+    """For each place in a text, the nearest visible place before it, and the nearest after it."""
+    places, last = np.arange(len(visible)), len(visible) - 1
+    before = np.maximum.accumulate(np.where(visible, places, 0))
+    after = np.minimum.accumulate(np.where(visible, places, last)[::-1])[::-1]
+    return np.append(0, before[:-1]), np.append(after[1:], last)

@@ -1,0 +1,167 @@
+"""How predictable the changes from URs to words are, in bits.
+
+The changes are described by rules, and those that no rule gives are listed. Rules are chosen
+greedily by the bits that they save (Brill 1995). A rule may look at the UR or at the surface
+(Koskenniemi 1983), so a pattern that is opaque is as cheap as one that is not. The rules only
+measure an analysis: the grammar that is reported is made of constraints.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from otsolve.lexicon.discover.conditions import Condition, Conditions, neighbours
+from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
+from otsolve.model.arrays import Floats, Ints
+
+_RULE_BITS = 8.0
+_APPLICATION_BITS = 0.25
+"""Other things being equal, a UR is what is most often heard."""
+
+_NEAR, _FAR, _UNDERLYING, _MORPHOLOGY = 2.0, 4.0, 1.0, 8.0
+"""The cost of looking next door, further off, at the UR and at the morphology."""
+
+_LEVEL = (_NEAR, _NEAR, _NEAR + 1, _NEAR + 1, _FAR, _FAR, _FAR + 1, _FAR + 1, _FAR + 1, _FAR + 1)
+"""To the left and the right: the next segment, vowel, segment but one, vowel but one, consonant."""
+
+_TARGET, _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL = range(5)
+_TRIED = 6
+"""The number of changes, of those that could save most, for which a condition is sought."""
+
+
+class Rule(NamedTuple):
+    """The number of a change, and where it is made."""
+
+    change: int
+    condition: Condition
+
+
+class Sites(NamedTuple):
+    """The segments and the gaps of some words: what each is, what is heard, and what is around."""
+
+    underlying: Ints
+    heard: Ints
+    contexts: Ints
+    words: Ints
+
+
+class Rules:
+    """The rules that can be written over some sounds."""
+
+    def __init__(self, sounds: Sounds) -> None:
+        self._sounds = sounds
+        classes = np.array([natural.bits for natural in sounds.classes])
+        flag = np.where([natural.text == "#" for natural in sounds.classes], 0, np.inf)
+        places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL)]
+        flags = [_FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
+        self._conditions = Conditions(
+            sounds, np.array([*(classes + n for n in places), *(flag + n for n in flags)])
+        )
+        tables, sources, bits = zip(*_changes(sounds), strict=True)
+        self._tables, self._sources = np.array(tables), np.array(sources)
+        self._bits = _RULE_BITS + np.array(bits)
+
+    def sites(self, words: Sequence[Ints]) -> Sites:
+        """The sites of aligned words, as ``Lexicon`` lays them out."""
+        underlying, heard, in_affix, at_boundary = np.concatenate(words).T
+        columns = [underlying]
+        for level in heard, underlying:
+            vowel, edge = self._sounds.is_vowel[level], level == EDGE
+            near, vowels = neighbours(level != NOTHING), neighbours(vowel | edge)
+            consonants = neighbours((level != NOTHING) & ~vowel)
+            far = [side[side] for side in (*near, *vowels)]
+            columns += [level[side] for side in (*near, *vowels, *far, *consonants)]
+        twins = [(underlying == underlying[side]) for side in near]
+        contexts = np.column_stack([*columns, *twins, in_affix, at_boundary])
+        numbers = np.arange(len(words)).repeat([len(word) for word in words])
+        inside = underlying != EDGE
+        return Sites(underlying[inside], heard[inside], contexts[inside], numbers[inside])
+
+    def learn(self, sites: Sites, known: Sequence[Rule] = ()) -> tuple[list[Rule], float]:
+        """Rules, and the bits of them and their exceptions. ``known`` ones that still hold stay."""
+        rules, current = [], sites.underlying
+        listed = self._sounds.bits
+        for rule in known:
+            after = self._applied(rule, sites, current)
+            gains = listed[current, sites.heard] - listed[after, sites.heard]
+            if gains.min() >= 0 and gains.sum() > self._cost(rule):
+                rules.append(rule)
+                current = after
+        bounds: dict[int, tuple[float, float]] = {}
+        while found := self._best(sites, current, bounds):
+            rules.append(found)
+            current = self._applied(found, sites, current)
+        return rules, sum(map(self._cost, rules)) + float(self._left(sites, current).sum())
+
+    def exceptions(self, sites: Sites, rules: Sequence[Rule]) -> Floats:
+        """The bits that each word takes, given the rules and its UR."""
+        current = sites.underlying
+        for rule in rules:
+            current = self._applied(rule, sites, current)
+        return np.bincount(sites.words, self._left(sites, current))
+
+    def _left(self, sites: Sites, current: Ints) -> Floats:
+        changed = sites.underlying != sites.heard
+        left: Floats = self._sounds.bits[current, sites.heard] + _APPLICATION_BITS * changed
+        return left
+
+    def _cost(self, rule: Rule) -> float:
+        return float(self._bits[rule.change]) + self._conditions.bits(rule.condition)
+
+    def _changed(self, change: int, sites: Sites, current: Ints) -> Ints:
+        changed: Ints = self._tables[change][sites.contexts[:, self._sources[change]], current]
+        return changed
+
+    def _applied(self, rule: Rule, sites: Sites, current: Ints) -> Ints:
+        holds = self._conditions.holds(rule.condition, sites.contexts)
+        return np.where(holds, self._changed(rule.change, sites, current), current)
+
+    def _best(
+        self, sites: Sites, current: Ints, bounds: dict[int, tuple[float, float]]
+    ) -> Rule | None:
+        """The rule that saves most. ``bounds`` has what each change could save, and did."""
+        listed, wrong = self._sounds.bits, current != sites.heard
+        now, heard = current[wrong], sites.heard[wrong]
+        changes = np.arange(len(self._tables))[:, None]
+        after = self._tables[changes, sites.contexts[wrong].T[self._sources], now]
+        hopes = np.maximum(listed[now, heard] - listed[after, heard], 0).sum(axis=1) - self._bits
+        best, most = None, 0.0
+        for change in np.argsort(-hopes, kind="stable")[:_TRIED].tolist():
+            hoped, saved = bounds.get(change, (0.0, 0.0))
+            if min(hopes[change], saved + max(hopes[change] - hoped, 0)) <= most:
+                continue
+            changed = self._changed(change, sites, current)
+            gains = listed[current, sites.heard] - listed[changed, sites.heard]
+            saved, condition = self._conditions.search(sites.contexts, gains, 2)[0]
+            saved -= self._bits[change]
+            bounds[change] = hopes[change], saved
+            if saved > most:
+                best, most = Rule(change, condition), saved
+        return best
+
+
+def _changes(sounds: Sounds) -> Iterator[tuple[Ints, int, float]]:
+    """What each symbol becomes beside each other, the position of that other, and the cost.
+
+    A segment is lost or replaced, or takes a feature's value or a neighbour's. Since features
+    imply one another, it then becomes the nearest segment that has the value.
+    """
+    size, same = len(sounds), np.arange(len(sounds))
+    donors = _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL
+    segments = same[sounds.is_segment]
+    yield np.full((size, size), NOTHING), _TARGET, FEATURE_BITS / 2
+    for segment in segments:
+        yield np.full((size, size), segment), _TARGET, 1.5 * FEATURE_BITS
+    for donor in donors:
+        yield np.where(sounds.is_segment[:, None], same[:, None], same), donor, FEATURE_BITS
+    for feature, values in sounds.values.items():
+        taking = np.tile(same, (size, 1))
+        alike = sounds.is_vowel[:, None] == sounds.is_vowel
+        for value in sorted(set(values[segments].tolist())):
+            allowed = (values == value) & (alike | (feature == "syllabic"))
+            nearest = np.where(allowed, sounds.bits, np.inf).argmin(axis=1)
+            taking[values == value] = np.where(sounds.is_segment & allowed.any(1), nearest, same)
+            yield taking[[int((values == value).argmax())] * size], _TARGET, FEATURE_BITS
+        for donor in donors:
+            yield taking, donor, FEATURE_BITS

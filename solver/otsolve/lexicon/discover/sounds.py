@@ -1,0 +1,116 @@
+"""The segments of a table by number, with their distances and their natural classes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from otsolve.model.arrays import Floats
+from otsolve.phonology.inventory import UNSPECIFIED, WORD, Inventory
+
+NOTHING, EDGE = 0, 1
+"""The numbers of no segment at all, and of the edge of the word."""
+
+Form = tuple[int, ...]
+
+FEATURE_BITS = 4.0
+"""The cost of naming a feature's value. There are a few dozen, and some imply others."""
+
+_CHANGE_BITS, _DIFFERENCE_BITS, _DELETION_BITS, _INSERTION_BITS = 7.0, 1.5, 11.0, 15.0
+"""An unexplained change must say where it is, and then what comes of it."""
+
+_FAMILIAR = (
+    *("syllabic", "sonorant", "voice", "nasal", "continuant", "place", "high", "low", "back"),
+    *("round", "long", "stress", "consonantal", "lateral", "strident"),
+)
+"""Of the names that a class has, it goes by the one with the features that come first here."""
+
+
+class NaturalClass(NamedTuple):
+    """A set of segments, perhaps with the edge, as the notation writes it and at its cost."""
+
+    text: str
+    bits: float
+
+
+class Sounds:
+    """Some segments of an inventory.
+
+    Attributes:
+        symbols: Each segment, after ``NOTHING`` and ``EDGE``.
+        values: For each feature that tells segments apart, the value of every symbol.
+        differences: The number of features in which each two symbols differ.
+        bits: The cost of listing that one symbol is pronounced as another.
+        classes: The natural classes, cheapest first.
+        members: Classes by symbols.
+    """
+
+    def __init__(self, inventory: Inventory, segments: Iterable[str]) -> None:
+        self.inventory = inventory
+        self.symbols = ["", WORD, *sorted(set(segments))]
+        self.numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
+        rows = [inventory.features[symbol] for symbol in self.symbols[2:]]
+        features = dict.fromkeys([*(f for f in _FAMILIAR if f in rows[0]), *rows[0]])
+        self.values = {
+            feature: np.array(["", "", *(row[feature] for row in rows)])
+            for feature in features
+            if feature == "syllabic" or len({row[feature] for row in rows}) > 1
+        }
+        self.is_segment = np.arange(len(self)) > EDGE
+        self.is_vowel = self.values["syllabic"] == "+"
+        self.differences = np.sum([self.differ(feature) for feature in self.values], axis=0)
+        self.bits = self._bits()
+        self.costs: list[list[float]] = self.bits.tolist()
+        found: dict[bytes, NaturalClass] = {}
+        for members, named in sorted(self._classes(), key=lambda pair: pair[1].bits):
+            if members.any():
+                found.setdefault(members.tobytes(), named)
+        self.classes = list(found.values())
+        self.members = np.array([np.frombuffer(members, np.bool_) for members in found])
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    def differ(self, feature: str) -> np.ndarray:
+        """Whether each two segments have different values of a feature."""
+        values = self.values[feature]
+        differ: np.ndarray = (values[:, None] != values) & np.outer(*[self.is_segment] * 2)
+        return differ
+
+    def spell(self, form: Form) -> str:
+        """A form as it is printed."""
+        return self.inventory.spell(tuple(self.symbols[number] for number in form))
+
+    def _bits(self) -> Floats:
+        bits: Floats = _CHANGE_BITS + _DIFFERENCE_BITS * self.differences
+        bits[:, NOTHING], bits[NOTHING] = _DELETION_BITS, _INSERTION_BITS
+        np.fill_diagonal(bits, 0)
+        return bits
+
+    def _classes(self) -> Iterator[tuple[np.ndarray, NaturalClass]]:
+        """C, V or neither with up to two features; each letter; and the edge, alone or not."""
+        edge = np.arange(len(self)) == EDGE
+        terms = [
+            (values == value, f"{value}{feature}" if value in "+-" else f"{feature}={value}")
+            for feature, values in self.values.items()
+            for value in sorted(set(values.tolist()) - {"", UNSPECIFIED})
+            if feature != "syllabic"
+        ]
+        majors = {"": self.is_segment, "V": self.is_vowel, "C": self.is_segment & ~self.is_vowel}
+        yield edge, NaturalClass(WORD, FEATURE_BITS / 2)
+        for size in range(3):
+            for chosen in combinations(terms, size):
+                having = np.all([self.is_segment, *(members for members, _ in chosen)], axis=0)
+                for major, members in majors.items():
+                    inside = " ".join(filter(None, [major, *(text for _, text in chosen)]))
+                    text = major if major and not chosen else f"[{inside}]"
+                    bits = FEATURE_BITS * max(size + bool(major) / 2, 0.5)
+                    yield members & having, NaturalClass(text, bits)
+                    if size + bool(major) == 1:
+                        either = NaturalClass(f"{{{text}, {WORD}}}", bits + FEATURE_BITS / 2)
+                        yield members & having | edge, either
+        bases = np.array([self.inventory.bases.get(symbol, "") for symbol in self.symbols])
+        for base in sorted(set(bases.tolist()) - {""}):
+            yield bases == base, NaturalClass(normalize("NFC", base), 2 * FEATURE_BITS - 1)
