@@ -18,9 +18,13 @@ _TINY = 1e-6
 
 
 class Conditions:
-    """The conditions over some positions. ``bits`` has the cost of each class at each of them."""
+    """The conditions over some positions. ``bits`` has the cost of each class at each of them.
 
-    def __init__(self, sounds: Sounds, bits: Floats) -> None:
+    With ``stacking``, one position may have several classes.
+    """
+
+    def __init__(self, sounds: Sounds, bits: Floats, *, stacking: bool = False) -> None:
+        self.positions, self._stacking = len(bits), stacking
         self._members, self._bits = sounds.members, bits.astype(np.float32)
         self._spread = np.ascontiguousarray(sounds.members.T, np.float32)
         self._offsets = len(sounds) * np.arange(len(bits))
@@ -53,31 +57,39 @@ class Conditions:
             if total - spent <= max(best, 0) and width < 4 or kept.min(initial=0) >= 0 or not total:
                 continue
             good, bad = self._totals(contexts[rows], kept)
-            net = good - bad - self._bits
+            bits = self._open(condition)
+            net = good - bad - bits
             term = self._term(int(net.argmax()))
             found[_with(condition, term)] = score = float(net[term]) - spent
             best = max(best, score)
             if len(condition) + 1 < _MOST_CLASSES:
                 before = np.log(total / np.abs(kept).sum()).astype(np.float32)
                 promise = good * (np.log((good + _TINY) / (good + bad + 2 * _TINY)) - before)
-                promise -= self._bits
+                promise -= bits
                 choices = promise.argmax(axis=1)
                 tops = promise[np.arange(len(choices)), choices]
                 for position in np.argsort(-tops, kind="stable")[: 1 if condition else width][::-1]:
-                    waiting.append(_with(condition, (int(position), int(choices[position]))))
-                    if waiting[-1] == condition:
-                        waiting.pop()
+                    if tops[position] > 0:
+                        waiting.append(_with(condition, (int(position), int(choices[position]))))
         condition = max(found, key=found.__getitem__)
         for term in condition if len(condition) > 1 else ():
             rest = tuple(other for other in condition if other != term)
             rows = self.holds(rest, contexts)
             good, bad = self._totals(contexts[rows], gains[rows])
-            net = good - bad - self._bits
+            net = good - bad - self._open(rest)
             better = self._term(int(net.argmax()))
             found[rest] = float(gains[rows].sum()) - self.bits(rest)
             found[_with(rest, better)] = float(net[better]) - self.bits(rest)
             condition = max(rest, _with(rest, better), key=found.__getitem__)
-        return sorted(((score, c) for c, score in found.items()), key=lambda pair: -pair[0])
+        possible = [(score, condition) for condition, score in found.items() if score > -np.inf]
+        return sorted(possible, key=lambda pair: -pair[0])
+
+    def _open(self, condition: Condition) -> np.ndarray:
+        """The cost of each class that might be added."""
+        bits = self._bits.copy()
+        for position, number in condition:
+            bits[position, number if self._stacking else slice(None)] = np.inf
+        return bits
 
     def _totals(self, contexts: Ints, gains: Floats) -> np.ndarray:
         """The gains and the losses of the rows in each class at each position."""

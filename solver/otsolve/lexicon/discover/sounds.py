@@ -28,11 +28,38 @@ _FAMILIAR = (
 """Of the names that a class has, it goes by the one with the features that come first here."""
 
 
-class NaturalClass(NamedTuple):
-    """A set of segments, perhaps with the edge, as the notation writes it and at its cost."""
+_NAMES = {
+    **{"+voice": "Voiced", "-voice": "Voiceless", "-sonorant": "Obstruent", "-nasal": "Oral"},
+    **{"-back": "Front", "-round": "Unround", "-long": "Short", "-tense": "Lax"},
+    **{"+stress": "Stressed", "-stress": "Unstressed"},
+}
 
-    text: str
+
+class NaturalClass(NamedTuple):
+    """What the segments of a class have in common, and whether it takes in the edge of the word.
+
+    >>> voiced = NaturalClass(8, ("-sonorant", "+voice"), edge=True)
+    >>> voiced.text(), voiced.name()
+    ('{[-sonorant +voice], #}', 'VoicedObstruentOr#')
+    """
+
     bits: float
+    terms: tuple[str, ...] = ()
+    edge: bool = False
+
+    def text(self, *more: str) -> str:
+        """The class in the notation, perhaps with more terms."""
+        terms = list(dict.fromkeys([*self.terms, *more]))
+        text = terms[0] if len(terms) == 1 and _is_name(terms[0]) else f"[{' '.join(terms)}]"
+        return text if not self.edge else f"{{{text}, {WORD}}}" if self.terms else WORD
+
+    def name(self) -> str:
+        """The class in words, for the name of a constraint."""
+        name = "".join(map(_in_words, reversed(self.terms)))
+        return f"{name}Or{WORD}" if name and self.edge else WORD if self.edge else name or "Any"
+
+
+ANY = NaturalClass(FEATURE_BITS / 2)
 
 
 class Sounds:
@@ -58,6 +85,7 @@ class Sounds:
             for feature in features
             if feature == "syllabic" or len({row[feature] for row in rows}) > 1
         }
+        self.bases = np.array([inventory.bases.get(symbol, "") for symbol in self.symbols])
         self.is_segment = np.arange(len(self)) > EDGE
         self.is_vowel = self.values["syllabic"] == "+"
         self.differences = np.sum([self.differ(feature) for feature in self.values], axis=0)
@@ -99,18 +127,28 @@ class Sounds:
             if feature != "syllabic"
         ]
         majors = {"": self.is_segment, "V": self.is_vowel, "C": self.is_segment & ~self.is_vowel}
-        yield edge, NaturalClass(WORD, FEATURE_BITS / 2)
+        yield edge, NaturalClass(FEATURE_BITS / 2, edge=True)
         for size in range(3):
             for chosen in combinations(terms, size):
                 having = np.all([self.is_segment, *(members for members, _ in chosen)], axis=0)
                 for major, members in majors.items():
-                    inside = " ".join(filter(None, [major, *(text for _, text in chosen)]))
-                    text = major if major and not chosen else f"[{inside}]"
+                    texts = tuple(filter(None, [major, *(text for _, text in chosen)]))
                     bits = FEATURE_BITS * max(size + bool(major) / 2, 0.5)
-                    yield members & having, NaturalClass(text, bits)
-                    if size + bool(major) == 1:
-                        either = NaturalClass(f"{{{text}, {WORD}}}", bits + FEATURE_BITS / 2)
+                    yield members & having, NaturalClass(bits, texts)
+                    if len(texts) == 1:
+                        either = NaturalClass(bits + FEATURE_BITS / 2, texts, edge=True)
                         yield members & having | edge, either
-        bases = np.array([self.inventory.bases.get(symbol, "") for symbol in self.symbols])
-        for base in sorted(set(bases.tolist()) - {""}):
-            yield bases == base, NaturalClass(normalize("NFC", base), 2 * FEATURE_BITS - 1)
+        for base in sorted(set(self.bases.tolist()) - {""}):
+            yield self.bases == base, NaturalClass(2 * FEATURE_BITS - 1, (normalize("NFC", base),))
+
+
+def _is_name(term: str) -> bool:
+    """Whether a term is a letter, C or V, and not the value of a feature."""
+    return set(term).isdisjoint("+-=α")
+
+
+def _in_words(term: str) -> str:
+    if _is_name(term):
+        return term
+    word = term.lstrip("+-").rpartition("=")[2].title().replace("_", "")
+    return _NAMES.get(term, "Non" * term.startswith("-") + word)

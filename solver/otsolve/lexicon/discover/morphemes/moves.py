@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from otsolve.lexicon.discover.lexicon import (
+from otsolve.lexicon.discover.morphemes.lexicon import (
     PREFIX,
     STEM,
     SUFFIX,
@@ -19,7 +19,7 @@ from otsolve.lexicon.discover.lexicon import (
     Lexicon,
     edited,
 )
-from otsolve.lexicon.discover.segmentation import with_stems
+from otsolve.lexicon.discover.morphemes.segmentation import with_stems
 from otsolve.lexicon.discover.sounds import Form, Sounds
 
 Move = tuple[Hashable, Lexicon]
@@ -45,10 +45,10 @@ def between(sounds: Sounds, change: Change) -> list[int]:
     if len(change.old) != 1 or len(change.new) != 1:
         return []
     [old], [new], steps = change.old, change.new, sounds.differences
-    bases = [sounds.inventory.bases.get(symbol) for symbol in sounds.symbols]
     on_the_way = sounds.is_segment & (steps[old] + steps[new] <= steps[old, new] + 2)
     on_the_way &= np.maximum(steps[old], steps[new]) < steps[old, new]
-    return [s for s in np.flatnonzero(on_the_way).tolist() if bases[s] not in (bases[old], bases[new])]
+    on_the_way &= ~np.isin(sounds.bases, sounds.bases[[old, new]])
+    return np.flatnonzero(on_the_way).tolist()
 
 
 def _urs(lexicon: Lexicon, part: int) -> tuple[Form, ...]:

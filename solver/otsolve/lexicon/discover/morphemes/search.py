@@ -8,9 +8,9 @@ from math import log2
 
 import numpy as np
 
-from otsolve.lexicon.discover.lexicon import STEM, Analysis, Change, Judge, Lexicon, edited
-from otsolve.lexicon.discover.moves import between, moves
-from otsolve.lexicon.discover.segmentation import first_guess, stripped
+from otsolve.lexicon.discover.morphemes.lexicon import STEM, Analysis, Change, Judge, Lexicon, edited
+from otsolve.lexicon.discover.morphemes.moves import between, moves
+from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped
 from otsolve.lexicon.discover.sounds import Form
 
 _NEARLY = 30.0

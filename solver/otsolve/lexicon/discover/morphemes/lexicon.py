@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otsolve.lexicon.discover.alignment import align
-from otsolve.lexicon.discover.rules import Rule, Rules, Sites
+from otsolve.lexicon.discover.morphemes.alignment import align
+from otsolve.lexicon.discover.morphemes.rules import Rule, Rules, Sites
 from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form, Sounds
 from otsolve.model.arrays import Floats, Ints
 

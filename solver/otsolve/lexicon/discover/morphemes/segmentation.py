@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median_high, median_low
 
-from otsolve.lexicon.discover.alignment import Costs, distance, shared
-from otsolve.lexicon.discover.lexicon import Lexicon, Row
+from otsolve.lexicon.discover.morphemes.alignment import Costs, distance, shared
+from otsolve.lexicon.discover.morphemes.lexicon import Lexicon, Row
 from otsolve.lexicon.discover.sounds import Form
 
 _COMMONEST = 12

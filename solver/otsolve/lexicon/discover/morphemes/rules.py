@@ -52,11 +52,11 @@ class Rules:
     def __init__(self, sounds: Sounds) -> None:
         self._sounds = sounds
         classes = np.array([natural.bits for natural in sounds.classes])
-        flag = np.where([natural.text == "#" for natural in sounds.classes], 0, np.inf)
+        flag = np.where([natural.text() == "#" for natural in sounds.classes], 0, np.inf)
         places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL)]
         flags = [_FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
         self._conditions = Conditions(
-            sounds, np.array([*(classes + n for n in places), *(flag + n for n in flags)])
+            sounds, np.array([*(classes + n for n in places), *(flag + n for n in flags)]), stacking=True
         )
         tables, sources, bits = zip(*_changes(sounds), strict=True)
         self._tables, self._sources = np.array(tables), np.array(sources)

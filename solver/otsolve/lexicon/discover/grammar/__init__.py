@@ -1,0 +1,1 @@
+"""Finding GEN and the constraints that map the URs to the words."""

@@ -1,0 +1,228 @@
+"""The constraints that may be proposed, and how each is written and named.
+
+A constraint is a template with natural classes at some of its positions. What a template looks at
+is a window: a few neighbours in the output, perhaps on a tier, or a change with its surroundings in
+the input. So the violations of any constraint follow from how often each window occurs.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from otsolve.lexicon.discover.conditions import Condition, Conditions, neighbours
+from otsolve.lexicon.discover.grammar.rivals import Slots
+from otsolve.lexicon.discover.sounds import (
+    ANY,
+    EDGE,
+    FEATURE_BITS,
+    NOTHING,
+    NaturalClass,
+    Sounds,
+)
+from otsolve.model.arrays import Floats, Ints
+from otsolve.model.project import Changes, Faithfulness, Markedness
+from otsolve.phonology.inventory import UNSPECIFIED
+
+Classes = Mapping[int, NaturalClass]
+
+_BEFORE, _FOCUS, _AFTER, _BEYOND, _BEHIND, _ROOT, _AFFIX, _HEARD = range(8)
+"""The columns of a window. One on the output has the first four."""
+
+_CONSTRAINT_BITS, _NEAR, _FAR, _DOMAIN = 8.0, 2.0, 4.0, 6.0
+
+
+class Windows(NamedTuple):
+    """The windows of some candidates, and the candidate that each is in."""
+
+    symbols: Ints
+    candidates: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A kind of constraint.
+
+    Attributes:
+        windows: Finds what it looks at. Templates that look at the same share this function.
+        marks: The violations of each window, before any class narrows the constraint.
+        conditions: The classes that may narrow it.
+        bits: Its cost without them.
+        write: Puts it in the notation.
+    """
+
+    windows: Callable[[Slots], Windows]
+    marks: Callable[[Ints], Any]
+    conditions: Conditions
+    bits: float
+    write: Callable[[Classes], Markedness | Faithfulness]
+
+
+class Constraint(NamedTuple):
+    """A template, and the classes that narrow it."""
+
+    template: Template
+    condition: Condition = ()
+
+    @property
+    def bits(self) -> float:
+        """The cost of stating it."""
+        return self.template.bits + self.template.conditions.bits(self.condition)
+
+    def written(self, sounds: Sounds) -> Markedness | Faithfulness:
+        """Its name and its definition."""
+        return self.template.write({place: sounds.classes[n] for place, n in self.condition})
+
+
+class Templates:
+    """The templates that bear on some changes.
+
+    Attributes:
+        basic: A general constraint against each kind of change, which every grammar has.
+    """
+
+    def __init__(self, sounds: Sounds, changes: Changes) -> None:
+        self._sounds, self._features = sounds, list(changes.features)
+        self._bits = np.array([natural.bits for natural in sounds.classes])
+        self._inner = np.where(sounds.members[:, EDGE], np.inf, self._bits)
+        self._edge = np.where([c.edge and not c.terms for c in sounds.classes], 0, np.inf)
+        kinds: dict[str, Any] = {f"Ident({f})": sounds.differ(f) for f in self._features}
+        general = list(kinds)
+        if len(kinds) > 1:
+            kinds["Ident"], general = sounds.differences, ["Ident"]
+        lost = np.outer(sounds.is_segment, np.arange(len(sounds)) == NOTHING)
+        for kind, marks, allowed in ("Max", lost, changes.delete), ("Dep", lost.T, changes.insert):
+            if allowed:
+                kinds[kind] = marks
+                general.append(kind)
+        local = dict(zip(kinds, self._faithfulness(kinds, vowels=False), strict=True))
+        self.all = [*local.values(), *self._faithfulness(kinds, vowels=True), *self._markedness()]
+        self.basic = [Constraint(local[kind]) for kind in general]
+
+    def _conditions(self, bits: Iterable[Floats]) -> Conditions:
+        return Conditions(self._sounds, np.array(list(bits)))
+
+    def _markedness(self) -> Iterator[Template]:
+        sounds, bits, inner = self._sounds, self._bits, self._inner
+        tiers = {"": sounds.is_segment, "V": sounds.is_vowel}
+        tiers["C"] = sounds.is_segment & ~sounds.is_vowel
+        for mark in sounds.inventory.marks.values():
+            if mark.feature in self._features:
+                tiers[f"[+{mark.feature}]"] = sounds.values[mark.feature] == "+"
+        free = self._conditions([bits + _NEAR, inner, bits + _NEAR, bits + _FAR])
+        paired = self._conditions([bits + _FAR, inner + _NEAR, inner + _NEAR, bits + _FAR])
+        for number, (tier, visible) in enumerate(tiers.items()):
+            windows, cost = partial(_on_tier, visible), _CONSTRAINT_BITS + min(number, 2) * _NEAR
+            yield Template(windows, lambda _: 1, free, cost, partial(_ban, tier))
+            for feature in self._features if number < 3 else ():
+                specified = sounds.values[feature] != UNSPECIFIED
+                marks = partial(_of_pair, sounds.differ(feature) & np.outer(specified, specified))
+                yield Template(windows, marks, paired, cost + _NEAR, partial(_agree, feature, tier))
+            if not tier:
+                marks = partial(_of_pair, sounds.bases[:, None] == sounds.bases)
+                alone = self._conditions([bits + np.inf, inner, bits + np.inf, bits + np.inf])
+                yield Template(windows, marks, alone, cost, _ocp)
+
+    def _faithfulness(self, kinds: Mapping[str, Any], vowels: bool) -> Iterator[Template]:
+        """The environment is the next segments or, with ``vowels``, the next vowels."""
+        sounds, inner, edge = self._sounds, self._inner, self._edge
+        near = np.minimum(inner, edge + FEATURE_BITS / 2) + _FAR if vowels else self._bits + _NEAR
+        far = near + (np.inf if vowels else _NEAR)
+        conditions = self._conditions([near, inner, near, far, far, *[edge + _DOMAIN] * 2])
+        windows = partial(_of_changes, sounds.is_vowel if vowels else sounds.is_segment)
+        for kind, table in kinds.items():
+            marks, write = partial(_of_change, table), partial(_faithful, kind, vowels)
+            yield Template(windows, marks, conditions, _CONSTRAINT_BITS, write)
+
+
+def _around(level: Ints, visible: np.ndarray, places: Ints) -> list[Ints]:
+    """What is before and after some places, and then beyond and behind. Past an edge is nothing."""
+    sides = neighbours(visible[level] | (level == EDGE))
+    near = [level[side[places]] for side in sides]
+    behind, beyond = (
+        np.where(first == EDGE, NOTHING, level[side[side[places]]])
+        for first, side in zip(near, sides, strict=True)
+    )
+    return [*near, beyond, behind]
+
+
+def _on_tier(visible: np.ndarray, slots: Slots) -> Windows:
+    places = np.flatnonzero(visible[slots.heard])
+    before, after, beyond, _ = _around(slots.heard, visible, places)
+    symbols = np.column_stack([before, slots.heard[places], after, beyond])
+    return Windows(symbols, slots.candidates[places])
+
+
+def _of_changes(visible: np.ndarray, slots: Slots) -> Windows:
+    """The focus is what is changed or lost, or else what is added, which is flagged by its sign."""
+    places = np.flatnonzero(slots.underlying != slots.heard)
+    old, new, in_root = slots.underlying[places], slots.heard[places], slots.in_root[places]
+    before, *rest = _around(slots.underlying, visible, places)
+    columns = before, np.where(old == NOTHING, new, old), *rest, in_root, 1 - in_root, new
+    return Windows(np.column_stack(columns), slots.candidates[places])
+
+
+def _of_pair(table: np.ndarray, windows: Ints) -> Any:
+    return table[windows[:, _FOCUS], windows[:, _AFTER]]
+
+
+def _of_change(table: np.ndarray, windows: Ints) -> Any:
+    """A change whose focus is what is heard can only be an insertion."""
+    focus, heard = windows[:, _FOCUS], windows[:, _HEARD]
+    return table[np.where(focus == heard, NOTHING, focus), heard]
+
+
+def _span(classes: Classes, *places: int) -> list[NaturalClass]:
+    """The classes at these places, as far as the last that has one."""
+    last = max((n for n, place in enumerate(places, 1) if place in classes), default=0)
+    return [classes.get(place, ANY) for place in places[:last]]
+
+
+def _on(tier: str) -> str:
+    return f"({NaturalClass(0, (tier.strip('[]'),)).name()}-tier)" if tier else ""
+
+
+def _names(classes: Iterable[NaturalClass]) -> str:
+    return "-".join(natural.name() for natural in classes)
+
+
+def _ban(tier: str, classes: Classes) -> Markedness:
+    sequence = [*_span(classes, _BEFORE), classes.get(_FOCUS, ANY)]
+    sequence += _span(classes, _AFTER, _BEYOND)
+    pattern = " ".join(natural.text() for natural in sequence)
+    return Markedness(f"*{_names(sequence)}{_on(tier)}", pattern, tier)
+
+
+def _agree(feature: str, tier: str, classes: Classes) -> Markedness:
+    before, beyond = _span(classes, _BEFORE), _span(classes, _BEYOND)
+    first, second = classes.get(_FOCUS, ANY), classes.get(_AFTER, ANY)
+    texts = [*(c.text() for c in before), first.text(f"α{feature}"), second.text(f"-α{feature}")]
+    name = f"Agree({feature})" + f"-{_names([first, second])}" * ((first, second) != (ANY, ANY))
+    name += f"/{_names(before)}_{_names(beyond)}" * bool(before or beyond)
+    return Markedness(name + _on(tier), " ".join([*texts, *(c.text() for c in beyond)]), tier)
+
+
+def _ocp(classes: Classes) -> Markedness:
+    if within := classes.get(_FOCUS):
+        return Markedness(f"OCP-{within.name()}", f"OCP of {within.text()}")
+    return Markedness("OCP", "OCP")
+
+
+def _faithful(kind: str, vowels: bool, classes: Classes) -> Faithfulness:
+    name = definition = kind
+    if focus := classes.get(_FOCUS):
+        name, definition = f"{name}-{focus.name()}", f"{definition} of {focus.text()}"
+    for place, domain in (_ROOT, "root"), (_AFFIX, "affix"):
+        if place in classes:
+            name, definition = f"{name}-{domain.title()}", f"{definition} in {domain}"
+    left, right = _span(classes, _BEFORE, _BEHIND)[::-1], _span(classes, _AFTER, _BEYOND)
+    if left or right:
+        texts = [
+            [c.text(*["V"] * (vowels and not c.edge)) for c in side] for side in (left, right)
+        ]
+        skipped = [["C*"] * (vowels and bool(side)) for side in (left, right)]
+        definition += " ".join([" /", *texts[0], *skipped[0], "_", *skipped[1], *texts[1]])
+        name += f"/{_names(left)}_{_names(right)}{_on('V' * vowels)}"
+    return Faithfulness(name, definition)

@@ -1,0 +1,1 @@
+"""Finding the stems and affixes, and their URs."""
