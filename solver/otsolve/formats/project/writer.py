@@ -1,0 +1,57 @@
+"""Writing a project of words, with a declared GEN and CON, as one TOML file."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import asdict
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from otsolve.formats.atomic import write_atomically
+from otsolve.model.project import Changes, Project, Segment
+from otsolve.runtime.errors import require
+
+
+def write_project(project: Project, path: str | Path, weights: Mapping[str, float]) -> None:
+    """Write a project whole or not at all. It has no place for ``weights`` but a comment."""
+    lines = [f"# {weight:7.3f}  {name}\n" for name, weight in weights.items()]
+    comment = "".join(["# The weights that were found:\n", *lines, "\n"]) if lines else ""
+    settings = tomli_w.dumps(_settings(project), multiline_strings=True)
+    write_atomically(path, (comment + settings).encode())
+
+
+def _settings(project: Project) -> dict[str, Any]:
+    phonology, others = project.phonology, project.inputs or project.mappings or project.a_priori
+    require(phonology and not others, "project", "one of words, with a declared GEN and CON")
+    assert phonology
+    words = StringIO()
+    rows = [(word.meaning, word.form, f"{word.frequency:.15g}") for word in project.words]
+    width = 2 + any(word.frequency != 1 for word in project.words)
+    table = [row[:width] for row in [("meaning", "form", "frequency"), *rows]]
+    csv.writer(words, lineterminator="\n").writerows(table)
+    usual = asdict(Changes())
+    settings = {
+        "ipa": phonology.ipa,
+        "words": words.getvalue(),
+        "segments": {segment.symbol: _matrix(segment) for segment in phonology.segments},
+        "marks": dict(phonology.marks),
+        "classes": dict(phonology.classes),
+        "changes": {k: v for k, v in asdict(phonology.changes).items() if v != usual[k]},
+        "prosody": {k: v for k, v in vars(phonology.prosody).items() if v is not None}
+        if phonology.prosody
+        else {},
+        "markedness": {
+            c.name: {"pattern": c.pattern, "tier": c.tier} if c.tier else c.pattern
+            for c in phonology.markedness
+        },
+        "faithfulness": {c.name: c.definition for c in phonology.faithfulness},
+        "urs": {ur.meaning: " ".join(ur.forms) for ur in project.urs},
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
+def _matrix(segment: Segment) -> str:
+    values = segment.features.items()
+    return " ".join(value + f if value in ("+", "-", "0") else f"{f}={value}" for f, value in values)
