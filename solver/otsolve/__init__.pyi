@@ -10,10 +10,12 @@ from .formats.grammar import write_grammar as write_grammar
 from .formats.grammar import write_praat_grammar as write_praat_grammar
 from .formats.memory import observations_from as observations_from
 from .formats.memory import tableaux_from as tableaux_from
+from .formats.project.paradigm_table import read_paradigms as read_paradigms
 from .formats.project.reader import read_project as read_project
 from .harmonic.contenders import generate_tableaux as generate_tableaux
 from .harmonic.typology import hg_typology as hg_typology
 from .harmonic.weights import hg_weights as hg_weights
+from .lexicon.discover.discovery import discover_urs as discover_urs
 from .lexicon.learning import learn_urs as learn_urs
 from .lexicon.learning import ur_tableaux as ur_tableaux
 from .lexicon.prediction import predict_words as predict_words
@@ -42,6 +44,8 @@ from .model.erc import ErcSet as ErcSet
 from .model.grammar import Grammar as Grammar
 from .model.grammar import MaxentModel as MaxentModel
 from .model.observation import Observation as Observation
+from .model.paradigms import Paradigm as Paradigm
+from .model.paradigms import Paradigms as Paradigms
 from .model.prior import Prior as Prior
 from .model.project import Changes as Changes
 from .model.project import Faithfulness as Faithfulness
@@ -60,6 +64,9 @@ from .model.results.audit import Miscount as Miscount
 from .model.results.columns import Columns as Columns
 from .model.results.definitions import Definition as Definition
 from .model.results.definitions import Definitions as Definitions
+from .model.results.discovery import Discovery as Discovery
+from .model.results.discovery import FilledCell as FilledCell
+from .model.results.discovery import UnderivedCell as UnderivedCell
 from .model.results.maxent import Certificate as Certificate
 from .model.results.maxent import Deviation as Deviation
 from .model.results.maxent import Estimate as Estimate

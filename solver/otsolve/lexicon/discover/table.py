@@ -11,9 +11,11 @@ from otsolve.model.paradigms import Paradigms
 from otsolve.model.project import Changes, Faithfulness, Phonology, Segment, split_morphemes
 from otsolve.phonology import ipa
 from otsolve.phonology.declaration import input_notation
-from otsolve.phonology.inventory import Inventory
+from otsolve.phonology.inventory import Inventory, SymbolError
 from otsolve.phonology.system import at
 from otsolve.runtime.errors import InputError
+
+_PUNCTUATION = frozenset(",;/~()[]{}*#_")
 
 _LONGEST = 40
 """The most segments in a form."""
@@ -68,16 +70,11 @@ class ReadTable:
 def _read(inventory: Inventory, text: str) -> tuple[str, ...]:
     try:
         [form] = inventory.read([text])
-    except InputError as error:
-        cause, unknown, _ = str(error).partition(" (set ipa = true")
-        if not unknown:
-            raise
-        symbol = cause.split('"')[-2]
-        if symbol in ",;/~()*?":
-            raise InputError(f"{cause} (give one form in a cell, with no note)") from None
-        raise InputError(
-            f'{cause} (correct it, or declare its features: --segment "{symbol}=+syllabic +high")'
-        ) from None
+    except SymbolError as error:
+        cure = f'correct it, or declare its features: --segment "{error.symbol}=+syllabic +high"'
+        if error.symbol in _PUNCTUATION:
+            cure = "give one form in each cell, with no note"
+        raise InputError(f"{error.cause} of the IPA ({cure})") from None
     if len(form) > _LONGEST:
         raise InputError(f"a form has {len(form)} segments (give words of at most {_LONGEST})")
     return form

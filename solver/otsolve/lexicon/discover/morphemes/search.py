@@ -1,7 +1,7 @@
 """Hill climbing on the description length, from a first guess at the morphemes."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import log2
@@ -10,13 +10,27 @@ import numpy as np
 
 from otsolve.lexicon.discover.morphemes.lexicon import STEM, Analysis, Change, Judge, Lexicon, edited
 from otsolve.lexicon.discover.morphemes.moves import between, moves
-from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped
+from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped, with_stems
 from otsolve.lexicon.discover.sounds import Form
 
 _NEARLY = 30.0
 """A move that loses by fewer bits than this is judged again, once each stem has adapted to it."""
 
 _ROUNDING = 1e-6
+
+
+def find_lexicon(judge: Judge, sample: Sequence[int], cells: int) -> Lexicon:
+    """The best lexicon for a sample of the rows, with stems that suit its rules for the others."""
+    found = Search(Judge(judge.sounds, [judge.rows[row] for row in sample])).best(cells)
+    if len(sample) == len(judge.rows):
+        return found.lexicon
+    known = dict(zip(sample, found.lexicon.stems, strict=True))
+    guess = with_stems(found.lexicon, judge.rows, judge.sounds.costs)
+    stems = tuple(known.get(row, stem) for row, stem in enumerate(guess.stems))
+    search, lexicon = Search(judge), replace(guess, stems=stems)
+    while (adapted := search.adapted(found._replace(lexicon=lexicon), False)) != lexicon:
+        lexicon = adapted
+    return lexicon
 
 
 class Search:

@@ -1,0 +1,60 @@
+"""``otsolve ur discover``: from a table of paradigms to an analysis."""
+
+from pathlib import Path
+
+import click
+
+import otsolve
+from otsolve.formats.grammar import write_grammar
+from otsolve.formats.project.phonology import parse_matrix
+from otsolve.formats.project.settings import Setting
+from otsolve.formats.text import naming
+from otsolve.model.project import Segment
+from otsolve_client.cli.options import TO_WRITE, Commands, one_each
+from otsolve_client.cli.session import Session, with_session
+
+commands = Commands()
+
+
+def _segments(_context: click.Context, _option: object, typed: tuple[str, ...]) -> list[Segment]:
+    pairs = [text.partition("=")[::2] for text in typed]
+    if not all(symbol.strip() and matrix.strip() for symbol, matrix in pairs):
+        raise click.BadParameter('give a symbol and its features, as in "N=+nasal +sonorant"')
+    declared = one_each(((symbol.strip(), matrix) for symbol, matrix in pairs), "--segment")
+    with naming("--segment"):
+        return [Segment(symbol, parse_matrix(Setting(text))) for symbol, text in declared.items()]
+
+
+@commands.command()
+@click.argument("file", metavar="TABLE")
+@click.option(
+    "--segment",
+    "segments",
+    multiple=True,
+    callback=_segments,
+    metavar="SYMBOL=FEATURES",
+    help='Declare a symbol that is not IPA, as in "N=+nasal +sonorant".',
+)
+@click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
+@click.option("--encoding", metavar="NAME", help="That of a text file, such as utf-16.")
+@click.option("--save", type=TO_WRITE, help="Save the weights as JSON, for --grammar.")
+@with_session
+def discover(
+    session: Session,
+    file: str,
+    segments: list[Segment],
+    sheet: str | None,
+    encoding: str | None,
+    save: Path | None,
+) -> object:
+    """Find the morphemes, URs and constraints in a table of paradigms.
+
+    TABLE has a column "meaning", and a column of forms in the IPA for each cell of the paradigm.
+    Its blanks are filled. With -o PROJECT.toml, the analysis is written as a project.
+    """
+    paradigms = otsolve.read_paradigms(file, sheet=sheet, encoding=encoding)
+    session.output.accounts.append(paradigms.account)
+    found = session.call(otsolve.discover_urs, paradigms, segments=segments)
+    if save:
+        write_grammar(found.grammar, save)
+    return found
