@@ -18,7 +18,7 @@ Form = tuple[int, ...]
 FEATURE_BITS = 4.0
 """The cost of naming a feature's value. There are a few dozen, and some imply others."""
 
-_CHANGE_BITS, _DIFFERENCE_BITS, _DELETION_BITS, _INSERTION_BITS = 7.0, 1.5, 11.0, 15.0
+_CHANGE_BITS, _DIFFERENCE_BITS, _DELETION_BITS, _INSERTION_BITS = 7.0, 1.5, 11.0, 18.0
 """An unexplained change must say where it is, and then what comes of it."""
 
 _FAMILIAR = (
@@ -88,6 +88,9 @@ class Sounds:
         self.bases = np.array([inventory.bases.get(symbol, "") for symbol in self.symbols])
         self.is_segment = np.arange(len(self)) > EDGE
         self.is_vowel = self.values["syllabic"] == "+"
+        marks = [mark.feature for mark in inventory.marks.values() if mark.feature != "long"]
+        self.accents = {mark: self.values[mark] == "+" for mark in marks if mark in self.values}
+        self.is_accented = np.any([np.zeros(len(self), np.bool_), *self.accents.values()], axis=0)
         self.differences = np.sum([self.differ(feature) for feature in self.values], axis=0)
         self.bits = self._bits()
         self.costs: list[list[float]] = self.bits.tolist()

@@ -40,7 +40,6 @@ def induce(
         lattices = [lattice_of(gen, sounds, word.morphemes) for word in words]
         totals = Pool(lattices).at(weights).log_totals
         unlisted = totals - selection.log_totals(grammar)
-        if DEBUG: print(len(rivals.words), len(written), round(grammar.nats,1), unlisted.min().round(3), unlisted.sum().round(1))
         for word in np.flatnonzero(unlisted > _UNLISTED).tolist():
             for margin in 0, _MARGIN:
                 rivals.add(word, paths(lattices[word].best(weights, margin), _LISTED))
@@ -67,4 +66,3 @@ def _declared(
     markedness = tuple(c for c in constraints if isinstance(c, Markedness))
     faithfulness = tuple(c for c in constraints if isinstance(c, Faithfulness))
     return replace(start, markedness=markedness, faithfulness=faithfulness), named
-DEBUG=False

@@ -24,7 +24,7 @@ from otsolve.model.prior import Prior
 PRIOR = Prior(sigma2=400)
 """On the weights. It lets a pattern that is seen twice be nearly categorical."""
 
-_NATS_A_BIT = log(2) / 2
+_NATS_A_BIT = log(2) / 2.0
 """A word counts twice, since a table is printed to show patterns that hold without exception."""
 
 _BITS_A_SLOPE = 10.0

@@ -7,6 +7,7 @@ all the morphemes that alternate alike. The others move the cut between stems an
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from operator import add
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from otsolve.lexicon.discover.morphemes.lexicon import (
     Change,
     Judge,
     Lexicon,
+    Row,
     edited,
 )
 from otsolve.lexicon.discover.morphemes.segmentation import with_stems
@@ -119,7 +121,7 @@ def _allomorphs(judge: Judge, lexicon: Lexicon, part: int) -> Iterator[Move]:
 
 
 def _cuts(judge: Judge, lexicon: Lexicon, part: int) -> Iterator[Move]:
-    """A segment passes from the stems to the affixes on one side, or back."""
+    """Segments pass from the stems to the affixes on one side, or back."""
     way, sounds = 1 if part == SUFFIX else -1, judge.sounds
     stems = [stem[::way] for stem in lexicon.stems]  # so that the affixes follow
     affixes = [affix[::way] for affix in _urs(lexicon, part)]
@@ -131,23 +133,55 @@ def _cuts(judge: Judge, lexicon: Lexicon, part: int) -> Iterator[Move]:
     def recut(affixes: Sequence[Form]) -> Lexicon:
         return with_stems(joined(stems, affixes), judge.rows, sounds.costs)
 
-    lost = Counter[int]()
-    for row, stem in enumerate(lexicon.stems):
+    def ending(row: int, size: int) -> Iterator[tuple[int, Form]]:
+        """How the end of a stem is heard in each cell, with whatever is added after it."""
+        stem = lexicon.stems[row]
+        start = len(stem) - size if part == SUFFIX else 0
         for cell, changes in judge.changes(lexicon, row, STEM):
-            end = len(stem) - 1 if part == SUFFIX else 0
-            lost[cell] += 1 if (end, stem[end : end + 1], ()) in changes else -1
-    for last, _ in Counter(stem[-1] for stem in stems).most_common(2):
-        like = sounds.is_vowel == sounds.is_vowel[last]
-        shorter = [[s[:-1] if s[-1] == last else s for s in stems]]
-        if 2 * sum(like[s[-1]] for s in stems) > len(stems):
-            shorter.append([s[:-1] if like[s[-1]] else s for s in stems])
-        everywhere = [(last, *affix) for affix in affixes]
-        where_heard = [a if lost[cell] > 0 else (last, *a) for cell, a in enumerate(affixes)]
-        for n, cut in enumerate(shorter):
-            yield (part, "to all", last, n), joined(cut, everywhere)
-            yield (part, "to some", last, n), joined(cut, where_heard)
-    for first in dict.fromkeys(affix[0] for affix in affixes if affix):
-        rest = [affix[1:] if affix[:1] == (first,) else affix for affix in affixes]
-        yield (part, "to stems", first), joined([(*stem, first) for stem in stems], rest)
-        yield (part, "from some", first), recut(rest)
-    yield (part, "from all"), recut([affix[1:] for affix in affixes])
+            own = [c._replace(place=c.place - start) for c in changes]
+            own = [c for c in own if 0 <= c.place <= size - len(c.old)]
+            yield cell, edited(stem[start : start + size], own)[::way]
+
+    def given(name: Hashable, rows: Sequence[int], size: int) -> Iterator[Move]:
+        """The end of some stems goes to their affixes: as it is, or as it is mostly heard."""
+        shorter = [stem[:-size] if row in rows else stem for row, stem in enumerate(stems)]
+        [(end, _)] = Counter(stems[row][-size:] for row in rows).most_common(1)
+        heard = [Counter[Form]() for _ in affixes]
+        for row in rows:
+            for cell, form in ending(row, size):
+                heard[cell][form] += 1
+        whole = [end * bool(forms) for forms in heard]
+        usual = [max(forms, key=forms.__getitem__, default=()) for forms in heard]
+        for how, starts in ("whole", whole), ("heard", usual):
+            yield (part, name, how), joined(shorter, list(map(add, starts, affixes)))
+
+    for block, rows in enumerate(_blocks(judge.rows)):
+        for size in 1, 2, 3:
+            ends = Counter(stems[row][-size:] for row in rows if len(stems[row]) > size)
+            for end, times in ends.most_common():
+                having = [row for row in rows if stems[row][-size:] == end != stems[row]]
+                unstable = (row for row in having if any(not f for _, f in ending(row, size)))
+                if 2 * times > len(rows):
+                    yield from given((block, end), having, size)
+                elif len(having := list(unstable)) > 1:
+                    yield from given((block, end), having, size)
+        for vowel in True, False:
+            having = [row for row in rows if sounds.is_vowel[stems[row][-1]] == vowel]
+            if 2 * len(having) > len(rows):
+                yield from given((block, vowel), having, 1)
+        cells = {cell for row in rows for cell in judge.rows[row]}
+        for first in dict.fromkeys(affixes[cell][:1] for cell in sorted(cells) if affixes[cell]):
+            rest = [a[1:] if a[:1] == first and c in cells else a for c, a in enumerate(affixes)]
+            longer = [stem + first * (row in rows) for row, stem in enumerate(stems)]
+            yield (part, block, "to stems", first), joined(longer, rest)
+            yield (part, block, "from some", first), recut(rest)
+        yield (part, block, "from all"), recut([a[c in cells :] for c, a in enumerate(affixes)])
+
+
+def _blocks(rows: Sequence[Row]) -> list[list[int]]:
+    """The groups of rows that share no cell with the others, as nouns and verbs do not."""
+    groups: list[set[int]] = []
+    for row in rows:
+        merged = set(row).union(*(cells for cells in groups if not cells.isdisjoint(row)))
+        groups = [*(cells for cells in groups if cells.isdisjoint(row)), merged]
+    return [[n for n, row in enumerate(rows) if not cells.isdisjoint(row)] for cells in groups]

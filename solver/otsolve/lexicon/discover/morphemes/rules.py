@@ -15,8 +15,8 @@ from otsolve.lexicon.discover.conditions import Condition, Conditions, neighbour
 from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
 from otsolve.model.arrays import Floats, Ints
 
-_RULE_BITS = 8.0
-_APPLICATION_BITS = 0.25
+_RULE_BITS, _ASSIMILATION_BITS, _SEGMENT_BITS = 8.0, 2.0, 6.0
+_SWAP_BITS, _GAP_BITS = 0.5, 1.5
 """Other things being equal, a UR is what is most often heard."""
 
 _NEAR, _FAR, _UNDERLYING, _MORPHOLOGY = 2.0, 4.0, 1.0, 8.0
@@ -26,6 +26,7 @@ _LEVEL = (_NEAR, _NEAR, _NEAR + 1, _NEAR + 1, _FAR, _FAR, _FAR + 1, _FAR + 1, _F
 """To the left and the right: the next segment, vowel, segment but one, vowel but one, consonant."""
 
 _TARGET, _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL = range(5)
+_FIRST = 1 + 2 * len(_LEVEL)
 _TRIED = 6
 """The number of changes, of those that could save most, for which a condition is sought."""
 
@@ -53,8 +54,8 @@ class Rules:
         self._sounds = sounds
         classes = np.array([natural.bits for natural in sounds.classes])
         flag = np.where([natural.text() == "#" for natural in sounds.classes], 0, np.inf)
-        places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL)]
-        flags = [_FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
+        places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL), np.inf]
+        flags = [_FAR, _FAR, _FAR, _FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
         self._conditions = Conditions(
             sounds, np.array([*(classes + n for n in places), *(flag + n for n in flags)]), stacking=True
         )
@@ -73,7 +74,13 @@ class Rules:
             far = [side[side] for side in (*near, *vowels)]
             columns += [level[side] for side in (*near, *vowels, *far, *consonants)]
         twins = [(underlying == underlying[side]) for side in near]
-        contexts = np.column_stack([*columns, *twins, in_affix, at_boundary])
+        starts, _ = neighbours(heard == EDGE)
+        firsts = neighbours(heard != NOTHING)[1][starts]
+        first = heard[firsts] * (firsts < np.arange(len(heard)))
+        accents = neighbours(self._sounds.is_accented[heard] | (heard == EDGE))
+        before, after = (heard[side] != EDGE for side in accents)
+        flags = *twins, before, after, before | after, in_affix, at_boundary
+        contexts = np.column_stack([*columns, first, *flags])
         numbers = np.arange(len(words)).repeat([len(word) for word in words])
         inside = underlying != EDGE
         return Sites(underlying[inside], heard[inside], contexts[inside], numbers[inside])
@@ -102,8 +109,9 @@ class Rules:
         return np.bincount(sites.words, self._left(sites, current))
 
     def _left(self, sites: Sites, current: Ints) -> Floats:
-        changed = sites.underlying != sites.heard
-        left: Floats = self._sounds.bits[current, sites.heard] + _APPLICATION_BITS * changed
+        gapped = (sites.underlying == NOTHING) | (sites.heard == NOTHING)
+        left: Floats = self._sounds.bits[current, sites.heard]
+        left += np.where(gapped, _GAP_BITS, _SWAP_BITS) * (sites.underlying != sites.heard)
         return left
 
     def _cost(self, rule: Rule) -> float:
@@ -152,8 +160,8 @@ def _changes(sounds: Sounds) -> Iterator[tuple[Ints, int, float]]:
     segments = same[sounds.is_segment]
     yield np.full((size, size), NOTHING), _TARGET, FEATURE_BITS / 2
     for segment in segments:
-        yield np.full((size, size), segment), _TARGET, 1.5 * FEATURE_BITS
-    for donor in donors:
+        yield np.full((size, size), segment), _TARGET, _SEGMENT_BITS
+    for donor in *donors, _FIRST:
         yield np.where(sounds.is_segment[:, None], same[:, None], same), donor, FEATURE_BITS
     for feature, values in sounds.values.items():
         taking = np.tile(same, (size, 1))
@@ -164,4 +172,4 @@ def _changes(sounds: Sounds) -> Iterator[tuple[Ints, int, float]]:
             taking[values == value] = np.where(sounds.is_segment & allowed.any(1), nearest, same)
             yield taking[[int((values == value).argmax())] * size], _TARGET, FEATURE_BITS
         for donor in donors:
-            yield taking, donor, FEATURE_BITS
+            yield taking, donor, _ASSIMILATION_BITS

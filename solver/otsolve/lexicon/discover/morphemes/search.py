@@ -23,28 +23,21 @@ def find_lexicon(judge: Judge, sample: Sequence[int], cells: int) -> Lexicon:
     """The best lexicon for a sample of the rows, with stems that suit its rules for the others."""
     found = Search(Judge(judge.sounds, [judge.rows[row] for row in sample])).best(cells)
     if len(sample) == len(judge.rows):
-        return found.lexicon
+        return _without_mobile_stress(judge, found.lexicon)
     known = dict(zip(sample, found.lexicon.stems, strict=True))
     guess = with_stems(found.lexicon, judge.rows, judge.sounds.costs)
     stems = tuple(known.get(row, stem) for row, stem in enumerate(guess.stems))
     search, lexicon = Search(judge), replace(guess, stems=stems)
     while (adapted := search.adapted(found._replace(lexicon=lexicon), False)) != lexicon:
         lexicon = adapted
-    return lexicon
+    return _without_mobile_stress(judge, lexicon)
 
 
 class Search:
     """The search for the lexicon of some rows."""
 
     def __init__(self, judge: Judge) -> None:
-        self._judge, sounds = judge, judge.sounds
-        self._culminative = []
-        for mark in sounds.inventory.marks.values():
-            if mark.feature in sounds.values and mark.feature != "long":
-                marked = sounds.values[mark.feature] == "+"
-                forms = (form for row in judge.rows for form in row.values())
-                if all(marked[list(form)].sum() == 1 for form in forms):
-                    self._culminative.append(marked)
+        self._judge = judge
 
     def best(self, cells: int) -> Analysis:
         """The shortest analysis that is found."""
@@ -56,7 +49,7 @@ class Search:
                 if name in tried or not all(lexicon.stems):
                     continue
                 tried.add(name)
-                if (lexicon := self._tidied(lexicon)) in seen:
+                if lexicon in seen:
                     continue
                 seen.add(lexicon)
                 found = judge.analyse(lexicon, best.rules)
@@ -65,7 +58,6 @@ class Search:
                         found = judge.analyse(adapted, found.rules)
                 if found.bits < best.bits - _ROUNDING:
                     best, improved = self._settled(found), True
-                    if TRACE: print(name, round(best.bits), len(best.rules))
                     break
             else:
                 if not improved:
@@ -87,7 +79,7 @@ class Search:
         rivals = [
             (row, stem)
             for row in rows
-            for stem in dict.fromkeys(map(self._plain, self._rivals(lexicon, row, sources)))
+            for stem in dict.fromkeys(self._rivals(lexicon, row, sources))
             if stem
         ]
         if not rivals:
@@ -128,15 +120,16 @@ class Search:
                 for source in sorted(sources.get(segment, ())):
                     yield edited(stem, [Change(place, (segment,), (source,))])
 
-    def _tidied(self, lexicon: Lexicon) -> Lexicon:
-        return replace(lexicon, stems=tuple(map(self._plain, lexicon.stems)))
 
-    def _plain(self, stem: Form) -> Form:
-        """Where every word has one stress, a stem that may have it in two places has it in none."""
-        sounds = self._judge.sounds
-        for marked in self._culminative:
-            if marked[list(stem)].sum() > 1:
-                bare = np.where(~marked & sounds.is_segment, sounds.differences, np.inf).argmin(1)
-                stem = tuple(int(bare[s]) if marked[s] else s for s in stem)
-        return stem
-TRACE=False
+def _without_mobile_stress(judge: Judge, lexicon: Lexicon) -> Lexicon:
+    """Where every word has one stress, a stem that can have it in two places has none of its own."""
+    sounds, stems = judge.sounds, lexicon.stems
+    for marked in sounds.accents.values():
+        if all(marked[list(form)].sum() == 1 for row in judge.rows for form in row.values()):
+            bare = np.where(~marked & sounds.is_segment, sounds.differences, np.inf).argmin(axis=1)
+            bare = np.where(marked, bare, np.arange(len(sounds)))
+            stems = tuple(
+                tuple(bare[list(stem)].tolist()) if marked[list(stem)].sum() > 1 else stem
+                for stem in stems
+            )
+    return replace(lexicon, stems=stems)
