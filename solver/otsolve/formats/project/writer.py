@@ -54,4 +54,6 @@ def _settings(project: Project) -> dict[str, Any]:
 
 def _matrix(segment: Segment) -> str:
     values = segment.features.items()
-    return " ".join(value + f if value in ("+", "-", "0") else f"{f}={value}" for f, value in values)
+    return " ".join(
+        value + f if value in ("+", "-", "0") else f"{f}={value}" for f, value in values
+    )

@@ -14,6 +14,9 @@ Condition = tuple[tuple[int, int], ...]
 """Positions, each with the number of a class."""
 
 _MOST_CLASSES = 4
+_OVERHEAD = 1000
+"""The cost of looking at a table at all, in rows."""
+
 _TINY = 1e-6
 
 
@@ -25,6 +28,7 @@ class Conditions:
 
     def __init__(self, sounds: Sounds, bits: Floats, *, stacking: bool = False) -> None:
         self.positions, self._stacking = len(bits), stacking
+        self.work = 0
         self._members, self._bits = sounds.members, bits.astype(np.float32)
         self._spread = np.ascontiguousarray(sounds.members.T, np.float32)
         self._offsets = len(sounds) * np.arange(len(bits))
@@ -54,7 +58,11 @@ class Conditions:
             rows, spent = self.holds(condition, contexts), self.bits(condition)
             kept = gains[rows]
             total = float(kept[kept > 0].sum())
-            if total - spent <= max(best, 0) and width < 4 or kept.min(initial=0) >= 0 or not total:
+            if (
+                (total - spent <= max(best, 0) and width < 4)
+                or kept.min(initial=0) >= 0
+                or not total
+            ):
                 continue
             good, bad = self._totals(contexts[rows], kept)
             bits = self._open(condition)
@@ -93,6 +101,7 @@ class Conditions:
 
     def _totals(self, contexts: Ints, gains: Floats) -> np.ndarray:
         """The gains and the losses of the rows in each class at each position."""
+        self.work += len(gains) + _OVERHEAD
         size = self._offsets.size * len(self._spread)
         cells = contexts + self._offsets + size * (gains < 0)[:, None]
         sums = np.bincount(cells.ravel(), np.abs(gains).repeat(len(self._offsets)), 2 * size)

@@ -63,7 +63,9 @@ def discover_urs(paradigms: Paradigms, *, segments: Sequence[Segment] = ()) -> D
     likelihood = LatticeLikelihood(data, data.forms.frequencies)
     first = np.array([weights[name] for name in data.constraints])
     fit = minimise(likelihood, Penalty.of(PRIOR, data.constraints), first, _TOLERANCE, _STEPS)
-    filled, exceptions = _cells(paradigms, table, lexicon, LatticeDistribution(data, fit.point.weights))
+    filled, exceptions = _cells(
+        paradigms, table, lexicon, LatticeDistribution(data, fit.point.weights)
+    )
     return Discovery(
         lexicon=glossary.entries(),
         weights=by_name(data.constraints, fit.point.weights),

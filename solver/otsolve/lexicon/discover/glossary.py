@@ -31,7 +31,9 @@ class Glossary:
         self._affixes: list[dict[int, str]] = []
         for cell, prefix, suffix in zip(cells, lexicon.prefixes, lexicon.suffixes, strict=True):
             both = {PREFIX: f"{cell}:PREFIX", SUFFIX: f"{cell}:SUFFIX"}
-            self._affixes.append(both if prefix and suffix else {PREFIX if prefix else SUFFIX: cell})
+            self._affixes.append(
+                both if prefix and suffix else {PREFIX if prefix else SUFFIX: cell}
+            )
 
     def entries(self) -> tuple[LexicalEntry, ...]:
         """The lexicon, with each stem's meaning as the table has it."""

@@ -29,9 +29,16 @@ _FAMILIAR = (
 
 
 _NAMES = {
-    **{"+voice": "Voiced", "-voice": "Voiceless", "-sonorant": "Obstruent", "-nasal": "Oral"},
-    **{"-back": "Front", "-round": "Unround", "-long": "Short", "-tense": "Lax"},
-    **{"+stress": "Stressed", "-stress": "Unstressed"},
+    "+voice": "Voiced",
+    "-voice": "Voiceless",
+    "-sonorant": "Obstruent",
+    "-nasal": "Oral",
+    "-back": "Front",
+    "-round": "Unround",
+    "-long": "Short",
+    "-tense": "Lax",
+    "+stress": "Stressed",
+    "-stress": "Unstressed",
 }
 
 

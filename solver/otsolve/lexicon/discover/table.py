@@ -36,7 +36,9 @@ class ReadTable:
         ]
         self.forms = [form for row in typed for form in row.values()]
         # With one vowel always there, a table with no IPA at all still gets its symbols named.
-        known = self.forms if any(map(ipa.features_of, ipa.symbols_in(" ".join(self.forms)))) else ["a"]
+        known = (
+            self.forms if any(map(ipa.features_of, ipa.symbols_in(" ".join(self.forms)))) else ["a"]
+        )
         faithful = (Faithfulness("Max", "Max"),)
         phonology = Phonology(tuple(segments), faithfulness=faithful, ipa=True)
         phonology = _distinguished(phonology, input_notation(phonology, known).inventory)
@@ -93,11 +95,13 @@ def _distinguished(phonology: Phonology, inventory: Inventory) -> Phonology:
     for group in alike.values():
         for one, other in combinations(group, 2):
             if added.get(one, {}) == added.get(other, {}):
-                telling = (words[other] - words[one] or words[one] - words[other]) - {*inventory.values}
+                telling = (words[other] - words[one] or words[one] - words[other]) - {
+                    *inventory.values
+                }
                 feature = min(telling, default=f"kind{len(added) + 1}")
                 for segment in [s for s in words if feature in words[s]] or [other]:
                     added[segment][feature] = "+"
     for given in phonology.segments:
         added[normalize("NFD", given.symbol)] |= given.features
-    segments = (Segment(normalize("NFC", symbol), values) for symbol, values in added.items())
+    segments = (Segment(normalize("NFC", s), dict(sorted(own.items()))) for s, own in added.items())
     return replace(phonology, segments=tuple(segments))

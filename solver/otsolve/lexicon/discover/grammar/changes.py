@@ -18,7 +18,7 @@ def changes_for(sounds: Sounds, needed: Iterable[Change], start: Changes) -> Cha
     added = [new for old, new in pairs if not old]
     features = {
         feature: _covering(sounds, changing)
-        for feature, values in sounds.values.items()
+        for feature, values in sorted(sounds.values.items())
         if (changing := [s for pair in swapped if len({*values[[*pair]]}) > 1 for s in pair])
     }
     insertable = sorted({sounds.symbols[segment] for run in added for segment in run})

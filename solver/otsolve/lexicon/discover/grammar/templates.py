@@ -219,9 +219,7 @@ def _faithful(kind: str, vowels: bool, classes: Classes) -> Faithfulness:
             name, definition = f"{name}-{domain.title()}", f"{definition} in {domain}"
     left, right = _span(classes, _BEFORE, _BEHIND)[::-1], _span(classes, _AFTER, _BEYOND)
     if left or right:
-        texts = [
-            [c.text(*["V"] * (vowels and not c.edge)) for c in side] for side in (left, right)
-        ]
+        texts = [[c.text(*["V"] * (vowels and not c.edge)) for c in side] for side in (left, right)]
         skipped = [["C*"] * (vowels and bool(side)) for side in (left, right)]
         definition += " ".join([" /", *texts[0], *skipped[0], "_", *skipped[1], *texts[1]])
         name += f"/{_names(left)}_{_names(right)}{_on('V' * vowels)}"

@@ -1,6 +1,6 @@
 """A hypothesis about a table's morphemes, and its description length (Rissanen 1978).
 
-    bits = the segments of the URs + the rules + the changes that the rules do not give
+bits = the segments of the URs + the rules + the changes that the rules do not give
 """
 
 from collections import Counter
@@ -83,6 +83,13 @@ class Judge:
     def analyse(self, lexicon: Lexicon, known: Sequence[Rule] = ()) -> Analysis:
         """A lexicon with the rules for it, starting from those ``known``."""
         rules, bits = self.rules.learn(self._sites(lexicon, list(enumerate(lexicon.stems))), known)
+        return Analysis(bits + _spelling_bits(lexicon.counts(), len(self.sounds)), lexicon, rules)
+
+    def reconsidered(self, analysis: Analysis) -> Analysis:
+        """The same lexicon, after a harder search for its rules."""
+        lexicon, sites = analysis.lexicon, self._sites(analysis.lexicon, list(enumerate(analysis.lexicon.stems)))
+        starts = self.rules.learn(sites, analysis.rules, True), self.rules.learn(sites)
+        rules, bits = self.rules.revised(sites, *min(starts, key=lambda start: start[1]))
         return Analysis(bits + _spelling_bits(lexicon.counts(), len(self.sounds)), lexicon, rules)
 
     def exceptions(self, analysis: Analysis, stems: Sequence[tuple[int, Form]]) -> Floats:

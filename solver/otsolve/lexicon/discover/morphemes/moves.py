@@ -161,9 +161,7 @@ def _cuts(judge: Judge, lexicon: Lexicon, part: int) -> Iterator[Move]:
             for end, times in ends.most_common():
                 having = [row for row in rows if stems[row][-size:] == end != stems[row]]
                 unstable = (row for row in having if any(not f for _, f in ending(row, size)))
-                if 2 * times > len(rows):
-                    yield from given((block, end), having, size)
-                elif len(having := list(unstable)) > 1:
+                if 2 * times > len(rows) or len(having := list(unstable)) > 1:
                     yield from given((block, end), having, size)
         for vowel in True, False:
             having = [row for row in rows if sounds.is_vowel[stems[row][-1]] == vowel]

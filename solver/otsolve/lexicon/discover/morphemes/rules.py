@@ -16,8 +16,8 @@ from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
 from otsolve.model.arrays import Floats, Ints
 
 _RULE_BITS, _ASSIMILATION_BITS, _SEGMENT_BITS = 8.0, 2.0, 6.0
-_SWAP_BITS, _GAP_BITS = 0.5, 1.5
-"""Other things being equal, a UR is what is most often heard."""
+_UNFAITHFUL_BITS, _UNHEARD_BITS = 0.25, 1.0
+"""Other things being equal, a UR is what is most often heard, and above all that of an affix."""
 
 _NEAR, _FAR, _UNDERLYING, _MORPHOLOGY = 2.0, 4.0, 1.0, 8.0
 """The cost of looking next door, further off, at the UR and at the morphology."""
@@ -27,6 +27,7 @@ _LEVEL = (_NEAR, _NEAR, _NEAR + 1, _NEAR + 1, _FAR, _FAR, _FAR + 1, _FAR + 1, _F
 
 _TARGET, _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL = range(5)
 _FIRST = 1 + 2 * len(_LEVEL)
+_WIDTH = 3
 _TRIED = 6
 """The number of changes, of those that could save most, for which a condition is sought."""
 
@@ -45,6 +46,7 @@ class Sites(NamedTuple):
     heard: Ints
     contexts: Ints
     words: Ints
+    unfaithfulness: Floats
 
 
 class Rules:
@@ -57,11 +59,18 @@ class Rules:
         places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL), np.inf]
         flags = [_FAR, _FAR, _FAR, _FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
         self._conditions = Conditions(
-            sounds, np.array([*(classes + n for n in places), *(flag + n for n in flags)]), stacking=True
+            sounds,
+            np.array([*(classes + n for n in places), *(flag + n for n in flags)]),
+            stacking=True,
         )
         tables, sources, bits = zip(*_changes(sounds), strict=True)
         self._tables, self._sources = np.array(tables), np.array(sources)
         self._bits = _RULE_BITS + np.array(bits)
+
+    @property
+    def work(self) -> int:
+        """A measure of the time spent so far, which is the same on every machine."""
+        return self._conditions.work
 
     def sites(self, words: Sequence[Ints]) -> Sites:
         """The sites of aligned words, as ``Lexicon`` lays them out."""
@@ -83,16 +92,18 @@ class Rules:
         contexts = np.column_stack([*columns, first, *flags])
         numbers = np.arange(len(words)).repeat([len(word) for word in words])
         inside = underlying != EDGE
-        return Sites(underlying[inside], heard[inside], contexts[inside], numbers[inside])
+        unheard = (in_affix == 1) & (heard == NOTHING)
+        bits = np.where(unheard, _UNHEARD_BITS, _UNFAITHFUL_BITS) * (underlying != heard)
+        return Sites(*(part[inside] for part in (underlying, heard, contexts, numbers, bits)))
 
-    def learn(self, sites: Sites, known: Sequence[Rule] = ()) -> tuple[list[Rule], float]:
+    def learn(self, sites: Sites, known: Sequence[Rule] = (), trusting: bool = False) -> tuple[list[Rule], float]:
         """Rules, and the bits of them and their exceptions. ``known`` ones that still hold stay."""
         rules, current = [], sites.underlying
         listed = self._sounds.bits
         for rule in known:
             after = self._applied(rule, sites, current)
             gains = listed[current, sites.heard] - listed[after, sites.heard]
-            if gains.min() >= 0 and gains.sum() > self._cost(rule):
+            if gains.sum() > self._cost(rule) and (trusting or gains.min() >= 0):
                 rules.append(rule)
                 current = after
         bounds: dict[int, tuple[float, float]] = {}
@@ -100,6 +111,14 @@ class Rules:
             rules.append(found)
             current = self._applied(found, sites, current)
         return rules, sum(map(self._cost, rules)) + float(self._left(sites, current).sum())
+
+    def revised(self, sites: Sites, rules: list[Rule], bits: float) -> tuple[list[Rule], float]:
+        """Each rule is given up in turn, in case the others have made room for a better one."""
+        for rule in rules.copy():
+            others, fewer = self.learn(sites, [other for other in rules if other != rule], True)
+            if fewer < bits:
+                rules, bits = others, fewer
+        return rules, bits
 
     def exceptions(self, sites: Sites, rules: Sequence[Rule]) -> Floats:
         """The bits that each word takes, given the rules and its UR."""
@@ -109,9 +128,7 @@ class Rules:
         return np.bincount(sites.words, self._left(sites, current))
 
     def _left(self, sites: Sites, current: Ints) -> Floats:
-        gapped = (sites.underlying == NOTHING) | (sites.heard == NOTHING)
-        left: Floats = self._sounds.bits[current, sites.heard]
-        left += np.where(gapped, _GAP_BITS, _SWAP_BITS) * (sites.underlying != sites.heard)
+        left: Floats = self._sounds.bits[current, sites.heard] + sites.unfaithfulness
         return left
 
     def _cost(self, rule: Rule) -> float:
@@ -141,7 +158,7 @@ class Rules:
                 continue
             changed = self._changed(change, sites, current)
             gains = listed[current, sites.heard] - listed[changed, sites.heard]
-            saved, condition = self._conditions.search(sites.contexts, gains, 2)[0]
+            saved, condition = self._conditions.search(sites.contexts, gains, _WIDTH)[0]
             saved -= self._bits[change]
             bounds[change] = hopes[change], saved
             if saved > most:

@@ -3,12 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
 from math import log2
+from operator import attrgetter
 
 import numpy as np
 
-from otsolve.lexicon.discover.morphemes.lexicon import STEM, Analysis, Change, Judge, Lexicon, edited
+from otsolve.lexicon.discover.morphemes.lexicon import (
+    STEM,
+    Analysis,
+    Change,
+    Judge,
+    Lexicon,
+    edited,
+)
 from otsolve.lexicon.discover.morphemes.moves import between, moves
 from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped, with_stems
 from otsolve.lexicon.discover.sounds import Form
@@ -16,6 +23,9 @@ from otsolve.lexicon.discover.sounds import Form
 _NEARLY = 30.0
 """A move that loses by fewer bits than this is judged again, once each stem has adapted to it."""
 
+_RESTARTS, _PATIENCE, _MOST_WORK = 4, 20_000_000, 150_000_000
+
+_bits = attrgetter('bits')
 _ROUNDING = 1e-6
 
 
@@ -37,32 +47,53 @@ class Search:
     """The search for the lexicon of some rows."""
 
     def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+        self._judge, self._seen, self._runners_up = judge, set[Lexicon](), list[Analysis]()
 
     def best(self, cells: int) -> Analysis:
-        """The shortest analysis that is found."""
+        """The shortest analysis that is found, from the first guess and from the runners-up."""
         judge = self._judge
-        best = self._settled(judge.analyse(first_guess(judge.rows, cells, judge.sounds.costs)))
-        seen, tried, improved = {best.lexicon}, set[Hashable](), False
-        while True:
-            for name, lexicon in moves(judge, best.lexicon):
-                if name in tried or not all(lexicon.stems):
+        best = self._climbed(judge.analyse(first_guess(judge.rows, cells, judge.sounds.costs)))
+        for _ in range(_RESTARTS):
+            if judge.rules.work > _PATIENCE or not self._runners_up:
+                break
+            start = min(self._runners_up, key=_bits)
+            self._runners_up.remove(start)
+            best = min(best, self._climbed(start), key=_bits)
+        return best
+
+    def _climbed(self, start: Analysis) -> Analysis:
+        """Take each move that gains, until none does. No lexicon is visited twice."""
+        best, tried, improved = self._settled(start), set[Hashable](), False
+        self._seen |= {start.lexicon, best.lexicon}
+        while self._judge.rules.work < _MOST_WORK:
+            for name, lexicon in moves(self._judge, best.lexicon):
+                if name in tried or lexicon in self._seen or not all(lexicon.stems):
                     continue
                 tried.add(name)
-                if lexicon in seen:
-                    continue
-                seen.add(lexicon)
-                found = judge.analyse(lexicon, best.rules)
-                if best.bits <= found.bits < best.bits + _NEARLY:
-                    if (adapted := self.adapted(found, False)) not in seen:
-                        found = judge.analyse(adapted, found.rules)
+                found = self._tried(lexicon, best)
                 if found.bits < best.bits - _ROUNDING:
                     best, improved = self._settled(found), True
+                    self._seen.add(best.lexicon)
                     break
+                self._runners_up.append(found)
             else:
                 if not improved:
-                    return best
+                    break
                 tried, improved = set(), False
+        return best
+
+    def _tried(self, lexicon: Lexicon, best: Analysis) -> Analysis:
+        """The analysis of a lexicon, with more care the nearer it comes to the best."""
+        judge = self._judge
+        found = judge.analyse(lexicon, best.rules)
+        self._seen.add(lexicon)
+        if best.bits <= found.bits < best.bits + 2 * _NEARLY:
+            adapted = self.adapted(found, False)
+            if adapted not in self._seen:
+                found = min(found, judge.analyse(adapted, found.rules), key=_bits)
+        if best.bits <= found.bits < best.bits + _NEARLY:
+            found = judge.reconsidered(found)
+        return found
 
     def adapted(self, analysis: Analysis, every: bool) -> Lexicon:
         """The best stem under the rules, for ``every`` row or for those with exceptions."""
@@ -94,7 +125,7 @@ class Search:
     def _settled(self, analysis: Analysis) -> Analysis:
         """Rules and stems, each chosen in turn for the other until neither gains."""
         judge = self._judge
-        analysis = min(analysis, judge.analyse(analysis.lexicon), key=lambda a: a.bits)
+        analysis = judge.reconsidered(analysis)
         while (lexicon := self.adapted(analysis, True)) != analysis.lexicon:
             if (found := judge.analyse(lexicon, analysis.rules)).bits >= analysis.bits:
                 break

@@ -26,7 +26,9 @@ def _(found: Discovery) -> Document:
         header = ["meaning", "cell", "form", "probability"]
         blocks += Heading("Blank cells"), Table(header, rows, labels=3)
     if found.exceptions:
-        missed = [(e.meaning, e.cell, f"/{e.input}/", e.form, e.predicted) for e in found.exceptions]
+        missed = [
+            (e.meaning, e.cell, f"/{e.input}/", e.form, e.predicted) for e in found.exceptions
+        ]
         header = ["meaning", "cell", "input", "form", "predicted"]
         blocks += Heading("Forms that are not derived"), Table(header, missed, labels=5)
     return Document("Paradigm analysis", blocks)
