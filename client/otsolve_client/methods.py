@@ -56,3 +56,4 @@ class Methods(Base):
     serial_check = Method(lambda: otsolve.serial_check)
     serial_basis = Method(lambda: otsolve.serial_basis)
     serial_typology = Method(lambda: otsolve.serial_typology)
+    discover_urs = Method(lambda: otsolve.discover_urs)

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from otsolve_proto.v1 import audit_pb2 as otsolve__proto_dot_v1_dot_audit__pb2
+from otsolve_proto.v1 import discover_pb2 as otsolve__proto_dot_v1_dot_discover__pb2
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
@@ -303,6 +304,11 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/SerialTypology',
                 request_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.FromString,
+                _registered_method=True)
+        self.DiscoverUrs = channel.unary_unary(
+                '/otsolve.v1.Otsolve/DiscoverUrs',
+                request_serializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.FromString,
                 _registered_method=True)
 
 
@@ -671,6 +677,13 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DiscoverUrs(self, request, context):
+        """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -928,6 +941,11 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.SerialTypology,
                     request_deserializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.SerializeToString,
+            ),
+            'DiscoverUrs': grpc.unary_unary_rpc_method_handler(
+                    servicer.DiscoverUrs,
+                    request_deserializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2312,6 +2330,33 @@ class Otsolve:
             '/otsolve.v1.Otsolve/SerialTypology',
             otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_serial__pb2.SerialTypologyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DiscoverUrs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/DiscoverUrs',
+            otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.FromString,
             options,
             channel_credentials,
             insecure,

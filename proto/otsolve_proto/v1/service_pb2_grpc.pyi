@@ -8,6 +8,7 @@ a request has a field for each parameter, and a field that is left unset has the
 from collections import abc as _abc
 from grpc import aio as _aio
 from otsolve_proto.v1 import audit_pb2 as _audit_pb2
+from otsolve_proto.v1 import discover_pb2 as _discover_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
@@ -152,6 +153,8 @@ class OtsolveStub:
     """What does deriving the observed outputs require of a ranking?"""
     SerialTypology: _grpc.UnaryStreamMultiCallable[_serial_pb2.SerialTypologyRequest, _serial_pb2.SerialTypologyResponse]
     """List every language that some ranking derives."""
+    DiscoverUrs: _grpc.UnaryUnaryMultiCallable[_discover_pb2.DiscoverUrsRequest, _discover_pb2.DiscoverUrsResponse]
+    """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -265,6 +268,8 @@ class OtsolveAsyncStub(OtsolveStub):
     """What does deriving the observed outputs require of a ranking?"""
     SerialTypology: _aio.UnaryStreamMultiCallable[_serial_pb2.SerialTypologyRequest, _serial_pb2.SerialTypologyResponse]  # type: ignore[assignment]
     """List every language that some ranking derives."""
+    DiscoverUrs: _aio.UnaryUnaryMultiCallable[_discover_pb2.DiscoverUrsRequest, _discover_pb2.DiscoverUrsResponse]  # type: ignore[assignment]
+    """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -681,5 +686,13 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_serial_pb2.SerialTypologyResponse], _abc.AsyncIterator[_serial_pb2.SerialTypologyResponse]]:
         """List every language that some ranking derives."""
+
+    @_abc_1.abstractmethod
+    def DiscoverUrs(
+        self,
+        request: _discover_pb2.DiscoverUrsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_discover_pb2.DiscoverUrsResponse, _abc.Awaitable[_discover_pb2.DiscoverUrsResponse]]:
+        """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

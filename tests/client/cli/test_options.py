@@ -39,12 +39,14 @@ NEEDS = {
     "stochastic bootstrap": "t.csv -n 3",
     "stochastic cross-validate": "t.csv -k 2 --sigma2 10",
     "stochastic compare": "t.csv -k 2",
+    "ur discover": "paradigms.csv",
     "ur predict": "dutch.toml /bad/",
 }
 FILES = {
     "abc.toml": 'segments = "a b x y"\n[changes]\ndelete = true\ninsert = true\n'
     '[markedness]\nA = "{a, b, y}"\nB = "x"\n[faithfulness]\nC = "Dep"\nD = "Max"\n',
     "t.csv": "input,output,n,A,B,C\na,x,9,0,1,0\na,y,3,1,0,0\nb,x,0,0,0,1\nb,y,0,1,0,0\n",
+    "paradigms.csv": "meaning,sg,pl\nbush,mat,mada\ncat,kat,kata\n",
     "heard.csv": "input,output,n,speaker\nb,x,7,S\n",
     "priors.csv": "constraint,mu,sigma2\nA,1,2\nB,1,2\nC,1,2\n",
 }
@@ -119,6 +121,7 @@ VALUES = {
     **dict.fromkeys(["constraints", "add"], "*V"),
     "ranking": "B>>A>>C",
     "priors": "priors.csv",
+    "segments": "N=+nasal",
     "fixed": "A=7",
     "noise": "0.25",
 }

@@ -87,7 +87,10 @@ class Judge:
 
     def reconsidered(self, analysis: Analysis) -> Analysis:
         """The same lexicon, after a harder search for its rules."""
-        lexicon, sites = analysis.lexicon, self._sites(analysis.lexicon, list(enumerate(analysis.lexicon.stems)))
+        lexicon, sites = (
+            analysis.lexicon,
+            self._sites(analysis.lexicon, list(enumerate(analysis.lexicon.stems))),
+        )
         starts = self.rules.learn(sites, analysis.rules, True), self.rules.learn(sites)
         rules, bits = self.rules.revised(sites, *min(starts, key=lambda start: start[1]))
         return Analysis(bits + _spelling_bits(lexicon.counts(), len(self.sounds)), lexicon, rules)

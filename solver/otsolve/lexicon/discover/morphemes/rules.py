@@ -96,7 +96,9 @@ class Rules:
         bits = np.where(unheard, _UNHEARD_BITS, _UNFAITHFUL_BITS) * (underlying != heard)
         return Sites(*(part[inside] for part in (underlying, heard, contexts, numbers, bits)))
 
-    def learn(self, sites: Sites, known: Sequence[Rule] = (), trusting: bool = False) -> tuple[list[Rule], float]:
+    def learn(
+        self, sites: Sites, known: Sequence[Rule] = (), trusting: bool = False
+    ) -> tuple[list[Rule], float]:
         """Rules, and the bits of them and their exceptions. ``known`` ones that still hold stay."""
         rules, current = [], sites.underlying
         listed = self._sounds.bits

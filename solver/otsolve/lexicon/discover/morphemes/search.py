@@ -25,7 +25,7 @@ _NEARLY = 30.0
 
 _RESTARTS, _PATIENCE, _MOST_WORK = 4, 20_000_000, 150_000_000
 
-_bits = attrgetter('bits')
+_bits = attrgetter("bits")
 _ROUNDING = 1e-6
 
 
