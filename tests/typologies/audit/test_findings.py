@@ -95,6 +95,17 @@ def test_each_kind_of_fault_is_reported_with_its_row():
     assert not found
 
 
+def test_the_typed_syllable_system_agrees_with_its_declaration():
+    typed = read_tableaux(EXAMPLES / "syllables.txt")
+    found = audit(typed, read_project(EXAMPLES / "syllables.toml"))
+    assert (found.passed, found.undeclared, found.untyped) == (True, (), ())
+
+
+def test_tableaux_in_another_notation_are_refused():
+    with pytest.raises(InputError, match="can make none of the candidates"):
+        audit(Tableaux.from_dict(["Max"], {"2s": {".Xu.": [0]}}), LENITION)
+
+
 def test_names_match_in_spite_of_case_spacing_and_abbreviation():
     typed = Constraints(("No clusters", "* vtv", "IDENT-IO [voice]", "Dep"), ("*CC", "", "", "D"))
     found = audit(Tableaux.from_dict(typed, {"atka": {"atka": [1, 0, 0, 7]}}), LENITION)

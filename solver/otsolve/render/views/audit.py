@@ -28,7 +28,8 @@ def _(result: Audit) -> Document:
 
 def _headline(result: Audit) -> str:
     if result.passed:
-        return "No faults: the marks are right, and no candidate that matters is missing."
+        missing = "no candidate that matters to a winner is missing"
+        return f"No faults: the marks are right, and {missing}."
     found = [
         counted(len(some), noun)
         for some, noun in (

@@ -39,6 +39,10 @@ def audit(tableaux: Tableaux, project: Project) -> Audit:
         )
     system = _system(tableaux, project, columns)
     recount = Recount(tableaux, system.gen, columns)
+    if not recount.found:
+        first = recount.impossible[0]
+        cause = f'as with "{first.candidate}": {first.reason}'
+        raise InputError(f"the project can make none of the candidates, {cause}", "tableaux")
     system.competitions = [Competition(system.gen, *entry) for entry in recount.observed.items()]
     names, forgotten, consistent, conflict = project.constraints.names, list[Forgotten](), True, ()
     if system.competitions:

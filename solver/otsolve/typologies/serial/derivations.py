@@ -7,6 +7,7 @@ from otsolve.model.project import Project
 from otsolve.model.results.serial import Derivation, Derivations
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.phonology.system import TIES
+from otsolve.runtime.errors import require
 from otsolve.runtime.progress import report
 from otsolve.typologies.evaluation import evaluate, joined
 from otsolve.typologies.serial.search import Route, SerialSystem, StepTableau
@@ -23,6 +24,7 @@ def derive(project: Project, *, ranking: str | Sequence[str | Sequence[str]] = (
     >>> derive(read_project("examples/lenition.toml"), ranking=ranking).winners
     ('paga', 'sabat')
     """
+    require(ranking, "ranking", 'given, as in "Onset >> Dep >> Max"')
     system = SerialSystem(project)
     constraints = system.constraints
     # EVAL refuses a bad ranking now, before any derivation is sought.

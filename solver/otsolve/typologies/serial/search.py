@@ -135,6 +135,7 @@ class SerialSystem:
         declared = DeclaredSystem(project)
         self.constraints, self.competitions = declared.constraints, declared.competitions
         self.generator, self.spelling = StepGenerator(project), declared.gen.spelling
+        self._starts: dict[str, StepInput] = {}
         self._steps: dict[StepInput, StepTableau] = {}
         self._sets: dict[frozenset[Erc], RankingSet] = {}
         self._labels: dict[tuple[tuple[Text, ...], bool], str] = {}
@@ -159,8 +160,10 @@ class SerialSystem:
 
     def start(self, typed: str) -> StepInput:
         """The form of an input."""
-        with at(f'input "{typed}"', "inputs"):
-            return StepInput.of(*self.spelling.input(typed))
+        if typed not in self._starts:
+            with at(f'input "{typed}"', "inputs"):
+                self._starts[typed] = StepInput.of(*self.spelling.input(typed))
+        return self._starts[typed]
 
     def endings(
         self,
