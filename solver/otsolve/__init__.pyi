@@ -67,6 +67,7 @@ from .model.results.definitions import Definitions as Definitions
 from .model.results.discovery import Discovery as Discovery
 from .model.results.discovery import FilledCell as FilledCell
 from .model.results.discovery import UnderivedCell as UnderivedCell
+from .model.results.evaluation import Evaluation as Evaluation
 from .model.results.maxent import Certificate as Certificate
 from .model.results.maxent import Deviation as Deviation
 from .model.results.maxent import Estimate as Estimate
@@ -136,7 +137,6 @@ from .model.results.stochastic import StochasticPrediction as StochasticPredicti
 from .model.results.typology import Bound as Bound
 from .model.results.typology import Contenders as Contenders
 from .model.results.typology import Contest as Contest
-from .model.results.typology import Evaluation as Evaluation
 from .model.results.typology import Implication as Implication
 from .model.results.typology import Language as Language
 from .model.results.typology import TOrder as TOrder

@@ -15,7 +15,7 @@ from otsolve_client.cli.watchdog import job_left_running
 
 _SECTIONS = {
     "Rankings": ["ranking"],
-    "Typologies": ["typology", "audit"],
+    "Typologies": ["evaluate", "typology", "audit"],
     "Mixtures": ["mixture", "simulate"],
     "Weights and lexicons": ["maxent", "ur"],
     "Variation": ["stochastic"],

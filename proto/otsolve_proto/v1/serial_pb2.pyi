@@ -7,10 +7,10 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from otsolve_proto.v1 import evaluation_pb2 as _evaluation_pb2
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
-from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -110,7 +110,7 @@ class DeriveResponse(_message.Message):
         """The output of each input, with those of several derivations joined by " ~ "."""
 
     @_builtins.property
-    def evaluation(self) -> _typology_pb2.EvaluateResponse:
+    def evaluation(self) -> _evaluation_pb2.EvaluateResponse:
         """The ranking, and the tableau of each step under it."""
 
     @_builtins.property
@@ -126,7 +126,7 @@ class DeriveResponse(_message.Message):
         *,
         derivations: _abc.Iterable[Global___Derivation] | None = ...,
         winners: _abc.Iterable[_builtins.str] | None = ...,
-        evaluation: _typology_pb2.EvaluateResponse | None = ...,
+        evaluation: _evaluation_pb2.EvaluateResponse | None = ...,
         errors: _abc.Iterable[_builtins.str] | None = ...,
         undecided: _abc.Iterable[_builtins.str] | None = ...,
         observed: _builtins.bool = ...,

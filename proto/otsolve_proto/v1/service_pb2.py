@@ -26,6 +26,10 @@ from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
+try:
+  otsolve__proto_dot_v1_dot_evaluation__pb2 = otsolve__proto_dot_v1_dot_typology__pb2.otsolve__proto_dot_v1_dot_evaluation__pb2
+except AttributeError:
+  otsolve__proto_dot_v1_dot_evaluation__pb2 = otsolve__proto_dot_v1_dot_typology__pb2.otsolve_proto.v1.evaluation_pb2
 from otsolve_proto.v1 import ur_pb2 as otsolve__proto_dot_v1_dot_ur__pb2
 try:
   otsolve__proto_dot_v1_dot_project__pb2 = otsolve__proto_dot_v1_dot_ur__pb2.otsolve__proto_dot_v1_dot_project__pb2

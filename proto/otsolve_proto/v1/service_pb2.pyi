@@ -11,6 +11,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import audit_pb2 as _audit_pb2
 from otsolve_proto.v1 import discover_pb2 as _discover_pb2
+from otsolve_proto.v1 import evaluation_pb2 as _evaluation_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
@@ -296,7 +297,7 @@ class Call(_message.Message):
         """See HgWeights."""
 
     @_builtins.property
-    def evaluate(self) -> _typology_pb2.EvaluateRequest:
+    def evaluate(self) -> _evaluation_pb2.EvaluateRequest:
         """See Evaluate."""
 
     @_builtins.property
@@ -465,7 +466,7 @@ class Call(_message.Message):
         repair: _ranking_pb2.RepairRequest | None = ...,
         predict: _ranking_pb2.PredictRequest | None = ...,
         hg_weights: _ranking_pb2.HgWeightsRequest | None = ...,
-        evaluate: _typology_pb2.EvaluateRequest | None = ...,
+        evaluate: _evaluation_pb2.EvaluateRequest | None = ...,
         contenders: _typology_pb2.ContendersRequest | None = ...,
         typology: _typology_pb2.TypologyRequest | None = ...,
         hg_typology: _typology_pb2.HgTypologyRequest | None = ...,
@@ -621,7 +622,7 @@ class Answer(_message.Message):
         """See HgWeights."""
 
     @_builtins.property
-    def evaluate(self) -> _typology_pb2.EvaluateResponse:
+    def evaluate(self) -> _evaluation_pb2.EvaluateResponse:
         """See Evaluate."""
 
     @_builtins.property
@@ -791,7 +792,7 @@ class Answer(_message.Message):
         repair: _ranking_pb2.RepairResponse | None = ...,
         predict: _ranking_pb2.PredictResponse | None = ...,
         hg_weights: _ranking_pb2.HgWeightsResponse | None = ...,
-        evaluate: _typology_pb2.EvaluateResponse | None = ...,
+        evaluate: _evaluation_pb2.EvaluateResponse | None = ...,
         contenders: _typology_pb2.ContendersResponse | None = ...,
         typology: _typology_pb2.TypologyResponse | None = ...,
         hg_typology: _typology_pb2.HgTypologyResponse | None = ...,

@@ -5,6 +5,7 @@ import warnings
 
 from otsolve_proto.v1 import audit_pb2 as otsolve__proto_dot_v1_dot_audit__pb2
 from otsolve_proto.v1 import discover_pb2 as otsolve__proto_dot_v1_dot_discover__pb2
+from otsolve_proto.v1 import evaluation_pb2 as otsolve__proto_dot_v1_dot_evaluation__pb2
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
@@ -117,8 +118,8 @@ class OtsolveStub:
                 _registered_method=True)
         self.Evaluate = channel.unary_unary(
                 '/otsolve.v1.Otsolve/Evaluate',
-                request_serializer=otsolve__proto_dot_v1_dot_typology__pb2.EvaluateRequest.SerializeToString,
-                response_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.EvaluateResponse.FromString,
+                request_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateResponse.FromString,
                 _registered_method=True)
         self.Contenders = channel.unary_unary(
                 '/otsolve.v1.Otsolve/Contenders',
@@ -754,8 +755,8 @@ def add_OtsolveServicer_to_server(servicer, server):
             ),
             'Evaluate': grpc.unary_unary_rpc_method_handler(
                     servicer.Evaluate,
-                    request_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.EvaluateRequest.FromString,
-                    response_serializer=otsolve__proto_dot_v1_dot_typology__pb2.EvaluateResponse.SerializeToString,
+                    request_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateResponse.SerializeToString,
             ),
             'Contenders': grpc.unary_unary_rpc_method_handler(
                     servicer.Contenders,
@@ -1329,8 +1330,8 @@ class Otsolve:
             request,
             target,
             '/otsolve.v1.Otsolve/Evaluate',
-            otsolve__proto_dot_v1_dot_typology__pb2.EvaluateRequest.SerializeToString,
-            otsolve__proto_dot_v1_dot_typology__pb2.EvaluateResponse.FromString,
+            otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_evaluation__pb2.EvaluateResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -9,6 +9,7 @@ from collections import abc as _abc
 from grpc import aio as _aio
 from otsolve_proto.v1 import audit_pb2 as _audit_pb2
 from otsolve_proto.v1 import discover_pb2 as _discover_pb2
+from otsolve_proto.v1 import evaluation_pb2 as _evaluation_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
@@ -77,7 +78,7 @@ class OtsolveStub:
     """The exact share of the fitting rankings under which each unobserved input has each output."""
     HgWeights: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.HgWeightsRequest, _ranking_pb2.HgWeightsResponse]
     """The weights of least sum that put every winner at least 1 ahead of each loser."""
-    Evaluate: _grpc.UnaryUnaryMultiCallable[_typology_pb2.EvaluateRequest, _typology_pb2.EvaluateResponse]
+    Evaluate: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.EvaluateRequest, _evaluation_pb2.EvaluateResponse]
     """The winners under a ranking of all the constraints, or under a weight for each."""
     Contenders: _grpc.UnaryUnaryMultiCallable[_typology_pb2.ContendersRequest, _typology_pb2.ContendersResponse]
     """The candidates that can win, and the bounders of the first `explain` others of each input."""
@@ -192,7 +193,7 @@ class OtsolveAsyncStub(OtsolveStub):
     """The exact share of the fitting rankings under which each unobserved input has each output."""
     HgWeights: _aio.UnaryUnaryMultiCallable[_ranking_pb2.HgWeightsRequest, _ranking_pb2.HgWeightsResponse]  # type: ignore[assignment]
     """The weights of least sum that put every winner at least 1 ahead of each loser."""
-    Evaluate: _aio.UnaryUnaryMultiCallable[_typology_pb2.EvaluateRequest, _typology_pb2.EvaluateResponse]  # type: ignore[assignment]
+    Evaluate: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.EvaluateRequest, _evaluation_pb2.EvaluateResponse]  # type: ignore[assignment]
     """The winners under a ranking of all the constraints, or under a weight for each."""
     Contenders: _aio.UnaryUnaryMultiCallable[_typology_pb2.ContendersRequest, _typology_pb2.ContendersResponse]  # type: ignore[assignment]
     """The candidates that can win, and the bounders of the first `explain` others of each input."""
@@ -386,9 +387,9 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def Evaluate(
         self,
-        request: _typology_pb2.EvaluateRequest,
+        request: _evaluation_pb2.EvaluateRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_typology_pb2.EvaluateResponse, _abc.Awaitable[_typology_pb2.EvaluateResponse]]:
+    ) -> _typing.Union[_evaluation_pb2.EvaluateResponse, _abc.Awaitable[_evaluation_pb2.EvaluateResponse]]:
         """The winners under a ranking of all the constraints, or under a weight for each."""
 
     @_abc_1.abstractmethod

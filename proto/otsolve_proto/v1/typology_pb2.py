@@ -22,50 +22,43 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from otsolve_proto.v1 import evaluation_pb2 as otsolve__proto_dot_v1_dot_evaluation__pb2
 from otsolve_proto.v1 import model_pb2 as otsolve__proto_dot_v1_dot_model__pb2
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
-from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 
+from otsolve_proto.v1.evaluation_pb2 import *
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fotsolve_proto/v1/typology.proto\x12\notsolve.v1\x1a\x1cotsolve_proto/v1/model.proto\x1a\x1eotsolve_proto/v1/project.proto\x1a\x1eotsolve_proto/v1/ranking.proto\"\x8a\x02\n\x0f\x45valuateRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x05 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x0f\n\x07ranking\x18\x02 \x03(\t\x12\x39\n\x07weights\x18\x03 \x03(\x0b\x32(.otsolve.v1.EvaluateRequest.WeightsEntry\x12-\n\x0cweights_list\x18\x04 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x1a.\n\x0cWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x97\x02\n\x10\x45valuateResponse\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12\"\n\x05order\x18\x02 \x01(\x0b\x32\x13.otsolve.v1.Ranking\x12\x0f\n\x07winners\x18\x03 \x03(\t\x12\x12\n\ncandidates\x18\x04 \x03(\x05\x12\r\n\x05\x66\x61tal\x18\x05 \x03(\x11\x12(\n\x07weights\x18\x06 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\x12\x11\n\tpenalties\x18\x07 \x03(\x01\x12\x0e\n\x06\x65rrors\x18\x08 \x03(\t\x12#\n\x06strata\x18\t \x03(\x0b\x32\x13.otsolve.v1.Stratum\x12\x11\n\tundecided\x18\n \x03(\t\"\x83\x01\n\x11\x43ontendersRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x14\n\x07\x65xplain\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\n\n\x08_explain\">\n\x05\x42ound\x12\x11\n\tcandidate\x18\x01 \x01(\x05\x12\x10\n\x08\x62ounders\x18\x02 \x03(\x05\x12\x10\n\x08\x61_priori\x18\x03 \x01(\x08\"2\n\x0e\x43\x61ndidateLabel\x12\x11\n\tcandidate\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\"\xa2\x01\n\x07\x43ontest\x12\r\n\x05input\x18\x01 \x01(\t\x12\x12\n\ncandidates\x18\x02 \x01(\x05\x12\x12\n\ncontenders\x18\x03 \x03(\x05\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\"\n\x07\x62ounded\x18\x05 \x03(\x0b\x32\x11.otsolve.v1.Bound\x12*\n\x06labels\x18\x06 \x03(\x0b\x32\x1a.otsolve.v1.CandidateLabel\";\n\x12\x43ontendersResponse\x12%\n\x08tableaux\x18\x01 \x03(\x0b\x32\x13.otsolve.v1.Contest\"w\n\x08Language\x12\x0f\n\x07winners\x18\x01 \x03(\t\x12\x12\n\ncandidates\x18\x02 \x03(\x05\x12\r\n\x05\x63ount\x18\x03 \x01(\t\x12\r\n\x05\x62\x61sis\x18\x04 \x03(\t\x12(\n\x07weights\x18\x05 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\"\xb9\x01\n\x0fTypologyRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x05 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05overt\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05\x62\x61sis\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x12\n\x05limit\x18\x04 \x01(\x03H\x02\x88\x01\x01\x42\x08\n\x06_overtB\x08\n\x06_basisB\x08\n\x06_limit\"n\n\x10TypologyResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.otsolve.v1.Language\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\x12\x13\n\x0b\x63onstraints\x18\x03 \x03(\t\x12\x0e\n\x06inputs\x18\x04 \x03(\t\"\x7f\n\x11HgTypologyRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05limit\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_limit\"p\n\x12HgTypologyResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.otsolve.v1.Language\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\x12\x13\n\x0b\x63onstraints\x18\x03 \x03(\t\x12\x0e\n\x06inputs\x18\x04 \x03(\t\"{\n\rTOrderRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05overt\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_overt\"P\n\x0bImplication\x12\r\n\x05input\x18\x01 \x01(\t\x12\x0e\n\x06output\x18\x02 \x01(\t\x12\x11\n\tlanguages\x18\x03 \x01(\x03\x12\x0f\n\x07implies\x18\x04 \x03(\x05\"N\n\x0eTOrderResponse\x12\x11\n\tlanguages\x18\x01 \x01(\x03\x12)\n\x08mappings\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.Implicationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fotsolve_proto/v1/typology.proto\x12\notsolve.v1\x1a!otsolve_proto/v1/evaluation.proto\x1a\x1cotsolve_proto/v1/model.proto\x1a\x1eotsolve_proto/v1/project.proto\"\x83\x01\n\x11\x43ontendersRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x14\n\x07\x65xplain\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\n\n\x08_explain\">\n\x05\x42ound\x12\x11\n\tcandidate\x18\x01 \x01(\x05\x12\x10\n\x08\x62ounders\x18\x02 \x03(\x05\x12\x10\n\x08\x61_priori\x18\x03 \x01(\x08\"2\n\x0e\x43\x61ndidateLabel\x12\x11\n\tcandidate\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\"\xa2\x01\n\x07\x43ontest\x12\r\n\x05input\x18\x01 \x01(\t\x12\x12\n\ncandidates\x18\x02 \x01(\x05\x12\x12\n\ncontenders\x18\x03 \x03(\x05\x12\x10\n\x08profiles\x18\x04 \x01(\x05\x12\"\n\x07\x62ounded\x18\x05 \x03(\x0b\x32\x11.otsolve.v1.Bound\x12*\n\x06labels\x18\x06 \x03(\x0b\x32\x1a.otsolve.v1.CandidateLabel\";\n\x12\x43ontendersResponse\x12%\n\x08tableaux\x18\x01 \x03(\x0b\x32\x13.otsolve.v1.Contest\"w\n\x08Language\x12\x0f\n\x07winners\x18\x01 \x03(\t\x12\x12\n\ncandidates\x18\x02 \x03(\x05\x12\r\n\x05\x63ount\x18\x03 \x01(\t\x12\r\n\x05\x62\x61sis\x18\x04 \x03(\t\x12(\n\x07weights\x18\x05 \x03(\x0b\x32\x17.otsolve.v1.NamedNumber\"\xb9\x01\n\x0fTypologyRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x05 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05overt\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\x05\x62\x61sis\x18\x03 \x01(\x08H\x01\x88\x01\x01\x12\x12\n\x05limit\x18\x04 \x01(\x03H\x02\x88\x01\x01\x42\x08\n\x06_overtB\x08\n\x06_basisB\x08\n\x06_limit\"n\n\x10TypologyResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.otsolve.v1.Language\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\x12\x13\n\x0b\x63onstraints\x18\x03 \x03(\t\x12\x0e\n\x06inputs\x18\x04 \x03(\t\"\x7f\n\x11HgTypologyRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05limit\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x08\n\x06_limit\"p\n\x12HgTypologyResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.otsolve.v1.Language\x12\x10\n\x08\x63omplete\x18\x02 \x01(\x08\x12\x13\n\x0b\x63onstraints\x18\x03 \x03(\t\x12\x0e\n\x06inputs\x18\x04 \x03(\t\"{\n\rTOrderRequest\x12&\n\x08tableaux\x18\x01 \x01(\x0b\x32\x14.otsolve.v1.Tableaux\x12$\n\x07project\x18\x03 \x01(\x0b\x32\x13.otsolve.v1.Project\x12\x12\n\x05overt\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_overt\"P\n\x0bImplication\x12\r\n\x05input\x18\x01 \x01(\t\x12\x0e\n\x06output\x18\x02 \x01(\t\x12\x11\n\tlanguages\x18\x03 \x01(\x03\x12\x0f\n\x07implies\x18\x04 \x03(\x05\"N\n\x0eTOrderResponse\x12\x11\n\tlanguages\x18\x01 \x01(\x03\x12)\n\x08mappings\x18\x02 \x03(\x0b\x32\x17.otsolve.v1.ImplicationP\x00\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'otsolve_proto.v1.typology_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EVALUATEREQUEST_WEIGHTSENTRY']._loaded_options = None
-  _globals['_EVALUATEREQUEST_WEIGHTSENTRY']._serialized_options = b'8\001'
-  _globals['_EVALUATEREQUEST']._serialized_start=142
-  _globals['_EVALUATEREQUEST']._serialized_end=408
-  _globals['_EVALUATEREQUEST_WEIGHTSENTRY']._serialized_start=362
-  _globals['_EVALUATEREQUEST_WEIGHTSENTRY']._serialized_end=408
-  _globals['_EVALUATERESPONSE']._serialized_start=411
-  _globals['_EVALUATERESPONSE']._serialized_end=690
-  _globals['_CONTENDERSREQUEST']._serialized_start=693
-  _globals['_CONTENDERSREQUEST']._serialized_end=824
-  _globals['_BOUND']._serialized_start=826
-  _globals['_BOUND']._serialized_end=888
-  _globals['_CANDIDATELABEL']._serialized_start=890
-  _globals['_CANDIDATELABEL']._serialized_end=940
-  _globals['_CONTEST']._serialized_start=943
-  _globals['_CONTEST']._serialized_end=1105
-  _globals['_CONTENDERSRESPONSE']._serialized_start=1107
-  _globals['_CONTENDERSRESPONSE']._serialized_end=1166
-  _globals['_LANGUAGE']._serialized_start=1168
-  _globals['_LANGUAGE']._serialized_end=1287
-  _globals['_TYPOLOGYREQUEST']._serialized_start=1290
-  _globals['_TYPOLOGYREQUEST']._serialized_end=1475
-  _globals['_TYPOLOGYRESPONSE']._serialized_start=1477
-  _globals['_TYPOLOGYRESPONSE']._serialized_end=1587
-  _globals['_HGTYPOLOGYREQUEST']._serialized_start=1589
-  _globals['_HGTYPOLOGYREQUEST']._serialized_end=1716
-  _globals['_HGTYPOLOGYRESPONSE']._serialized_start=1718
-  _globals['_HGTYPOLOGYRESPONSE']._serialized_end=1830
-  _globals['_TORDERREQUEST']._serialized_start=1832
-  _globals['_TORDERREQUEST']._serialized_end=1955
-  _globals['_IMPLICATION']._serialized_start=1957
-  _globals['_IMPLICATION']._serialized_end=2037
-  _globals['_TORDERRESPONSE']._serialized_start=2039
-  _globals['_TORDERRESPONSE']._serialized_end=2117
+  _globals['_CONTENDERSREQUEST']._serialized_start=145
+  _globals['_CONTENDERSREQUEST']._serialized_end=276
+  _globals['_BOUND']._serialized_start=278
+  _globals['_BOUND']._serialized_end=340
+  _globals['_CANDIDATELABEL']._serialized_start=342
+  _globals['_CANDIDATELABEL']._serialized_end=392
+  _globals['_CONTEST']._serialized_start=395
+  _globals['_CONTEST']._serialized_end=557
+  _globals['_CONTENDERSRESPONSE']._serialized_start=559
+  _globals['_CONTENDERSRESPONSE']._serialized_end=618
+  _globals['_LANGUAGE']._serialized_start=620
+  _globals['_LANGUAGE']._serialized_end=739
+  _globals['_TYPOLOGYREQUEST']._serialized_start=742
+  _globals['_TYPOLOGYREQUEST']._serialized_end=927
+  _globals['_TYPOLOGYRESPONSE']._serialized_start=929
+  _globals['_TYPOLOGYRESPONSE']._serialized_end=1039
+  _globals['_HGTYPOLOGYREQUEST']._serialized_start=1041
+  _globals['_HGTYPOLOGYREQUEST']._serialized_end=1168
+  _globals['_HGTYPOLOGYRESPONSE']._serialized_start=1170
+  _globals['_HGTYPOLOGYRESPONSE']._serialized_end=1282
+  _globals['_TORDERREQUEST']._serialized_start=1284
+  _globals['_TORDERREQUEST']._serialized_end=1407
+  _globals['_IMPLICATION']._serialized_start=1409
+  _globals['_IMPLICATION']._serialized_end=1489
+  _globals['_TORDERRESPONSE']._serialized_start=1491
+  _globals['_TORDERRESPONSE']._serialized_end=1569
 # @@protoc_insertion_point(module_scope)

@@ -11,7 +11,7 @@ from otsolve.model.arrays import Bools, Ints, narrowed
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
 from otsolve.model.project import Project
-from otsolve.model.results.typology import Evaluation
+from otsolve.model.results.evaluation import Evaluation
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.ercs.bounding import contender_profiles
 from otsolve.ranking.ercs.demotion import order_for

@@ -1,26 +1,11 @@
 """Commands about what a system of tableaux can generate."""
 
-import click
-
 import otsolve
 from otsolve_client.cli.inputs import Uses, offer
-from otsolve_client.cli.options import Commands, limit_option, option_of, weights_option
+from otsolve_client.cli.options import Commands, limit_option, option_of
 
 commands = Commands()
 
-offer(
-    commands,
-    otsolve.evaluate,
-    "Show the tableaux under a ranking, or under weights.",
-    click.option(
-        "--ranking",
-        default="",
-        metavar='"A, B >> C"',
-        help="Every constraint, highest first. Commas join a stratum.",
-    ),
-    weights_option("Or else a weight, once for every constraint."),
-    serial="derive",
-)
 offer(
     commands,
     otsolve.contenders,

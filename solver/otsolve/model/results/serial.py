@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from otsolve.model.results.evaluation import Evaluation
 from otsolve.model.results.outcome import Outcome, Result
 from otsolve.model.results.ranking import Basis
-from otsolve.model.results.typology import Evaluation, Language
+from otsolve.model.results.typology import Language
 
 
 @dataclass(frozen=True)

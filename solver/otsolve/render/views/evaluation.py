@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from otsolve.model.results.typology import Evaluation
+from otsolve.model.results.evaluation import Evaluation
 from otsolve.render.describe import view
 from otsolve.render.document import (
     HAND,
