@@ -57,3 +57,4 @@ class Methods(Base):
     serial_basis = Method(lambda: otsolve.serial_basis)
     serial_typology = Method(lambda: otsolve.serial_typology)
     discover_urs = Method(lambda: otsolve.discover_urs)
+    cross_validate_urs = Method(lambda: otsolve.cross_validate_urs)

@@ -311,6 +311,11 @@ class OtsolveStub:
                 request_serializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.FromString,
                 _registered_method=True)
+        self.CrossValidateUrs = channel.unary_unary(
+                '/otsolve.v1.Otsolve/CrossValidateUrs',
+                request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.FromString,
+                _registered_method=True)
 
 
 class OtsolveServicer:
@@ -685,6 +690,13 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CrossValidateUrs(self, request, context):
+        """Learn without some of the words, and then pronounce them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -947,6 +959,11 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.DiscoverUrs,
                     request_deserializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.SerializeToString,
+            ),
+            'CrossValidateUrs': grpc.unary_unary_rpc_method_handler(
+                    servicer.CrossValidateUrs,
+                    request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2358,6 +2375,33 @@ class Otsolve:
             '/otsolve.v1.Otsolve/DiscoverUrs',
             otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_discover__pb2.DiscoverUrsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CrossValidateUrs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/CrossValidateUrs',
+            otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.FromString,
             options,
             channel_credentials,
             insecure,

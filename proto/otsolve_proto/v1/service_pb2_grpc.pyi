@@ -156,6 +156,8 @@ class OtsolveStub:
     """List every language that some ranking derives."""
     DiscoverUrs: _grpc.UnaryUnaryMultiCallable[_discover_pb2.DiscoverUrsRequest, _discover_pb2.DiscoverUrsResponse]
     """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
+    CrossValidateUrs: _grpc.UnaryUnaryMultiCallable[_ur_pb2.CrossValidateUrsRequest, _ur_pb2.CrossValidateUrsResponse]
+    """Learn without some of the words, and then pronounce them."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -271,6 +273,8 @@ class OtsolveAsyncStub(OtsolveStub):
     """List every language that some ranking derives."""
     DiscoverUrs: _aio.UnaryUnaryMultiCallable[_discover_pb2.DiscoverUrsRequest, _discover_pb2.DiscoverUrsResponse]  # type: ignore[assignment]
     """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
+    CrossValidateUrs: _aio.UnaryUnaryMultiCallable[_ur_pb2.CrossValidateUrsRequest, _ur_pb2.CrossValidateUrsResponse]  # type: ignore[assignment]
+    """Learn without some of the words, and then pronounce them."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -695,5 +699,13 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_discover_pb2.DiscoverUrsResponse, _abc.Awaitable[_discover_pb2.DiscoverUrsResponse]]:
         """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
+
+    @_abc_1.abstractmethod
+    def CrossValidateUrs(
+        self,
+        request: _ur_pb2.CrossValidateUrsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ur_pb2.CrossValidateUrsResponse, _abc.Awaitable[_ur_pb2.CrossValidateUrsResponse]]:
+        """Learn without some of the words, and then pronounce them."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
@@ -35,6 +36,30 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _UrModel:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _UrModelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_UrModel.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    UR_MODEL_UNSPECIFIED: _UrModel.ValueType  # 0
+    """One, unless no one will do."""
+    UR_MODEL_SINGLE: _UrModel.ValueType  # 1
+    """The same."""
+    UR_MODEL_ALLOMORPHS: _UrModel.ValueType  # 2
+    """All its allomorphs, as in Jesney, Pater and Staubs (2009)."""
+
+class UrModel(_UrModel, metaclass=_UrModelEnumTypeWrapper):
+    """How many URs a morpheme has."""
+
+UR_MODEL_UNSPECIFIED: UrModel.ValueType  # 0
+"""One, unless no one will do."""
+UR_MODEL_SINGLE: UrModel.ValueType  # 1
+"""The same."""
+UR_MODEL_ALLOMORPHS: UrModel.ValueType  # 2
+"""All its allomorphs, as in Jesney, Pater and Staubs (2009)."""
+Global___UrModel: _TypeAlias = UrModel  # noqa: Y015
+
 @_typing.final
 class LearnUrsRequest(_message.Message):
     """Learn weights and a lexicon together."""
@@ -49,6 +74,7 @@ class LearnUrsRequest(_message.Message):
     TOLERANCE_FIELD_NUMBER: _builtins.int
     MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
     SOLVER_START_FIELD_NUMBER: _builtins.int
+    URS_FIELD_NUMBER: _builtins.int
     tokens: _builtins.bool
     """Count each word as often as it was heard, and not once."""
     restarts: _builtins.int
@@ -60,7 +86,9 @@ class LearnUrsRequest(_message.Message):
     max_iterations: _builtins.int
     """The most steps to try from each start. The default is 1,000."""
     solver_start: _builtins.bool
-    """With hidden structure, also start from a grammar that the solver finds. The default is true."""
+    """Has no effect here, and a note says so if it is false."""
+    urs: Global___UrModel.ValueType
+    """How many URs a morpheme has."""
     @_builtins.property
     def project(self) -> _project_pb2.Project:
         """The language."""
@@ -82,10 +110,11 @@ class LearnUrsRequest(_message.Message):
         tolerance: _builtins.float | None = ...,
         max_iterations: _builtins.int | None = ...,
         solver_start: _builtins.bool | None = ...,
+        urs: Global___UrModel.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance", "urs", b"urs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
     _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
@@ -132,6 +161,9 @@ class LearnUrsResponse(_message.Message):
     LEXICON_FIELD_NUMBER: _builtins.int
     RICH_BASE_FIELD_NUMBER: _builtins.int
     PREDICTIONS_FIELD_NUMBER: _builtins.int
+    ALTERNATIONS_FIELD_NUMBER: _builtins.int
+    UNDERIVED_FIELD_NUMBER: _builtins.int
+    EXCEPTIONS_FIELD_NUMBER: _builtins.int
     converged: _builtins.bool
     """Whether the weights are at an optimum."""
     log_likelihood: _builtins.float
@@ -139,7 +171,7 @@ class LearnUrsResponse(_message.Message):
     objective: _builtins.float
     """Minus the log likelihood, plus the prior's terms."""
     candidates: _builtins.int
-    """How many candidates all the words have."""
+    """How many candidates all the words have, up to 10^18."""
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What a reader should know before trusting these numbers."""
@@ -170,7 +202,21 @@ class LearnUrsResponse(_message.Message):
 
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Prediction]:
-        """One for each overt form of each word."""
+        """One for each overt form of each word. With over 5,000 candidates, only for those that were
+        heard or have a probability of at least 0.001.
+        """
+
+    @_builtins.property
+    def alternations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Alternation]:
+        """Those that the grammar derives, and then those that it does not."""
+
+    @_builtins.property
+    def underived(self) -> _containers.RepeatedCompositeFieldContainer[Global___UnderivedWord]:
+        """The morphemes that no one UR derives."""
+
+    @_builtins.property
+    def exceptions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ExceptionalWord]:
+        """The words that hold a generalisation back."""
 
     def __init__(
         self,
@@ -187,14 +233,131 @@ class LearnUrsResponse(_message.Message):
         lexicon: _abc.Iterable[Global___Morpheme] | None = ...,
         rich_base: Global___RichBaseResponse | None = ...,
         predictions: _abc.Iterable[_maxent_pb2.Prediction] | None = ...,
+        alternations: _abc.Iterable[Global___Alternation] | None = ...,
+        underived: _abc.Iterable[Global___UnderivedWord] | None = ...,
+        exceptions: _abc.Iterable[Global___ExceptionalWord] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["certificate", b"certificate", "prior", b"prior", "rich_base", b"rich_base"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "certificate", b"certificate", "changes", b"changes", "converged", b"converged", "lexicon", b"lexicon", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "predictions", b"predictions", "prior", b"prior", "rich_base", b"rich_base", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alternations", b"alternations", "candidates", b"candidates", "certificate", b"certificate", "changes", b"changes", "converged", b"converged", "exceptions", b"exceptions", "lexicon", b"lexicon", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "predictions", b"predictions", "prior", b"prior", "rich_base", b"rich_base", "underived", b"underived", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LearnUrsResponse: _TypeAlias = LearnUrsResponse  # noqa: Y015
+
+@_typing.final
+class Alternation(_message.Message):
+    """A difference between allomorphs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    DERIVED_FIELD_NUMBER: _builtins.int
+    MORPHEMES_FIELD_NUMBER: _builtins.int
+    change: _builtins.str
+    """Such as "d → t" if it is derived, and "o ~ u" if it is not."""
+    derived: _builtins.bool
+    """Whether the grammar makes every allomorph of these morphemes from one UR."""
+    @_builtins.property
+    def morphemes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The meanings of the morphemes that show it."""
+
+    def __init__(
+        self,
+        *,
+        change: _builtins.str = ...,
+        derived: _builtins.bool = ...,
+        morphemes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "derived", b"derived", "morphemes", b"morphemes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Alternation: _TypeAlias = Alternation  # noqa: Y015
+
+@_typing.final
+class UnderivedWord(_message.Message):
+    """A morpheme that no one UR derives, and the word that its best UR does worst on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEANING_FIELD_NUMBER: _builtins.int
+    WORD_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    UR_FIELD_NUMBER: _builtins.int
+    PREDICTED_FIELD_NUMBER: _builtins.int
+    INSTEAD_FIELD_NUMBER: _builtins.int
+    meaning: _builtins.str
+    """The morpheme."""
+    word: _builtins.str
+    """That word's gloss."""
+    output: _builtins.str
+    """The form that was heard."""
+    ur: _builtins.str
+    """The word's input, were that the morpheme's only UR."""
+    predicted: _builtins.float
+    """The probability of the form, given that input."""
+    instead: _builtins.str
+    """The likeliest other form of that input."""
+    def __init__(
+        self,
+        *,
+        meaning: _builtins.str = ...,
+        word: _builtins.str = ...,
+        output: _builtins.str = ...,
+        ur: _builtins.str = ...,
+        predicted: _builtins.float = ...,
+        instead: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["instead", b"instead", "meaning", b"meaning", "output", b"output", "predicted", b"predicted", "ur", b"ur", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UnderivedWord: _TypeAlias = UnderivedWord  # noqa: Y015
+
+@_typing.final
+class ExceptionalWord(_message.Message):
+    """A word that holds a generalisation back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORD_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    CONSTRAINT_FIELD_NUMBER: _builtins.int
+    INSTEAD_FIELD_NUMBER: _builtins.int
+    MORPHEMES_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    """Its gloss."""
+    output: _builtins.str
+    """The form that was heard."""
+    constraint: _builtins.str
+    """The markedness constraint that it keeps from being stronger."""
+    instead: _builtins.str
+    """The form that the generalisation would give it."""
+    @_builtins.property
+    def morphemes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those that the constraint would then derive. With none, the grammar gets this word wrong."""
+
+    def __init__(
+        self,
+        *,
+        word: _builtins.str = ...,
+        output: _builtins.str = ...,
+        constraint: _builtins.str = ...,
+        instead: _builtins.str = ...,
+        morphemes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraint", b"constraint", "instead", b"instead", "morphemes", b"morphemes", "output", b"output", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExceptionalWord: _TypeAlias = ExceptionalWord  # noqa: Y015
 
 @_typing.final
 class LexicalEntry(_message.Message):
@@ -230,8 +393,11 @@ class Morpheme(_message.Message):
 
     MEANING_FIELD_NUMBER: _builtins.int
     URS_FIELD_NUMBER: _builtins.int
+    UR_FIELD_NUMBER: _builtins.int
     meaning: _builtins.str
     """Its gloss."""
+    ur: _builtins.str
+    """Its one UR or, of several, the one that does best alone."""
     @_builtins.property
     def urs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ur]:
         """Its URs."""
@@ -241,10 +407,11 @@ class Morpheme(_message.Message):
         *,
         meaning: _builtins.str = ...,
         urs: _abc.Iterable[Global___Ur] | None = ...,
+        ur: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "urs", b"urs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "ur", b"ur", "urs", b"urs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -346,6 +513,8 @@ class RichBaseResponse(_message.Message):
     GAPS_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
     MAPPINGS_FIELD_NUMBER: _builtins.int
+    UNDERIVED_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
     restrictive: _builtins.bool
     """Whether every gap has a probability below the threshold."""
     threshold: _builtins.float
@@ -360,6 +529,14 @@ class RichBaseResponse(_message.Message):
     def mappings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pronunciation]:
         """The likeliest output of each input that was tried."""
 
+    @_builtins.property
+    def underived(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The morphemes whose alternations the grammar does not derive from one UR."""
+
+    @_builtins.property
+    def missed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words of the project that the grammar gets wrong."""
+
     def __init__(
         self,
         *,
@@ -368,10 +545,12 @@ class RichBaseResponse(_message.Message):
         gaps: _abc.Iterable[Global___Gap] | None = ...,
         complete: _builtins.bool = ...,
         mappings: _abc.Iterable[Global___Pronunciation] | None = ...,
+        underived: _abc.Iterable[_builtins.str] | None = ...,
+        missed: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "gaps", b"gaps", "mappings", b"mappings", "restrictive", b"restrictive", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "gaps", b"gaps", "mappings", b"mappings", "missed", b"missed", "restrictive", b"restrictive", "threshold", b"threshold", "underived", b"underived"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -454,6 +633,7 @@ class PredictWordsRequest(_message.Message):
     PROJECT_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
+    HEARD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def project(self) -> _project_pb2.Project:
         """The language."""
@@ -464,7 +644,13 @@ class PredictWordsRequest(_message.Message):
 
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Each morpheme is a meaning from the project, or else a UR: "tree-PL", "bad-PL", "/bad/"."""
+        """Each morpheme is a meaning from the project, or else a UR: "tree-PL", "bad-PL", "/bad/".
+        In brackets, as in "[bat]-PL", it is a new stem as it sounds alone.
+        """
+
+    @_builtins.property
+    def heard(self) -> _containers.RepeatedCompositeFieldContainer[_project_pb2.Word]:
+        """Words that each have one new stem, whose meaning the words above may then use."""
 
     def __init__(
         self,
@@ -472,10 +658,11 @@ class PredictWordsRequest(_message.Message):
         project: _project_pb2.Project | None = ...,
         weights: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
         words: _abc.Iterable[_builtins.str] | None = ...,
+        heard: _abc.Iterable[_project_pb2.Word] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "weights", b"weights", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heard", b"heard", "project", b"project", "weights", b"weights", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -488,22 +675,249 @@ class PredictWordsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PREDICTIONS_FIELD_NUMBER: _builtins.int
+    STEMS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pronunciation]:
         """Word by word, the likeliest first."""
+
+    @_builtins.property
+    def stems(self) -> _containers.RepeatedCompositeFieldContainer[Global___StemUr]:
+        """The URs of each new stem, and of each known one whose forms leave its UR in doubt."""
 
     def __init__(
         self,
         *,
         predictions: _abc.Iterable[Global___Pronunciation] | None = ...,
+        stems: _abc.Iterable[Global___StemUr] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["predictions", b"predictions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["predictions", b"predictions", "stems", b"stems"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PredictWordsResponse: _TypeAlias = PredictWordsResponse  # noqa: Y015
+
+@_typing.final
+class StemUr(_message.Message):
+    """A UR that a stem may have."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEANING_FIELD_NUMBER: _builtins.int
+    UR_FIELD_NUMBER: _builtins.int
+    PROBABILITY_FIELD_NUMBER: _builtins.int
+    meaning: _builtins.str
+    """The stem's gloss."""
+    ur: _builtins.str
+    """The UR, without slashes."""
+    probability: _builtins.float
+    """Its probability, given the forms that were heard."""
+    def __init__(
+        self,
+        *,
+        meaning: _builtins.str = ...,
+        ur: _builtins.str = ...,
+        probability: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "probability", b"probability", "ur", b"ur"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StemUr: _TypeAlias = StemUr  # noqa: Y015
+
+@_typing.final
+class CrossValidateUrsRequest(_message.Message):
+    """Learn without some of the words, and then pronounce them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_FIELD_NUMBER: _builtins.int
+    PRIOR_FIELD_NUMBER: _builtins.int
+    FOLDS_FIELD_NUMBER: _builtins.int
+    URS_FIELD_NUMBER: _builtins.int
+    TOKENS_FIELD_NUMBER: _builtins.int
+    RESTARTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    TOLERANCE_FIELD_NUMBER: _builtins.int
+    MAX_ITERATIONS_FIELD_NUMBER: _builtins.int
+    SOLVER_START_FIELD_NUMBER: _builtins.int
+    folds: _builtins.int
+    """How many parts the words are dealt into. The default is 5."""
+    urs: Global___UrModel.ValueType
+    """As for LearnUrs."""
+    tokens: _builtins.bool
+    """As for LearnUrs."""
+    restarts: _builtins.int
+    """As for LearnUrs."""
+    seed: _builtins.int
+    """As for LearnUrs. It also shuffles the words."""
+    tolerance: _builtins.float
+    """As for LearnUrs."""
+    max_iterations: _builtins.int
+    """As for LearnUrs."""
+    solver_start: _builtins.bool
+    """As for LearnUrs."""
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """The language."""
+
+    @_builtins.property
+    def prior(self) -> _maxent_pb2.Prior:
+        """As for LearnUrs."""
+
+    def __init__(
+        self,
+        *,
+        project: _project_pb2.Project | None = ...,
+        prior: _maxent_pb2.Prior | None = ...,
+        folds: _builtins.int | None = ...,
+        urs: Global___UrModel.ValueType = ...,
+        tokens: _builtins.bool | None = ...,
+        restarts: _builtins.int | None = ...,
+        seed: _builtins.int | None = ...,
+        tolerance: _builtins.float | None = ...,
+        max_iterations: _builtins.int | None = ...,
+        solver_start: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_folds", b"_folds", "_max_iterations", b"_max_iterations", "_restarts", b"_restarts", "_seed", b"_seed", "_solver_start", b"_solver_start", "_tokens", b"_tokens", "_tolerance", b"_tolerance", "folds", b"folds", "max_iterations", b"max_iterations", "prior", b"prior", "project", b"project", "restarts", b"restarts", "seed", b"seed", "solver_start", b"solver_start", "tokens", b"tokens", "tolerance", b"tolerance", "urs", b"urs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__folds: _TypeAlias = _typing.Literal["folds"]  # noqa: Y015
+    _WhichOneofArgType__folds: _TypeAlias = _typing.Literal["_folds", b"_folds"]  # noqa: Y015
+    _WhichOneofReturnType__max_iterations: _TypeAlias = _typing.Literal["max_iterations"]  # noqa: Y015
+    _WhichOneofArgType__max_iterations: _TypeAlias = _typing.Literal["_max_iterations", b"_max_iterations"]  # noqa: Y015
+    _WhichOneofReturnType__restarts: _TypeAlias = _typing.Literal["restarts"]  # noqa: Y015
+    _WhichOneofArgType__restarts: _TypeAlias = _typing.Literal["_restarts", b"_restarts"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__solver_start: _TypeAlias = _typing.Literal["solver_start"]  # noqa: Y015
+    _WhichOneofArgType__solver_start: _TypeAlias = _typing.Literal["_solver_start", b"_solver_start"]  # noqa: Y015
+    _WhichOneofReturnType__tokens: _TypeAlias = _typing.Literal["tokens"]  # noqa: Y015
+    _WhichOneofArgType__tokens: _TypeAlias = _typing.Literal["_tokens", b"_tokens"]  # noqa: Y015
+    _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
+    _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__folds) -> _WhichOneofReturnType__folds | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_iterations) -> _WhichOneofReturnType__max_iterations | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__restarts) -> _WhichOneofReturnType__restarts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__solver_start) -> _WhichOneofReturnType__solver_start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tokens) -> _WhichOneofReturnType__tokens | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerance) -> _WhichOneofReturnType__tolerance | None: ...
+
+Global___CrossValidateUrsRequest: _TypeAlias = CrossValidateUrsRequest  # noqa: Y015
+
+@_typing.final
+class CrossValidateUrsResponse(_message.Message):
+    """How well the words that were held out are predicted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONVERGED_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    FOLDS_FIELD_NUMBER: _builtins.int
+    TESTED_FIELD_NUMBER: _builtins.int
+    CORRECT_FIELD_NUMBER: _builtins.int
+    LOG_LIKELIHOOD_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    UNTESTED_FIELD_NUMBER: _builtins.int
+    converged: _builtins.bool
+    """Whether every fit reached an optimum."""
+    folds: _builtins.int
+    """The number of folds that held any word."""
+    tested: _builtins.int
+    """How many words were held out."""
+    correct: _builtins.int
+    """How many of them had a likeliest form that was heard."""
+    log_likelihood: _builtins.float
+    """Of those words, each once, with no probability under 1e-6."""
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know before trusting these numbers."""
+
+    @_builtins.property
+    def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeldOutWord]:
+        """Their forms."""
+
+    @_builtins.property
+    def untested(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words that could not be held out without losing a morpheme."""
+
+    def __init__(
+        self,
+        *,
+        converged: _builtins.bool = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+        folds: _builtins.int = ...,
+        tested: _builtins.int = ...,
+        correct: _builtins.int = ...,
+        log_likelihood: _builtins.float = ...,
+        words: _abc.Iterable[Global___HeldOutWord] | None = ...,
+        untested: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["converged", b"converged", "correct", b"correct", "folds", b"folds", "log_likelihood", b"log_likelihood", "notes", b"notes", "tested", b"tested", "untested", b"untested", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CrossValidateUrsResponse: _TypeAlias = CrossValidateUrsResponse  # noqa: Y015
+
+@_typing.final
+class HeldOutWord(_message.Message):
+    """A form of a word, as predicted by a grammar that was learned without that word."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORD_FIELD_NUMBER: _builtins.int
+    OUTPUT_FIELD_NUMBER: _builtins.int
+    OBSERVED_FIELD_NUMBER: _builtins.int
+    PREDICTED_FIELD_NUMBER: _builtins.int
+    LIKELIEST_FIELD_NUMBER: _builtins.int
+    UR_FIELD_NUMBER: _builtins.int
+    FOLD_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    """Its gloss."""
+    output: _builtins.str
+    """The form that was heard."""
+    observed: _builtins.float
+    """Its share of the word's frequency."""
+    predicted: _builtins.float
+    """Its probability."""
+    likeliest: _builtins.str
+    """The likeliest form of the word."""
+    ur: _builtins.str
+    """The input that this most likely comes from."""
+    fold: _builtins.int
+    """The fold that held the word out, from 1."""
+    def __init__(
+        self,
+        *,
+        word: _builtins.str = ...,
+        output: _builtins.str = ...,
+        observed: _builtins.float = ...,
+        predicted: _builtins.float = ...,
+        likeliest: _builtins.str = ...,
+        ur: _builtins.str = ...,
+        fold: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fold", b"fold", "likeliest", b"likeliest", "observed", b"observed", "output", b"output", "predicted", b"predicted", "ur", b"ur", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeldOutWord: _TypeAlias = HeldOutWord  # noqa: Y015
 
 @_typing.final
 class UrTableauxRequest(_message.Message):

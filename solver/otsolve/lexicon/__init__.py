@@ -1,1 +1,1 @@
-"""Learning underlying representations along with weights (Jesney, Pater and Staubs 2009)."""
+"""Learning underlying representations (URs), and the grammar that pronounces them."""

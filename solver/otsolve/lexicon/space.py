@@ -5,6 +5,7 @@ one (Kenstowicz and Kisseberth 1977, chapter 1). So Palauan [dáŋəb] and [də�
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations, islice, product
 
 from otsolve.lexicon.alignment import ABSENT, Column, align, feature_distance
@@ -29,12 +30,18 @@ class UrSpace:
 
     def __init__(self, inventory: Inventory, changes: Alternations | None = None) -> None:
         self._features, self._changes = inventory.features, changes
-        self._unlikeness = feature_distance(inventory.features)
+        self._unlikeness = cache(feature_distance(inventory.features))
+        self._cost = cache(self._pairing_cost)
         self._values: dict[frozenset[str], list[str]] = {}
 
     def columns(self, allomorphs: Sequence[Form]) -> list[Column]:
         """The allomorphs, aligned by changes that GEN allows wherever they can be."""
-        return align(allomorphs, self._distance)
+        return align(allomorphs, self._cost)
+
+    def distance(self, one: Form, other: Form) -> float:
+        """How unlike two forms are, once they are aligned."""
+        columns = self.columns([one, other]) if one != other else []
+        return sum(self._unlikeness(*column) for column in columns)
 
     def values(self, column: Column) -> list[str]:
         """What a UR may have in a column: what is heard there, and then blends of that."""
@@ -62,7 +69,7 @@ class UrSpace:
             return underlying in self._changes.deletable
         return surface in self._changes.alternants[underlying]
 
-    def _distance(self, one: str, other: str) -> float:
+    def _pairing_cost(self, one: str, other: str) -> float:
         related = self.yields(one, other) or self.yields(other, one)
         return self._unlikeness(one, other) + _BARRED * (not related)
 

@@ -7,13 +7,24 @@ from typing import Any
 import click
 
 from otsolve.formats.grammar import read_grammar, write_grammar
-from otsolve.lexicon import richness
-from otsolve.lexicon.learning import UR_PRIOR, learn_urs, ur_tableaux
-from otsolve.lexicon.prediction import predict_words
-from otsolve.model.project import Project
+from otsolve.lexicon.learn import richness
+from otsolve.lexicon.learn.fitting import UR_PRIOR
+from otsolve.lexicon.learn.learning import learn_urs
+from otsolve.lexicon.learn.prediction import predict_words
+from otsolve.lexicon.learn.tableaux import ur_tableaux
+from otsolve.lexicon.learn.validation import cross_validate_urs
+from otsolve.model.prior import Prior
+from otsolve.model.project import Project, Word
 from otsolve.model.results.ur import UrFit
 from otsolve_client.cli.inputs import project_in
-from otsolve_client.cli.options import TO_WRITE, Commands, option_of, stack, weights_option
+from otsolve_client.cli.options import (
+    TO_WRITE,
+    Commands,
+    option_of,
+    stack,
+    weights_option,
+    workers_option,
+)
 from otsolve_client.cli.priors import PriorOptions, search_options, with_prior
 from otsolve_client.cli.session import Session, with_session
 from otsolve_client.cli.status import say
@@ -22,6 +33,11 @@ commands = Commands()
 
 _project = click.argument("file", metavar="PROJECT.toml")
 _learning = stack(
+    option_of(
+        learn_urs,
+        "urs",
+        help="One UR for each morpheme wherever one will do, or all its allomorphs.",
+    ),
     with_prior(UR_PRIOR),
     option_of(learn_urs, "tokens", help="Count each word as often as it was heard, not once."),
     search_options(learn_urs),
@@ -39,7 +55,7 @@ _grammar = stack(
 @click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for --grammar.")
 @with_session
 def learn(session: Session, file: str, save: Path | None, **options: Any) -> object:
-    """Learn the weights and the lexicon, and test them on a rich base."""
+    """Learn a lexicon and weights from segmented words."""
     fit = _learn(session, project_in(file, session), **options)
     if save:
         write_grammar(fit.grammar, save)
@@ -49,18 +65,39 @@ def learn(session: Session, file: str, save: Path | None, **options: Any) -> obj
 @commands.command()
 @_project
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option(
+    "--heard",
+    multiple=True,
+    metavar="GLOSS=FORM",
+    callback=lambda _context, _option, typed: list(map(_heard, typed)),
+    help="A word with a new stem, as in wug-PL=bad-a.",
+)
 @_grammar
 @with_session
-def predict(session: Session, file: str, words: tuple[str, ...], **options: Any) -> object:
+def predict(
+    session: Session, file: str, words: tuple[str, ...], heard: list[Word], **options: Any
+) -> object:
     """Pronounce new words.
 
     Each morpheme of a WORD is a meaning from the project, or else a UR: tree-PL, bad-PL, /bad/.
+    A new stem can be given as it sounds alone, [bat]-PL, or in any word, with --heard.
     """
     if options["grammar"]:
         session.refuse("the --grammar is learned already", "seed")
     project = project_in(file, session)
     weights = _weights(session, project, **options)
-    return session.call(predict_words, project, weights, words)
+    return session.call(predict_words, project, weights, words, heard=heard)
+
+
+@commands.command()
+@_project
+@option_of(cross_validate_urs, "folds", "--folds", "-k", help="The number of folds.")
+@_learning
+@workers_option
+@with_session
+def cross_validate(session: Session, file: str, prior: PriorOptions, **options: Any) -> object:
+    """Learn without some of the words, and then pronounce them."""
+    return session.call(cross_validate_urs, project_in(file, session), _prior(prior), **options)
 
 
 @commands.command()
@@ -84,9 +121,19 @@ def tableaux(session: Session, file: str) -> object:
 
 
 def _learn(session: Session, project: Project, prior: PriorOptions, **options: Any) -> UrFit:
+    return session.call(learn_urs, project, _prior(prior), **options)
+
+
+def _prior(options: PriorOptions) -> Prior | None:
     """A prior that the user has had any say in is used as it stands."""
-    chosen = prior.over(UR_PRIOR) if any(vars(prior).values()) else None
-    return session.call(learn_urs, project, chosen, **options)
+    return options.over(UR_PRIOR) if any(vars(options).values()) else None
+
+
+def _heard(typed: str) -> Word:
+    if typed.count("=") != 1:
+        raise click.BadParameter(f'"{typed}" is not one GLOSS=FORM, such as wug-PL=bad-a')
+    meaning, form = typed.split("=")
+    return Word(meaning.strip(), form.strip())
 
 
 def _weights(

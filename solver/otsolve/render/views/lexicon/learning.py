@@ -1,10 +1,11 @@
-"""Views of learned lexicons, of the rich-base test, and of predictions for new words."""
+"""The view of a learned lexicon: its URs, what the grammar derives of it, and then the fit."""
 
 from collections.abc import Iterator, Sequence
 
-from otsolve.model.results.ur import Morpheme, Pronunciation, RichBase, UrFit, WordPredictions
+from otsolve.model.results.ur import MOST_CANDIDATES, Alternation, ExceptionalWord, Morpheme, UrFit
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Heading, Paragraph, Table
+from otsolve.render.views.lexicon.richness import verdict
 from otsolve.render.views.maxent import convergence
 from otsolve.render.views.maxent_plots import observed_against_predicted
 from otsolve.render.views.selection import described, predictions_table
@@ -19,81 +20,104 @@ def _(fit: UrFit) -> Document:
     grammar = [(name, weight) for name, weight in fit.weights.items() if name not in lexical]
     likely = [form for form in fit.predictions if form.frequency or form.predicted >= _UNLIKELY]
     changes = f", by the changes {some_of(fit.changes)}" if fit.changes else ""
+    over = "Over " * (fit.candidates == MOST_CANDIDATES)
     blocks: list[Block] = [
-        convergence(fit.converged, fit.certificate),
-        Paragraph(f"Prior: {described(fit.prior, len(fit.weights) - len(fit.prior.fixed))}."),
-        Paragraph(f"{counted(fit.candidates, 'candidate')}{changes}."),
-        Paragraph(f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."),
-        *map(Paragraph, fit.notes),
+        Heading("Lexicon"),
+        _lexicon(fit),
+        Heading("Alternations"),
+        *_alternations(fit),
+        *_exceptions(fit.exceptions),
         Heading("Grammar"),
         Table(["constraint", "weight"], sorted(grammar, key=lambda row: -round(row[1], 3))),
-        Heading("Lexicon"),
-        *_lexicon(fit.lexicon),
+        *_choices(fit.lexicon),
+        convergence(fit.converged, fit.certificate),
+        Paragraph(f"Prior: {described(fit.prior, len(fit.weights) - len(fit.prior.fixed))}."),
+        Paragraph(f"{over}{counted(fit.candidates, 'candidate')}{changes}."),
+        Paragraph(f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."),
+        *map(Paragraph, fit.notes),
         Heading("Words"),
         predictions_table(likely),
         Heading("Richness of the base"),
-        *_verdict(fit.rich_base),
+        *verdict(fit.rich_base),
         observed_against_predicted(fit.predictions),
     ]
     return Document("UR learning", blocks)
 
 
-@view
-def _(base: RichBase) -> Document:
-    rows = [(m.input, m.output, m.predicted) for m in base.mappings]
-    caption = "The likeliest output of each input"
-    mappings = Table(["input", "output", "probability"], rows, caption, main=True, labels=2)
-    return Document("Richness of the base", [*_verdict(base), mappings])
+def _lexicon(fit: UrFit) -> Table:
+    """A morpheme with several URs has its best one first."""
+    rows = []
+    for morpheme in fit.lexicon:
+        forms = dict.fromkeys([morpheme.ur, *(ur.form for ur in morpheme.urs)])
+        rows.append((morpheme.meaning, " ~ ".join(f"/{form}/" for form in forms)))
+    return Table(["morpheme", "UR"], rows, labels=2)
 
 
-@view
-def _(result: WordPredictions) -> Document:
-    likely = [form for form in result.predictions if form.predicted >= _UNLIKELY]
-    caption = f"Forms under {_UNLIKELY:g} are left out" * (len(likely) < len(result.predictions))
-    header = ["word", "output", "from", "probability"]
-    blocks = [
-        Table(header, _pronunciations(likely), caption, labels=3),
-        Table(header, _pronunciations(result.predictions), main=True, labels=3, shown=False),
+def _alternations(fit: UrFit) -> Iterator[Block]:
+    derived = [each for each in fit.alternations if each.derived]
+    if not fit.alternations:
+        yield Paragraph("No morpheme alternates.")
+    elif not fit.underived:
+        yield Paragraph("The grammar derives every alternation from one UR for each morpheme.")
+    elif not derived:
+        yield Paragraph("The grammar derives no alternation.")
+    if derived:
+        yield _changes(derived, "Derived by the grammar")
+    if not fit.underived:
+        return
+    yield _changes([each for each in fit.alternations if not each.derived], "Only listed")
+    yield Paragraph(
+        f"No one UR derives {some_of([each.meaning for each in fit.underived])}, so new words "
+        "will not alternate in the same way."
+    )
+    rows: list[list[Cell]] = [
+        [each.meaning, each.word, each.output, each.ur, each.instead, each.predicted]
+        for each in fit.underived
     ]
-    return Document("Predictions", blocks)
+    header = ["morpheme", "word", "heard", "best UR", "its rival", "probability"]
+    yield Table(header, rows, "What one UR would get wrong", labels=5)
 
 
-def _pronunciations(forms: Sequence[Pronunciation]) -> list[list[Cell]]:
-    return [[form.input, form.output, form.ur, form.predicted] for form in forms]
+def _changes(alternations: Sequence[Alternation], caption: str) -> Table:
+    rows = [(each.change, some_of(each.morphemes)) for each in alternations]
+    return Table(["alternation", "morphemes"], rows, caption, labels=2)
 
 
-def _lexicon(lexicon: Sequence[Morpheme]) -> Iterator[Table]:
-    """The URs, then each word's choice among them. The two are one table for a spreadsheet."""
+def _exceptions(exceptions: Sequence[ExceptionalWord]) -> Iterator[Block]:
+    groups: dict[tuple[str, tuple[str, ...]], list[ExceptionalWord]] = {}
+    for each in exceptions:
+        groups.setdefault((each.constraint, each.morphemes), []).append(each)
+    if groups:
+        yield Heading("Exceptions")
+    for (constraint, morphemes), words in groups.items():
+        these = "This word holds" if len(words) == 1 else f"These {len(words):,} words hold"
+        outcome = (
+            f"It would otherwise derive {some_of(morphemes)}."
+            if morphemes
+            else "The grammar follows the other words."
+        )
+        yield Paragraph(f"{these} {constraint} back. {outcome}")
+        rows = [(each.word, each.output, each.instead) for each in words]
+        yield Table(["word", "heard", "regular form"], rows, labels=3)
+
+
+def _choices(lexicon: Sequence[Morpheme]) -> Iterator[Table]:
+    """The weights of rival URs, then each word's choice. A spreadsheet gets one table of all."""
     urs = [(m.meaning, f"/{ur.form}/", ur) for m in lexicon for ur in m.urs]
-    rows: list[list[Cell]] = [[*names, ur.weight, ur.probability] for *names, ur in urs]
-    yield Table(["morpheme", "UR", "weight", "mean probability"], rows, labels=2)
-    rows = [
-        [m.meaning, word, f"/{ur.form}/", round(ur.contexts[word], 3)]
-        for m in lexicon
-        if len(m.urs) > 1
-        for word in m.urs[0].contexts
-        for ur in m.urs
-    ]
-    if rows:
+    several = [m for m in lexicon if len(m.urs) > 1]
+    if several:
+        rows: list[list[Cell]] = [
+            [m.meaning, f"/{ur.form}/", ur.weight, ur.probability] for m in several for ur in m.urs
+        ]
+        yield Table(["morpheme", "UR", "weight", "mean probability"], rows, labels=2)
+        rows = [
+            [m.meaning, word, f"/{ur.form}/", round(ur.contexts[word], 3)]
+            for m in several
+            for word in m.urs[0].contexts
+            for ur in m.urs
+        ]
         caption = "The choice of UR in each word"
         yield Table(["morpheme", "word", "UR", "probability"], rows, caption, labels=3)
     rows = [[*names, ur.weight, *context] for *names, ur in urs for context in ur.contexts.items()]
     header = ["morpheme", "UR", "weight", "word", "probability"]
     yield Table(header, rows, "Lexicon", main=True, labels=2, shown=False)
-
-
-def _verdict(base: RichBase) -> Iterator[Block]:
-    tried = f"{'all' if base.complete else 'a sample of'} {counted(len(base.mappings), 'input')}"
-    if not base.gaps:
-        yield Paragraph("Every markedness constraint is violated by some word: no gap to test.")
-        return
-    if base.restrictive:
-        yield Paragraph(f"Passed on {tried}: the grammar keeps every gap in the data.")
-    else:
-        leaks = [gap.constraint for gap in base.gaps if gap.probability >= base.threshold]
-        yield Paragraph(
-            f"FAILED on {tried}: no word violates {some_of(leaks)}, but a new word could. "
-            "A greater product of σ² and bias makes the grammar more restrictive."
-        )
-    rows = [(gap.constraint, gap.input, gap.output, gap.probability) for gap in base.gaps]
-    yield Table(["never violated", "worst input", "violator", "probability"], rows, labels=3)

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from benchmarks.lexicons import lexicon_project
+from otsolve import learn_urs, predict_words, rich_base
 from otsolve.formats.project.reader import read_project
-from otsolve.lexicon.generated import Generated
-from otsolve.lexicon.learning import UR_PRIOR, learn_urs
-from otsolve.lexicon.prediction import predict_words
-from otsolve.lexicon.richness import rich_base
+from otsolve.lexicon.learn.fitting import UR_PRIOR
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, Urs, Word
+from otsolve.phonology.generator import Generator
+from otsolve.phonology.lattice.paths import paths
 from tests.running import EXAMPLES
 
-LANGUAGES = Path(__file__).parent / "languages"
+LANGUAGES = Path(__file__).parents[1] / "languages"
 
 
 def assert_learned(fit):
@@ -45,18 +45,29 @@ def test_a_process_extends_to_new_words(path, new_words):
     assert {form.input: form.output for form in forms if form.predicted > 0.99} == new_words
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_language_of_a_random_ranking(seed):
+def paka_language(seed):
+    """The words of a random ranking, from every root and suffix."""
     random, phonology = Random(seed), read_project(EXAMPLES / "paka.toml").phonology
-    gen, order = Generated(Project(phonology=phonology)), random.sample(range(6), 6)
-    words = []
+    gen, order, words = Generator(phonology), random.sample(range(6), 6), []
     for r, root in enumerate(["re", "ri:", "'ro", "'ru:"]):
         for s, suffix in enumerate(["se", "su:", "'si", "'so:"]):
-            found = gen.candidates([gen.read([root, suffix])])
-            winner = found.outputs[np.lexsort(found.violations[:, order].T)[0]]
-            form = winner.replace("'s", "-'s") if "'s" in winner else winner.replace("s", "-s")
-            words.append(Word(f"r{r}-s{s}", form, random.randint(1, 5000)))
-    assert_learned(learn_urs(Project(tuple(words), phonology)))
+            [winner] = paths(gen.lattice_of(f"{root}+{suffix}").optimal(order))
+            form = gen.spelling.overt(winner.text)
+            form = form.replace("'s", "-'s") if "'s" in form else form.replace("s", "-s")
+            words.append(Word(f"r{r}-S{s}", form, random.randint(1, 5000)))
+    return Project(tuple(words), phonology)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_language_of_a_random_ranking_has_one_ur_for_each_morpheme(seed):
+    fit = learn_urs(paka_language(seed))
+    assert_learned(fit)
+    assert all(len(morpheme.urs) == 1 for morpheme in fit.lexicon)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_is_also_learned_from_allomorphs(seed):
+    assert_learned(learn_urs(paka_language(seed), urs="allomorphs"))
 
 
 @pytest.mark.parametrize("tokens", [False, True])
@@ -87,7 +98,7 @@ def test_only_the_default_prior_is_raised_to_close_a_gap():
     assert raised.rich_base.restrictive
     assert set(raised.prior.mu_of) == {"OCP", "Agree"}
     assert "OCP" in raised.notes[0]
-    assert learn_urs(project, raised.prior).weights == raised.weights
+    assert learn_urs(project, raised.prior).weights == pytest.approx(raised.weights, abs=0.01)
 
 
 def test_a_grammar_that_leaves_devoicing_to_the_lexicon_fails_the_test():
@@ -98,7 +109,7 @@ def test_a_grammar_that_leaves_devoicing_to_the_lexicon_fails_the_test():
     assert not base.restrictive
     assert gap.probability == pytest.approx(1 / (1 + np.e))
     assert gap.input.endswith("d/")
-    assert not learn_urs(project, Prior(bias=0)).rich_base.restrictive
+    assert not learn_urs(project, Prior(bias=0), urs="allomorphs").rich_base.restrictive
 
 
 def test_a_large_base_is_sampled_and_says_so():

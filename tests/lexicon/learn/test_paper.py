@@ -5,9 +5,8 @@ from statistics import fmean
 
 import pytest
 
+from otsolve import learn_urs, predict_words, ur_tableaux
 from otsolve.formats.project.reader import read_project
-from otsolve.lexicon.learning import learn_urs
-from otsolve.lexicon.prediction import predict_words
 from otsolve.model.prior import Prior
 from tests.running import EXAMPLES, otsolve_json
 
@@ -49,16 +48,17 @@ def test_french_by_default_is_near_every_observed_rate():
 
 
 def test_the_optimum_of_the_papers_objective_for_paka():
-    fit = learn_urs(learned("paka")[0], Prior(**PAPER))
+    fit = learn_urs(learned("paka")[0], Prior(**PAPER), urs="allomorphs")
     assert fit.objective == pytest.approx(-315.114, abs=1e-3)
     assert fmean(of_observed(fit)) == pytest.approx(0.809, abs=1e-3)
 
 
 def test_the_printed_weights_for_paka_fit_the_words_but_are_not_that_optimum():
-    project, default = learned("paka")
+    project, _ = learned("paka")
     printed = [58.61, 34.10, 63.51, 0.26, 30.98, 14.99]
     printed += [29.94, 62.27, 46.35, 45.66, 18.11, 96.68, 0, 38.80, 53.91, 46.35, 46.35]
-    fit = learn_urs(project, Prior(**PAPER, fixed=dict(zip(default.weights, printed, strict=True))))
+    fixed = dict(zip(ur_tableaux(project).constraints, printed, strict=True))
+    fit = learn_urs(project, Prior(**PAPER, fixed=fixed))
     terms = sum(w * w / 92 - w for w in printed) + 2 * (30.98 + 14.99)
     assert terms - fit.log_likelihood == pytest.approx(-190, abs=1)
     assert fmean(of_observed(fit)) > 0.995

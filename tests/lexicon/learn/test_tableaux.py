@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from otsolve import learn_urs, predict_words, ur_tableaux
 from otsolve.formats.files import read_tableaux
 from otsolve.formats.project.reader import read_project
-from otsolve.lexicon.learning import UR_PRIOR, learn_urs, ur_tableaux
-from otsolve.lexicon.prediction import predict_words
+from otsolve.lexicon.learn.fitting import UR_PRIOR
 from otsolve.maxent.fit import fit_maxent
 from otsolve.model.project import Changes, Word
 from otsolve.runtime.errors import InputError, LimitError
@@ -57,7 +57,8 @@ def test_exported_tableaux_give_the_same_fit(name, tmp_path):
     path, project = tmp_path / "tableaux.csv", EXAMPLES / f"{name}.toml"
     assert otsolve("ur", "tableaux", project, "-o", path).exit_code == 0
     fit = fit_maxent(read_tableaux(path), UR_PRIOR, normalize=True)
-    assert fit.objective == pytest.approx(learn_urs(read_project(project)).objective, abs=1e-6)
+    summed = learn_urs(read_project(project), urs="allomorphs")
+    assert fit.objective == pytest.approx(summed.objective, abs=1e-6)
 
 
 def test_exported_tableaux_answer_ranking_questions(tmp_path):
@@ -89,10 +90,10 @@ def test_an_unconverged_fit_says_so():
     assert not fit["converged"]
 
 
-def test_a_vast_candidate_space_is_refused_before_it_is_built():
+def test_a_vast_candidate_space_is_refused_before_it_is_listed():
     project = with_words(("short", "pat"), ("long", "pata" * 50))
     with pytest.raises(LimitError, match=r'for "long" alone.*at_most'):
-        learn_urs(project)
+        ur_tableaux(project)
     phonology = replace(project.phonology, changes=Changes({"voice": ""}, at_most=1))
     restricted = replace(project, phonology=phonology)
     assert len(ur_tableaux(restricted).outputs) == 3 + 101
@@ -102,7 +103,7 @@ def test_a_vast_candidate_space_is_refused_before_it_is_built():
 
 def test_so_are_too_many_combinations_of_urs():
     words = [("-".join("x" * 40), "-".join(form * 40)) for form in "am"]
-    with pytest.raises(LimitError, match=f"{2**40:,} candidates"):
+    with pytest.raises(LimitError, match=f"{2**40:,} inputs"):
         learn_urs(with_words(*words))
 
 

@@ -1,0 +1,1 @@
+"""Learning a lexicon along with MaxEnt weights, from words that are divided into morphemes."""
