@@ -21,10 +21,6 @@ from .lexicon.learn.prediction import predict_words as predict_words
 from .lexicon.learn.richness import rich_base as rich_base
 from .lexicon.learn.tableaux import ur_tableaux as ur_tableaux
 from .lexicon.learn.validation import cross_validate_urs as cross_validate_urs
-from .lexicon.learning import learn_urs as learn_urs
-from .lexicon.learning import ur_tableaux as ur_tableaux
-from .lexicon.prediction import predict_words as predict_words
-from .lexicon.richness import rich_base as rich_base
 from .lexicon.solve.solution import solve_urs as solve_urs
 from .maxent.fit import fit_maxent as fit_maxent
 from .maxent.prediction import predict_maxent as predict_maxent
