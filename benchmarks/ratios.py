@@ -17,6 +17,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import isclose
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ from benchmarks.stress_languages import LEARNED, least_probability
 from benchmarks.timing import OTSOLVE, best, heading, row, run, seconds
 from otsolve import Prior, Tableaux
 from otsolve.formats.tables.grid_writer import to_csv
+from otsolve.maxent.optimize.options import SearchOptions
 from otsolve.model.results.simulation import Study
 from otsolve.typologies.evaluation import winners
 
@@ -45,19 +47,21 @@ def _show(work: str, rival: str, theirs: float, ours: float, stopped: bool = Fal
 def against_baselines(seed: int, folder: Path, corpus: Path | None) -> None:
     """Print the ratios that need no other program."""
     heading("Work", "Beside", "Its time", "otsolve", "Ratio")
-    fits = {f"{n:,} × 20 × 50": inputs.variation(n, 20, 50, seed) for n in (2000, 20_000)}
+    sizes = (2000, 20, 50), (20_000, 20, 50), (200_000, 4, 15), (5000, 30, 100)
+    fits = {"{:,} × {} × {}".format(*size): inputs.variation(*size, seed) for size in sizes}
     if corpus:
         fits = {"Hungarian": otsolve.read_tableaux(corpus / "otsoft/hungarian.txt"), **fits}
     for name, data in fits.items():
-        optimum = otsolve.fit_maxent(data, Prior(100)).objective
-        tolerances = (10.0**-digits for digits in range(6, 17))
-        loosest = next(t for t in tolerances if abs(scipy_objective(data, 100, t) - optimum) < 1e-4)
+        optimum = _objective(data)
+        theirs_loosest = _loosest(partial(scipy_objective, data, 100), optimum, range(6, 17))
+        ours_loosest = _loosest(partial(_objective, data), optimum, range(-2, 8))
         # NumPy and SciPy each bring a pool of BLAS threads, which can hinder each other.
         for threads, note in (None, ""), (1, ", one BLAS thread"):
             with threadpool_limits(threads):
-                theirs = best(scipy_objective, data, 100, loosest)
-                ours = best(otsolve.fit_maxent, data, Prior(100))
-            _show(f"MaxEnt, {name}{note}", "SciPy L-BFGS-B", theirs, ours)
+                theirs = best(scipy_objective, data, 100, theirs_loosest)
+                ours, thorough = best(_objective, data, ours_loosest), best(_objective, data)
+            _show(f"MaxEnt, {name}{note}, same objective", "SciPy L-BFGS-B", theirs, ours)
+            _show(f"MaxEnt, {name}{note}, default tolerance", "SciPy L-BFGS-B", theirs, thorough)
 
     otsolve.write(large_system(10, 50_000, 20, seed), path := folder / "million.csv")
     assert len(csv_loop(path)) == len(otsolve.read(path).outputs) == 1_000_000
@@ -167,6 +171,15 @@ def against_peers(
     race("hgr", "fit", "a stress language, hidden structure", read("hidden/stress-41.csv"), _hidden)
     race("maxent.ot", "fit", "Hungarian", read("otsoft/hungarian.txt"), _fit)
     race("maxent.ot", "fit", "2,000 × 20 × 50", inputs.variation(2000, 20, 50, seed), _fit)
+
+
+def _objective(tableaux: Tableaux, tolerance: float = SearchOptions.tolerance) -> float:
+    return otsolve.fit_maxent(tableaux, Prior(100), tolerance=tolerance).objective
+
+
+def _loosest(objective: Callable[[float], float], optimum: float, digits: range) -> float:
+    """The loosest tolerance at which a fit comes within 1e-4 of the optimum."""
+    return next(10.0**-n for n in digits if abs(objective(10.0**-n) - optimum) < 1e-4)
 
 
 def _typology(tableaux: Tableaux) -> int:

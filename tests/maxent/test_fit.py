@@ -7,13 +7,16 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from benchmarks.baselines import scipy_objective
 from otsolve.formats.files import read_priors, read_tableaux
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.likelihood import TableauLikelihood
+from otsolve.maxent.softmax import covariance
 from otsolve.model.constraints import Constraints
 from otsolve.model.prior import Prior
 from otsolve.model.results.outcome import Outcome
 from otsolve.runtime.errors import InputError
+from otsolve.selection.distribution import Distribution
 from tests.maxent.maxent_problems import coin, contest, plain_objective, problem, weights
 
 PRIORS = [
@@ -180,3 +183,28 @@ def test_a_fit_outlasts_changes_to_the_callers_arrays():
     for array in arrays.values():
         array[...] = 0
     assert fit == fit_maxent(given)
+
+
+def test_standard_errors_and_predictions_wait_until_they_are_read(monkeypatch):
+    calls = []
+    fit, twin = (fit_maxent(problem(0)) for _ in range(2))
+    monkeypatch.setattr(
+        "otsolve.maxent.likelihood.covariance", lambda *a: calls.append(a) or covariance(*a)
+    )
+    monkeypatch.setattr(Distribution, "predictions", lambda _: calls.append("predictions") or ())
+    assert fit.converged
+    assert not calls
+    assert fit.estimates[0].standard_error > 0
+    assert (fit.confounds, fit.notes, len(calls)) == ((), (), 1)
+    assert (fit.predictions, fit.predictions, calls[1:]) == ((), (), ["predictions"])
+    assert pickle.loads(pickle.dumps(twin)) == fit
+
+
+def test_many_tableaux_of_very_unequal_frequency_reach_the_optimum():
+    tableaux = problem(6, inputs=6000, width=10)
+    tableaux = tableaux.with_frequencies(
+        tableaux.frequencies * (1 + 5000 // (1 + tableaux.tableau_of))
+    )
+    fit = fit_maxent(tableaux, Prior(100))
+    assert fit.converged
+    assert fit.objective == pytest.approx(scipy_objective(tableaux, 100, 1e-15), abs=1e-4)

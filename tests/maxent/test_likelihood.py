@@ -67,3 +67,17 @@ def test_no_weight_overflows(weight):
 def test_a_wide_and_nearly_empty_table_is_made_sparse():
     tableaux = problem(5, inputs=100, width=250, rate=0.01, sparse=True)
     assert issparse(likelihood_of(replace(tableaux, violations=tableaux.dense)).violations)
+
+
+def test_a_loss_of_many_blocks_is_that_of_one():
+    dense, sparse = (
+        problem(7, inputs=2500, width=50, hidden=True, sparse=s) for s in (False, True)
+    )
+    ours, whole = (likelihood_of(each).at(np.full(50, 0.1)) for each in (dense, sparse))
+    assert ours.value == pytest.approx(whole.value)
+    assert ours.gradient == pytest.approx(whole.gradient)
+
+
+def test_copies_are_found_among_many_tableaux():
+    once = problem(8, inputs=2500, width=9)
+    assert len(likelihood_of(Tableaux.of(once.constraints, [*once] * 2)).tableaux) <= len(once)

@@ -8,9 +8,9 @@ where overt form f was observed n_f times, and p(f) sums over its parses. Their 
 differs from the first term by a constant.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import replace
+from functools import cache, partial
 from itertools import compress
 from typing import Unpack
 
@@ -26,7 +26,7 @@ from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_
 from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.maxent.optimize.search import Basin, search
-from otsolve.maxent.optimize.uncertainty import estimates, unbounded, uncertainty
+from otsolve.maxent.optimize.uncertainty import Uncertainty, estimates, unbounded, uncertainty
 from otsolve.maxent.starts import starts
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
@@ -37,6 +37,7 @@ from otsolve.model.project import Project
 from otsolve.model.results.maxent import MaxentFit, Optimum
 from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.deferred import later
 from otsolve.runtime.errors import require
 from otsolve.selection.criteria import criteria
 from otsolve.selection.declared import DeclaredSample, sample_of
@@ -119,27 +120,20 @@ class MaxentLearner(Learner):
 
     def fit(self) -> Fitted:
         """The best optimum, checked for confounds and for weights that grow without limit."""
-        fit, confounds = self._examine(self.sample.forms.frequencies)
+        fit, curvature = self._examine(self.sample.forms.frequencies)
         return Fitted(
             MaxentGrammar(fit.weights),
             fit.log_likelihood,
             fit.converged,
             local=bool(fit.optima),
-            confounds=confounds,
+            confounds=_named(curvature().confounds, self.sample.constraints),
             notes=fit.notes,
         )
 
     def report(self, normalize: bool) -> MaxentFit:
-        """The fit in full, with its predictions."""
-        sample = self.sample
-        fit, _ = self._examine(shares(sample) if normalize else sample.forms.frequencies)
-        distribution = MaxentGrammar(fit.weights).probabilities(sample)
-        return replace(
-            fit,
-            predictions=distribution.predictions(),
-            parses=distribution.parses(observed_only=True),
-            notes=(*fit.notes, *unlisted(sample)),
-        )
+        """The fit in full."""
+        frequencies = shares(self.sample) if normalize else self.sample.forms.frequencies
+        return self._examine(frequencies, *unlisted(self.sample))[0]
 
     def _search(
         self, frequencies: Floats, near: Floats | None = None
@@ -153,8 +147,10 @@ class MaxentLearner(Learner):
         first = starts(sample, likelihood, self._penalty, self._options, near)
         return likelihood, search(likelihood, self._penalty, self._options, first)
 
-    def _examine(self, frequencies: Floats) -> tuple[MaxentFit, tuple[Confound, ...]]:
-        """The fit less its predictions, and what the data would confound under any prior."""
+    def _examine(
+        self, frequencies: Floats, *notes: str
+    ) -> tuple[MaxentFit, Callable[[], Uncertainty]]:
+        """The fit, and its curvature, which is costly and so waits until it is needed."""
         sample, constraints, penalty = self.sample, self.sample.constraints, self._penalty
         likelihood, basins = self._search(frequencies)
         best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
@@ -166,42 +162,48 @@ class MaxentLearner(Learner):
 
             mixed = MixedFit(sample, self._design, likelihood, penalty, best.point, self._options)
             likelihood, penalty, best = mixed.likelihood, mixed.penalty, mixed.minimum
-        names, log_likelihood = list(self.ranges), 0.0 - best.point.loss.value
-        curvature = uncertainty(likelihood, penalty, best.point)
+        names, point = list(self.ranges), best.point
+        log_likelihood, weights = (
+            0.0 - point.loss.value,
+            by_name(constraints, point.weights[: len(constraints)]),
+        )
+        curvature = cache(partial(uncertainty, likelihood, penalty, point))
+        distribution = cache(partial(MaxentGrammar(dict(weights)).probabilities, sample))
         growing = unbounded(likelihood, penalty, curvature)
         converged = best.converged and not growing.any()
+        notes = (*self._unused_prior, *unused_search(sample, self._options, seeded=False), *notes)
         observed = sample.forms.frequencies
         counted = are_counts(frequencies) and np.array_equal(frequencies, observed)
-        parameters = int(penalty.fitted.sum())
-        scores = criteria(log_likelihood, parameters, likelihood.observations)
+        scores = criteria(log_likelihood, self.parameters(), likelihood.observations)
         aic, aicc, bic = scores if counted else (None, None, None)
-        fit = MaxentFit(
-            weights=by_name(constraints, best.point.weights[: len(constraints)]),
+        return MaxentFit(
+            weights=weights,
             log_likelihood=log_likelihood,
-            objective=best.point.objective,
+            objective=point.objective,
             converged=converged,
             prior=self.prior,
             certificate=certificate(best, likelihood, penalty),
-            estimates=estimates(
-                names, best.point.weights, penalty, curvature, counted and converged
-            )[: len(constraints)],
-            confounds=_named(curvature.unresolved, constraints),
+            estimates=later(
+                lambda: estimates(
+                    names, point.weights, penalty, curvature(), counted and converged
+                )[: len(constraints)]
+            ),
+            confounds=later(lambda: _named(curvature().unresolved, constraints)),
             observations=likelihood.observations,
-            parameters=parameters,
-            effective_parameters=curvature.effective_parameters,
+            parameters=self.parameters(),
+            effective_parameters=later(lambda: curvature().effective_parameters),
             aic=aic,
             aicc=aicc,
             bic=bic,
             optima=optima,
-            random_effects=tuple(mixed.effects(curvature.errors, converged)) if mixed else (),
+            predictions=later(lambda: distribution().predictions()),
+            parses=later(lambda: distribution().parses(observed_only=True)),
+            random_effects=tuple(mixed.effects(curvature().errors, converged)) if mixed else (),
             plain_log_likelihood=plain.log_likelihood if mixed else None,
-            notes=(
-                *fit_notes(sample, names, best, curvature, growing, counted),
-                *self._unused_prior,
-                *unused_search(sample, self._options, seeded=False),
+            notes=later(
+                lambda: (*fit_notes(sample, names, best, curvature(), growing, counted), *notes)
             ),
-        )
-        return fit, _named(curvature.confounds, constraints)
+        ), curvature
 
 
 def _named(groups: list[tuple[Ints, int]], constraints: Constraints) -> tuple[Confound, ...]:

@@ -13,13 +13,14 @@ so L is convex unless an observed form has several parses.
 
 from copy import copy
 from functools import cached_property, partial
+from math import isqrt
 from random import Random
 from typing import Self, cast
 
 import numpy as np
 
 from otsolve.maxent.optimize.protocol import Likelihood, Loss
-from otsolve.maxent.softmax import Groups, covariance
+from otsolve.maxent.softmax import Groups, covariance, take_rows
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.tableaux import Tableaux, Violations
 from otsolve.runtime.errors import InputError
@@ -27,6 +28,12 @@ from otsolve.selection.frequencies import require_observations
 
 _WIDE = 200
 _BLOCK = 20_000
+_CACHED = 300_000
+"""Cells of violations that stay in the processor's cache from one product to the next."""
+_AN_ESTIMATE = 400
+"""The fewest tableaux, for each constraint, that give a good estimate of the Hessian."""
+_NEGLECTED = 0.005
+"""The most probability in a tableau that such an estimate leaves out."""
 _COSTLY = 50_000
 """Cells of violations past which arithmetic, not the overhead of calls, is the cost of a step."""
 _LARGEST = 1e50
@@ -54,24 +61,19 @@ class TableauLikelihood(Likelihood):
         require_observations(frequencies)
         self.frequencies = frequencies
         originals = _first_copies(tableaux.violations, given)
-        totals = np.bincount(originals[forms.tableau], frequencies, len(given))
+        totals = np.bincount(originals, np.add.reduceat(frequencies, forms.starts[:-1]), len(given))
         kept = np.flatnonzero(totals)
         self.tableaux, self.totals = Groups(given.sizes[kept]), totals[kept].astype(np.float64)
         self.observations = float(self.totals.sum())
         whole = len(kept) == len(given)
         self.violations = _compact(
-            tableaux.violations if whole else tableaux.violations[given.rows(kept)]
+            tableaux.violations if whole else take_rows(tableaux.violations, given.rows(kept))
         )
 
-        observed = np.flatnonzero(frequencies[forms.of])
-        form, tableau = forms.of[observed], tableaux.tableau_of[observed]
-        home = kept.searchsorted(originals[tableau])
-        rows = observed - given.starts[tableau] + self.tableaux.starts[home]
-        parses = np.bincount(form, minlength=len(forms))
-        plain = parses[form] == 1
-        self._counts = np.bincount(rows[plain], frequencies[form[plain]], self.violations.shape[0])
-        self._parses = rows[~plain][form[~plain].argsort(kind="stable")]
-        self._forms, self._form_counts = Groups(parses[parses > 1]), frequencies[parses > 1]
+        self._counts, self._parses = frequencies, np.empty(0, np.int64)
+        self._forms, self._form_counts = Groups(self._parses), np.empty(0)
+        if not whole or len(forms) < len(forms.of):
+            self._place(tableaux, (np.cumsum(totals > 0) - 1)[originals])
         self.convex = not len(self._forms)
         self.scales = _root_mean_squares(self.violations)
         self.hessian_cost = self._hessian_cost()
@@ -82,23 +84,30 @@ class TableauLikelihood(Likelihood):
             )
 
     def at(self, weights: Floats) -> Loss:
-        """The loss and its derivatives."""
-        scores = np.asarray(self.violations @ -weights)
-        probabilities, log_totals = self.tableaux.softmax(scores)
-        scores -= self.tableaux.spread(log_totals)
-        loss = -(self._counts @ scores)
-        surplus = self.tableaux.spread(-self.totals)  # observed less expected, for each candidate
-        surplus *= probabilities
-        surplus += self._counts
+        """The loss and its derivatives. Each block is used twice while it is in the cache."""
+        loss, gradient = 0.0, np.zeros(len(weights))
+        probabilities, log_totals = np.empty(len(self._counts)), np.empty(len(self.totals))
+        for numbers, rows, some, violations in self._blocks:
+            scores = np.asarray(violations @ -weights)
+            probabilities[rows], log_totals[numbers] = some.softmax(scores)
+            scores -= some.spread(log_totals[numbers])
+            loss -= self._counts[rows] @ scores
+            surplus = some.spread(-self.totals[numbers])  # observed less expected
+            surplus *= probabilities[rows]
+            surplus += self._counts[rows]
+            gradient += np.asarray(surplus @ violations)
         posteriors = np.empty(0)
         if not self.convex:
-            posteriors, of_forms = self._forms.softmax(scores[self._parses])
-            loss -= self._form_counts @ of_forms
+            scores = (
+                self._parse_violations @ -weights - self.tableaux.spread(log_totals)[self._parses]
+            )
+            posteriors, of_forms = self._forms.softmax(scores)
+            loss -= float(self._form_counts @ of_forms)
             shares = posteriors * self._forms.spread(self._form_counts)
-            surplus += np.bincount(self._parses, shares, len(surplus))
-        gradient = np.asarray(surplus @ self.violations)
+            gradient += np.asarray(shares @ self._parse_violations)
         hessian = partial(self._hessian, probabilities, posteriors)
-        return Loss(max(0.0, float(loss)), gradient, hessian, posteriors)
+        estimate = partial(self._estimate, probabilities) if self.hessian_cost else None
+        return Loss(max(0.0, float(loss)), gradient, hessian, posteriors, estimate)
 
     def gram(self, information: Floats) -> Floats:
         """DᵀD, where D is each candidate's violations less those of the first in its tableau.
@@ -113,14 +122,46 @@ class TableauLikelihood(Likelihood):
             gram = gram + differences.T @ differences
         return gram
 
-    def thinned(self, stride: int) -> Self:
-        """An estimate of a convex loss from one tableau in every ``stride``."""
-        thin, kept = copy(self), np.arange(0, len(self.tableaux), stride)
+    def thinned(self, size: int) -> Self:
+        """An estimate of a convex loss from about ``size`` tableaux."""
+        thin, drawn = copy(self), self._drawn(size)
+        kept = np.flatnonzero(drawn)
+        vars(thin).pop("_blocks", None)
         rows = self.tableaux.rows(kept)
-        thin.tableaux, thin.violations = Groups(self.tableaux.sizes[kept]), self.violations[rows]
-        thin.totals, thin._counts = stride * self.totals[kept], stride * self._counts[rows]
+        thin.tableaux, thin.violations = (
+            Groups(self.tableaux.sizes[kept]),
+            take_rows(self.violations, rows),
+        )
+        thin.totals = drawn[kept]
+        thin._counts = self._counts[rows] * thin.tableaux.spread(thin.totals / self.totals[kept])
         thin.hessian_cost = thin._hessian_cost()
         return thin
+
+    def _place(self, tableaux: Tableaux, homes: Ints) -> None:
+        """Move each form's count to the rows that remain, given the new number of each tableau."""
+        forms, frequencies = tableaux.forms, self.frequencies
+        observed = np.flatnonzero(frequencies[forms.of])
+        form, tableau = forms.of[observed], tableaux.tableau_of[observed]
+        rows = observed - tableaux.starts[tableau] + self.tableaux.starts[homes[tableau]]
+        parses = np.bincount(form, minlength=len(forms))
+        plain = parses[form] == 1
+        self._counts = np.bincount(
+            rows[plain], frequencies[form[plain]], self.violations.shape[0]
+        ).astype(np.float64)
+        self._parses = rows[~plain][form[~plain].argsort(kind="stable")]
+        self._forms, self._form_counts = Groups(parses[parses > 1]), frequencies[parses > 1]
+
+    def _drawn(self, size: int) -> Floats:
+        """The totals as ``size`` evenly spaced observations estimate them. Most are 0."""
+        share = self.observations / size
+        return np.asarray(np.diff(np.rint(self.totals.cumsum() / share), prepend=0) * share)
+
+    def _estimate(self, probabilities: Floats) -> Floats:
+        """The Hessian from the likely candidates alone and, with many tableaux, a sample."""
+        size = max(_AN_ESTIMATE * len(self.scales), len(self.tableaux) // 8)
+        totals = self._drawn(size) if size < len(self.tableaux) else self.totals
+        floor = _NEGLECTED / self.tableaux.sizes.max()
+        return np.asarray(covariance(self.violations, self.tableaux, probabilities, totals, floor))
 
     def _hessian(self, probabilities: Floats, posteriors: Floats, floor: float) -> Violations:
         total = covariance(self.violations, self.tableaux, probabilities, self.totals, floor)
@@ -134,25 +175,45 @@ class TableauLikelihood(Likelihood):
         return 2 + min(len(self.scales) // 12, 10) if costly and self.convex else 0
 
     @cached_property
+    def _blocks(self) -> list[tuple[slice, slice, Groups, Violations]]:
+        if not isinstance(self.violations, np.ndarray):
+            return [(slice(None), slice(None), self.tableaux, self.violations)]
+        blocks = self.tableaux.blocks(1 + _CACHED // len(self.scales))
+        return [(numbers, rows, some, self.violations[rows]) for numbers, rows, some in blocks]
+
+    @cached_property
     def _parse_violations(self) -> Violations:
-        return cast(Violations, self.violations[self._parses])
+        return take_rows(self.violations, self._parses)
 
 
 def _first_copies(violations: Violations, tableaux: Groups) -> Ints:
     """For each tableau, the first with the same violations: found by a hash, then confirmed."""
-    height, width = violations.shape
     alone = np.arange(len(tableaux))
+    # If enough are copies to be worth merging, a sample of this size has dozens of equal pairs.
+    if 4 * (size := 15 * isqrt(len(alone))) < len(alone):
+        some = np.random.default_rng(0).choice(alone, size, replace=False)
+        sample = violations[tableaux.rows(some)], Groups(tableaux.sizes[some])
+        if len(np.unique(_hashes(*sample))) == size:
+            return alone
+    _, first, inverse = np.unique(
+        _hashes(violations, tableaux), return_index=True, return_inverse=True
+    )
+    originals: Ints = first[inverse]
+    copies = np.count_nonzero(originals != alone)
+    if 10 * copies < len(tableaux) or (tableaux.sizes != tableaux.sizes[originals]).any():
+        return alone
+    theirs = tableaux.rows(originals)
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(theirs), _BLOCK))
+    differ = any(np.sum(violations[rows] != take_rows(violations, theirs[rows])) for rows in blocks)
+    return alone if differ else originals
+
+
+def _hashes(violations: Violations, tableaux: Groups) -> Floats:
+    height, width = violations.shape
     position = np.arange(1, height + 1) - tableaux.starts.repeat(tableaux.sizes)
     # Whole multipliers keep the sums of whole violations exact, in whatever order they are added.
     multipliers = np.frombuffer(Random(0).randbytes(4 * width), np.int32).astype(np.float64)
-    hashes = tableaux.sum((np.asarray(violations @ multipliers) + 1) * np.sqrt(position + 0.5))
-    _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
-    originals: Ints = first[inverse]
-    copies = np.flatnonzero(originals != alone)
-    if 10 * len(copies) < len(tableaux) or (tableaux.sizes != tableaux.sizes[originals]).any():
-        return alone
-    differing = violations[tableaux.rows(copies)] != violations[tableaux.rows(originals[copies])]
-    return alone if np.sum(differing) else originals
+    return tableaux.sum((np.asarray(violations @ multipliers) + 1) * np.sqrt(position + 0.5))
 
 
 def _root_mean_squares(violations: Violations) -> Floats:

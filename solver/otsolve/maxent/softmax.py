@@ -1,8 +1,9 @@
 """Probability within groups of rows: the candidates of a tableau, or the parses of a form.
 
-Each group's best score is subtracted before anything is exponentiated, so no weight overflows.
+Unless all scores are moderate, each group's best is subtracted first, so no weight overflows.
 """
 
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _UNDERFLOW = -200.0
 """Log odds below this are raised to it, since arithmetic on subnormal numbers is very slow."""
+_MODERATE = -_UNDERFLOW / 2
 _BLOCK = 40_000
 """Cells worked on at a time: few enough to stay in the processor's cache."""
 
@@ -35,13 +37,20 @@ class Groups:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @cached_property
+    def common_size(self) -> int:
+        """The size of every group, or 0 if they differ."""
+        return int(self.sizes[0]) if len(self) and (self.sizes == self.sizes[0]).all() else 0
+
     def sum(self, of_rows: Floats) -> Floats:
         """The total of each group."""
+        if of_rows.ndim == 1 and (size := self.common_size):
+            return of_rows.reshape(-1, size) @ np.ones(size)
         return np.add.reduceat(of_rows, self.starts)
 
     def spread(self, of_groups: Floats) -> Floats:
         """Each group's value, repeated for each of its rows."""
-        return of_groups.repeat(self.sizes, axis=0)
+        return of_groups.repeat(self.common_size or self.sizes, axis=0)
 
     def rows(self, groups: Ints) -> Ints:
         """The rows of some groups, in the order given."""
@@ -49,14 +58,30 @@ class Groups:
         shift = self.starts[groups] - (sizes.cumsum() - sizes)
         return np.asarray(shift.repeat(sizes) + np.arange(sizes.sum()))
 
+    def blocks(self, height: int) -> list[tuple[slice, slice, "Groups"]]:
+        """Runs of groups with about so many rows: their numbers, their rows, and themselves."""
+        ends = np.append(self.starts, self.starts[-1] + self.sizes[-1])
+        cuts = self.starts.searchsorted(np.arange(0, ends[-1], height))
+        return [
+            (slice(first, last), slice(ends[first], ends[last]), Groups(self.sizes[first:last]))
+            for first, last in pairwise(dict.fromkeys([*cuts.tolist(), len(self)]))
+        ]
+
     def softmax(self, scores: Floats) -> tuple[Floats, Floats]:
         """Each row's probability in its group, and log Σ exp(score) for each group."""
-        best = np.maximum.reduceat(scores, self.starts)
-        odds = scores - self.spread(best)
-        np.exp(np.maximum(odds, _UNDERFLOW, out=odds), out=odds)
+        if max(scores.max(initial=0), -scores.min(initial=0)) < _MODERATE:
+            best, odds = np.zeros(1), np.exp(scores)
+        else:
+            best = np.maximum.reduceat(scores, self.starts)
+            odds = np.exp(np.maximum(scores - self.spread(best), _UNDERFLOW))
         totals = self.sum(odds)
         odds *= self.spread(1 / totals)
         return odds, best + np.log(totals)
+
+
+def take_rows(violations: Violations, rows: Ints) -> Violations:
+    """Some rows. For a dense table, ``take`` is several times as fast as indexing."""
+    return violations.take(rows, 0) if isinstance(violations, np.ndarray) else violations[rows]
 
 
 def covariance(
@@ -66,11 +91,12 @@ def covariance(
 
     Rows whose probability is under ``floor`` may be left out. In a sharp grammar that is most.
     """
-    kept = probabilities > floor
+    kept = (probabilities > floor) & (counts > 0).repeat(groups.sizes)
     if 2 * np.count_nonzero(kept) < len(kept):
         rows = np.flatnonzero(kept)
-        groups = Groups(np.add.reduceat(kept, groups.starts, dtype=np.int64))
-        violations, probabilities = violations[rows], probabilities[rows]
+        sizes = np.diff(rows.searchsorted(groups.starts), append=len(rows))
+        groups, counts = Groups(sizes[sizes > 0]), counts[sizes > 0]
+        violations, probabilities = take_rows(violations, rows), probabilities[rows]
         probabilities /= groups.spread(groups.sum(probabilities))
     if isinstance(violations, np.ndarray):
         return _dense_covariance(violations, groups, probabilities, counts)
@@ -80,13 +106,9 @@ def covariance(
 def _dense_covariance(
     violations: Floats, groups: Groups, probabilities: Floats, counts: Floats
 ) -> Floats:
-    height, width = violations.shape
-    roots = np.sqrt(probabilities * groups.spread(counts))
-    ends = np.append(groups.starts, height)
-    cuts = groups.starts.searchsorted(np.arange(0, height, max(_BLOCK // width, 4 * width)))
+    width, roots = violations.shape[1], np.sqrt(probabilities * groups.spread(counts))
     total = np.zeros((width, width))
-    for first, last in pairwise(dict.fromkeys([*cuts.tolist(), len(groups)])):
-        rows, some = slice(ends[first], ends[last]), Groups(groups.sizes[first:last])
+    for _, rows, some in groups.blocks(max(_BLOCK // width, 4 * width)):
         deviations = some.spread(_means(violations[rows], some, probabilities[rows]))
         deviations -= violations[rows]
         deviations *= roots[rows, None]
@@ -95,8 +117,7 @@ def _dense_covariance(
 
 
 def _means(violations: Floats, groups: Groups, probabilities: Floats) -> Floats:
-    size = groups.sizes[0]
-    if (groups.sizes != size).any():
+    if not (size := groups.common_size):
         return groups.sum(violations * probabilities[:, None])
     stacked = violations.reshape(len(groups), size, -1)
     return (probabilities.reshape(-1, 1, size) @ stacked)[:, 0]

@@ -43,14 +43,15 @@ def starts(
 
 def _fit_to_sample(likelihood: TableauLikelihood, penalty: Penalty) -> Floats | None:
     """For many tableaux, a fit to a few of them, taken no further than their sampling error."""
-    width = len(penalty.mu)
-    stride = len(likelihood.tableaux) // max(4 * width, 150)
+    width, many = len(penalty.mu), len(likelihood.tableaux)
+    size = max(150, 2 * width, min(4 * width, many // 8))
+    stride = many // size
     if stride < 4:
         return None
     # A firmer prior restrains the constraints that so few tableaux hardly test.
     firmer = replace(penalty, precision=penalty.precision + stride / 10)
     error = likelihood.observations**0.5
-    return minimise(likelihood.thinned(stride), firmer, np.zeros(width), error, 30).point.weights
+    return minimise(likelihood.thinned(size), firmer, np.zeros(width), error, 30).point.weights
 
 
 def _solver_start(sample: Tableaux | DeclaredSample, frequencies: Floats) -> Floats | None:

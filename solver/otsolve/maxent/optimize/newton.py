@@ -130,7 +130,7 @@ class _Curvature:
     """The Hessian of the loss, or an update of an earlier one.
 
     It is recomputed once the steps taken on it have cost as much as a new one would, unless they
-    are still closing in fast.
+    are still closing in fast. The first may be an estimate, which is kept only while they are.
     """
 
     def __init__(self, likelihood: Likelihood) -> None:
@@ -139,6 +139,8 @@ class _Curvature:
         self._age = 0
 
     def at(self, point: Point) -> Hessian:
+        if self._matrix is None and not self._age and point.loss.estimate:
+            self._matrix, self._age = point.loss.estimate(), self._likelihood.hessian_cost
         if self._matrix is None:
             negligible = min(1e-8, 1e-3 * point.slope / self._likelihood.observations)
             matrix = point.loss.hessian(negligible)

@@ -47,6 +47,7 @@ class Loss:
     Attributes:
         hessian: Computes the Hessian there. It is given a probability, and may leave out the
             candidates that are less probable than that.
+        estimate: Computes a rough Hessian for much less, if that can be done.
         posteriors: The probabilities of hidden structures given the data, in any fixed order.
             They tell apart optima that are equally good.
     """
@@ -55,6 +56,7 @@ class Loss:
     gradient: Floats
     hessian: Callable[[float], Hessian]
     posteriors: Floats = field(default_factory=lambda: np.empty(0))
+    estimate: Callable[[], Floats] | None = None
 
 
 class Likelihood(Protocol):

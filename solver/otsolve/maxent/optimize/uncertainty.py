@@ -10,7 +10,7 @@ counts as such a prior. The default is only there to keep the weights finite.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -77,11 +77,16 @@ def uncertainty(likelihood: Likelihood, penalty: Penalty, point: Point) -> Uncer
     return Uncertainty(errors, pull, step, effective_parameters, confounds, unresolved)
 
 
-def unbounded(likelihood: Likelihood, penalty: Penalty, found: Uncertainty) -> Bools:
+def unbounded(
+    likelihood: Likelihood, penalty: Penalty, curvature: Callable[[], Uncertainty]
+) -> Bools:
     """The weights that grow without limit: the gradient has vanished, but Newton's step has not."""
-    limit = np.where(found.step > 0, penalty.upper, penalty.lower)
-    unheld = (penalty.precision == 0) & (penalty.bias == 0) & (penalty.l1 == 0) & np.isinf(limit)
-    return np.asarray(unheld & (np.abs(found.step) * likelihood.scales > _LONG_STEP))
+    unheld = (penalty.precision == 0) & (penalty.bias == 0) & (penalty.l1 == 0) & penalty.fitted
+    if unheld.any():
+        step = curvature().step
+        unheld &= np.isinf(np.where(step > 0, penalty.upper, penalty.lower))
+        unheld &= np.abs(step) * likelihood.scales > _LONG_STEP
+    return np.asarray(unheld)
 
 
 def estimates(

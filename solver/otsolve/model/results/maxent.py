@@ -7,6 +7,7 @@ from typing import Literal
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.model.results.selection import Confound, Posterior, Prediction, Searched
+from otsolve.runtime.deferred import deferrable
 
 Standing = Literal["free", "at-bound", "fixed", "confounded"]
 
@@ -82,9 +83,12 @@ class RandomEffect:
     deviations: tuple[Deviation, ...]
 
 
+@deferrable("estimates", "confounds", "effective_parameters", "notes", "predictions", "parses")
 @dataclass(frozen=True, kw_only=True)
 class MaxentFit(Searched):
     """The weights that best fit some data.
+
+    Standard errors, confounds, notes and predictions are computed when they are first read.
 
     Attributes:
         weights: By constraint, in column order.
