@@ -7,6 +7,7 @@ answer. A form is blamed for a conflict only once all of its derivations are lis
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -26,7 +27,7 @@ from otsolve.ranking.ercs.fusion import BasisKind, reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
 from otsolve.runtime.errors import LimitError, require_choice
-from otsolve.runtime.limits import enforce
+from otsolve.runtime.limits import enforce, limits
 from otsolve.runtime.progress import report
 from otsolve.typologies.serial.observed import ObservedForm, Scope
 from otsolve.typologies.serial.search import Route, SerialSystem
@@ -207,14 +208,21 @@ def _ties(system: SerialSystem, fit: _Fit) -> tuple[Tie, ...]:
 def _viable_routes(
     system: SerialSystem, fitting: Mapping[ObservedForm, Route], scope: Scope
 ) -> _Listed:
-    """The derivation that fits each form, and those others that the shorter forms leave open."""
+    """The derivation that fits each form, and those others that the shorter forms leave open.
+
+    A search for all of them stops with an error at the limit, and a narrower one keeps what it has.
+    """
     listed, known, size = {}, system.a_priori, len(system.constraints)
     spent = system.spent
     for done, form in enumerate(sorted(fitting, key=lambda form: len(form.target.text)), 1):
         fits = system.rankings_of([*known.basis, *(p.erc for p in form.pairs(fitting[form]))])
-        routes = {fits: fitting[form]} | form.routes(known, scope)
+        routes = {fits: fitting[form]}
         if scope is Scope.ALL:
+            routes |= form.routes(known)
             enforce("states", system.spent - spent, "the search for roundabout derivations")
+        elif system.spent - spent < limits().states:
+            with suppress(LimitError):
+                routes |= form.routes(known, scope)
         listed[form], bases = routes.values(), [Conditions.of(r.basis, size) for r in routes]
         shared = [
             erc

@@ -22,7 +22,7 @@ from otsolve.render.document import (
 from otsolve.render.views.wording import counted, some_of
 
 _STOPPED = (
-    "Stopped at a limit, with only direct derivations considered. Every ranking that meets these "
+    "Stopped at a limit, with only some derivations considered. Every ranking that meets these "
     "conditions fits, but others may fit too (add a priori rankings, or narrow [changes])."
 )
 
