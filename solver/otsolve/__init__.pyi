@@ -86,8 +86,12 @@ from .model.results.mixture import Mixture as Mixture
 from .model.results.mixture import Size as Size
 from .model.results.mixture import Statement as Statement
 from .model.results.mixture import Usage as Usage
+from .model.results.online import CurvePoint as CurvePoint
+from .model.results.online import LearningRun as LearningRun
+from .model.results.online import OnlineLearning as OnlineLearning
 from .model.results.outcome import Outcome as Outcome
 from .model.results.outcome import Result as Result
+from .model.results.partial_orders import PartialOrderFit as PartialOrderFit
 from .model.results.ranking import Argument as Argument
 from .model.results.ranking import Basis as Basis
 from .model.results.ranking import Check as Check
@@ -188,6 +192,12 @@ from .runtime.progress import Progress as Progress
 from .runtime.progress import watching as watching
 from .runtime.stream import Stream as Stream
 from .stochastic.fit import fit_stochastic as fit_stochastic
+from .stochastic.online.learning import learn_online as learn_online
+from .stochastic.partial_orders.fit import fit_partial_order as fit_partial_order
+from .stochastic.partial_orders.fit import predict_partial_order as predict_partial_order
+from .stochastic.partial_orders.fit import simulate_partial_order as simulate_partial_order
+from .stochastic.partial_orders.selection import bootstrap_partial_order as bootstrap_partial_order
+from .stochastic.partial_orders.selection import cross_validate_partial_order as cross_validate_partial_order
 from .stochastic.prediction import predict_stochastic as predict_stochastic
 from .stochastic.prediction import simulate_stochastic as simulate_stochastic
 from .stochastic.selection import bootstrap_stochastic as bootstrap_stochastic

@@ -1,13 +1,13 @@
 """Praat's files, with Praat itself as the judge where it is installed."""
 
-import shutil
-import subprocess
+from functools import partial
 
 import pytest
 
 from otsolve.formats.files import read, read_observations
 from otsolve.model.constraints import Domination
 from otsolve.model.observation import Observation
+from tests.praat import run_praat
 from tests.running import EXAMPLES, otsolve, otsolve_json
 
 GRAMMAR = r"""File type = "ooTextFile"
@@ -33,17 +33,7 @@ input [1]: "a""b" 2
 @pytest.fixture
 def praat(tmp_path):
     """Run a Praat script in the test's folder, and give the lines that it prints."""
-    if not shutil.which("praat"):
-        pytest.skip("Praat is not installed")
-
-    def run(*lines):
-        (script := tmp_path / "script.praat").write_text("\n".join(lines), "utf-8")
-        command = ["praat", "--no-pref-files", "--utf8", "--run", script]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
-        assert done.returncode == 0, done.stderr
-        return done.stdout.splitlines()
-
-    return run
+    return partial(run_praat, tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

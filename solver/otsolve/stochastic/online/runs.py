@@ -1,0 +1,179 @@
+"""Many runs of an online learner, advanced together a window of trials at a time.
+
+A trial depends on the updates before it, so a plain loop would call NumPy for each. Here the noise
+is drawn beforehand, and the updates of a whole window are found as a fixed point: guess them, sum
+them into the values that each trial meets, judge every trial again, and repeat until nothing
+changes. The first trial is right after one pass, the second after two, and so on, so the result is
+that of the plain loop. A few passes usually do.
+
+A trial whose datum leads by more than the values drift in the window cannot be an error, and is
+left out of the passes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.stochastic.online.evaluation import Evaluation, standard_noise
+from otsolve.stochastic.online.rules import Bounds, Rule
+
+_BLOCK, _BLOCK_CELLS = 2048, 1 << 21
+"""The most trials drawn at a time for a run, and their cells. These decide what a seed gives."""
+_WINDOW_CELLS = 1 << 19
+"""Violations looked at in one window, which keeps them in the cache."""
+_PASS_CELLS = 15_000
+"""Violations that take as long to judge as the calls of one pass take to make."""
+_MANY_PASSES = 20
+_ROOM, _DECAY = 1.2, 0.95
+"""The drift allowed for is this much more than the last, and otherwise falls off at this rate."""
+_ROUNDING = 1e-10
+
+
+@dataclass(frozen=True)
+class Training:
+    """What all runs share.
+
+    Attributes:
+        shares: The probability of each datum.
+        ends: The number of trials by the end of each stage.
+        plasticities: That of each stage.
+        plasticity_noise: The standard deviation of a step, as a share of the plasticity.
+    """
+
+    evaluation: Evaluation
+    rule: Rule
+    bounds: Bounds
+    start: Floats
+    shares: Floats
+    ends: Ints
+    plasticities: Floats
+    plasticity_noise: float
+
+    @property
+    def block(self) -> int:
+        """How many trials are drawn at a time."""
+        return min(_BLOCK, 1 + _BLOCK_CELLS // self.evaluation.cells)
+
+
+class Trials(NamedTuple):
+    """The datum, the size of the step and the noise of each of some trials."""
+
+    data: Ints
+    steps: np.ndarray
+    noise: np.ndarray
+
+    def between(self, start: int, stop: int) -> "Trials":
+        """Some consecutive trials of each run."""
+        return Trials(*(each[..., start:stop] for each in self))
+
+    def take(self, positions: Ints) -> "Trials":
+        """The trials at some positions in a flat list."""
+        return Trials(*(each.take(positions, axis=-1) for each in self))
+
+
+def draw_trials(training: Training, random: np.random.Generator, done: int) -> Trials:
+    """The next block of one run's trials."""
+    size = training.block
+    data = np.arange(len(training.shares)).repeat(random.multinomial(size, training.shares))
+    random.shuffle(data)
+    stages = training.ends[:-1].searchsorted(np.arange(done, done + size), "right")
+    scatter = 1 + training.plasticity_noise * standard_noise(random, 1, size)[0].astype(float)
+    steps = training.plasticities[stages] * scatter
+    return Trials(data, steps, training.evaluation.draw(random, size))
+
+
+class Runs:
+    """Some runs, each with a generator of its own, so that none depends on the others.
+
+    Attributes:
+        values: Constraints by runs.
+        done: The trials that each has had.
+    """
+
+    def __init__(self, training: Training, randoms: Sequence[np.random.Generator]) -> None:
+        self._training, self._randoms = training, randoms
+        self.values = training.bounds.nearest(np.tile(training.start[:, None], len(randoms)))
+        self.done, self._window, self._reach = 0, 1.0, 0.0
+        self._widest = min(
+            training.block, 1 + _WINDOW_CELLS // (training.evaluation.cells * len(randoms))
+        )
+
+    def until(self, stop: int) -> Iterator[tuple[Ints, Bools]]:
+        """Learn up to a trial. For each window, give runs by trials: the data, and the errors."""
+        block = self._training.block
+        while self.done < stop:
+            if not (start := self.done % block):
+                drawn = [draw_trials(self._training, each, self.done) for each in self._randoms]
+                self._block = Trials(*(np.stack(part, -2) for part in zip(*drawn, strict=True)))
+            size = min(int(self._window), stop - self.done, block - start)
+            trials = self._block.between(start, start + size)
+            errors = self._learn(trials)
+            self.done += size
+            yield trials.data, errors
+
+    def _learn(self, trials: Trials) -> Bools:
+        """Learn from one window, again if the values drift further than was allowed for."""
+        leads = self._training.evaluation.leads(self.values[..., None], trials.noise, trials.data)
+        while True:
+            run, trial = np.nonzero(leads <= self._reach)
+            doubtful = Trials(*(each[..., run, trial] for each in trials))
+            values, erred, drift, passes = self._settle(run, doubtful)
+            allowed, self._reach = self._reach, max(_ROOM * drift, _DECAY * self._reach)
+            if not drift > allowed:
+                break
+        # Longer windows spread the cost of a pass over more trials, but need more passes.
+        cells = sum(passes) * self._training.evaluation.cells
+        longer = cells <= _PASS_CELLS * len(passes) and len(passes) < _MANY_PASSES
+        self._window = min(max(self._window * (1.1 if longer else 0.9), 1), self._widest)
+        self.values, errors = values, np.zeros(leads.shape, np.bool_)
+        errors[run, trial] = erred
+        return errors
+
+    def _settle(self, run: Ints, trials: Trials) -> tuple[Floats, Bools, float, list[int]]:
+        """The fixed point of some trials, listed run by run.
+
+        It gives the last values, the errors, the greatest drift, and the trials in each pass.
+        """
+        start, runs = self.values, np.arange(self.values.shape[1] + 1)
+        last, erred, drifts = start.copy(), np.zeros(len(run), np.bool_), np.zeros(len(run))
+        met, positions, passes = start.take(run, axis=1), np.arange(len(run)), []
+        unsettled = np.ones(start.shape[1], np.bool_)
+        while len(run):
+            passes.append(len(run))
+            errors, updates = self._updates(met, trials)
+            # One running sum serves all the runs, if each subtracts what came before its own.
+            sums = np.zeros((len(start), updates.shape[1] + 1))
+            np.cumsum(updates, axis=1, out=sums[:, 1:])
+            between = sums.take(run[errors].searchsorted(runs), axis=1)
+            drift = sums.take(errors.cumsum() - errors, axis=1) - between.take(run, axis=1)
+            guessed, met = met, start.take(run, axis=1) + drift
+            np.copyto(last, start + np.diff(between), where=unsettled)
+            erred[positions], drifts[positions] = errors, np.abs(drift).max(axis=0)
+            unsettled[:] = False
+            unsettled[run[np.abs(met - guessed).max(axis=0) > _ROUNDING]] = True
+            kept = np.flatnonzero(unsettled[run])
+            run, positions, met, trials = (
+                run[kept],
+                positions[kept],
+                met.take(kept, 1),
+                trials.take(kept),
+            )
+        furthest = max(drifts.max(initial=0), np.abs(last - start).max())
+        return last, erred, furthest, passes
+
+    def _updates(self, values: Floats, trials: Trials) -> tuple[Bools, Floats]:
+        """Which trials are errors under these values, and the update of each error."""
+        training = self._training
+        differences = training.evaluation.differences(values, trials.noise, trials.data)
+        errors = differences.any(axis=0)
+        erring = np.flatnonzero(errors)
+        differences, values, noise = (
+            a.take(erring, 1) for a in (differences, values, trials.noise)
+        )
+        updates = training.rule(differences, values, noise) * trials.steps[erring]
+        if training.bounds.binding:
+            updates = training.bounds.nearest(values + updates) - values
+        return errors, updates

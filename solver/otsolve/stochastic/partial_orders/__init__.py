@@ -1,0 +1,1 @@
+"""Partially ordered grammars (Anttila 1997): every ranking that an order allows is as likely."""
