@@ -14,6 +14,8 @@ from otsolve_proto.v1 import discover_pb2 as _discover_pb2
 from otsolve_proto.v1 import evaluation_pb2 as _evaluation_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
+from otsolve_proto.v1 import online_pb2 as _online_pb2
+from otsolve_proto.v1 import partial_orders_pb2 as _partial_orders_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import serial_pb2 as _serial_pb2
@@ -253,6 +255,12 @@ class Call(_message.Message):
     SERIAL_TYPOLOGY_FIELD_NUMBER: _builtins.int
     DISCOVER_URS_FIELD_NUMBER: _builtins.int
     CROSS_VALIDATE_URS_FIELD_NUMBER: _builtins.int
+    LEARN_ONLINE_FIELD_NUMBER: _builtins.int
+    PREDICT_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    FIT_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    SIMULATE_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    CROSS_VALIDATE_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    BOOTSTRAP_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def check(self) -> _ranking_pb2.CheckRequest:
         """See Check."""
@@ -457,6 +465,30 @@ class Call(_message.Message):
     def cross_validate_urs(self) -> _ur_pb2.CrossValidateUrsRequest:
         """See CrossValidateUrs."""
 
+    @_builtins.property
+    def learn_online(self) -> _online_pb2.LearnOnlineRequest:
+        """See LearnOnline."""
+
+    @_builtins.property
+    def predict_partial_order(self) -> _partial_orders_pb2.PredictPartialOrderRequest:
+        """See PredictPartialOrder."""
+
+    @_builtins.property
+    def fit_partial_order(self) -> _partial_orders_pb2.FitPartialOrderRequest:
+        """See FitPartialOrder."""
+
+    @_builtins.property
+    def simulate_partial_order(self) -> _partial_orders_pb2.SimulatePartialOrderRequest:
+        """See SimulatePartialOrder."""
+
+    @_builtins.property
+    def cross_validate_partial_order(self) -> _partial_orders_pb2.CrossValidatePartialOrderRequest:
+        """See CrossValidatePartialOrder."""
+
+    @_builtins.property
+    def bootstrap_partial_order(self) -> _partial_orders_pb2.BootstrapPartialOrderRequest:
+        """See BootstrapPartialOrder."""
+
     def __init__(
         self,
         *,
@@ -511,12 +543,18 @@ class Call(_message.Message):
         serial_typology: _serial_pb2.SerialTypologyRequest | None = ...,
         discover_urs: _discover_pb2.DiscoverUrsRequest | None = ...,
         cross_validate_urs: _ur_pb2.CrossValidateUrsRequest | None = ...,
+        learn_online: _online_pb2.LearnOnlineRequest | None = ...,
+        predict_partial_order: _partial_orders_pb2.PredictPartialOrderRequest | None = ...,
+        fit_partial_order: _partial_orders_pb2.FitPartialOrderRequest | None = ...,
+        simulate_partial_order: _partial_orders_pb2.SimulatePartialOrderRequest | None = ...,
+        cross_validate_partial_order: _partial_orders_pb2.CrossValidatePartialOrderRequest | None = ...,
+        bootstrap_partial_order: _partial_orders_pb2.BootstrapPartialOrderRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_partial_order", b"bootstrap_partial_order", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_partial_order", b"cross_validate_partial_order", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_partial_order", b"fit_partial_order", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_online", b"learn_online", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_partial_order", b"predict_partial_order", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_partial_order", b"simulate_partial_order", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_partial_order", b"bootstrap_partial_order", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_partial_order", b"cross_validate_partial_order", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_partial_order", b"fit_partial_order", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_online", b"learn_online", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_partial_order", b"predict_partial_order", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "request", b"request", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_partial_order", b"simulate_partial_order", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology", "discover_urs", "cross_validate_urs"]  # noqa: Y015
+    _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology", "discover_urs", "cross_validate_urs", "learn_online", "predict_partial_order", "fit_partial_order", "simulate_partial_order", "cross_validate_partial_order", "bootstrap_partial_order"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_request) -> _WhichOneofReturnType_request | None: ...
 
@@ -580,6 +618,12 @@ class Answer(_message.Message):
     SERIAL_TYPOLOGY_FIELD_NUMBER: _builtins.int
     DISCOVER_URS_FIELD_NUMBER: _builtins.int
     CROSS_VALIDATE_URS_FIELD_NUMBER: _builtins.int
+    LEARN_ONLINE_FIELD_NUMBER: _builtins.int
+    PREDICT_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    FIT_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    SIMULATE_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    CROSS_VALIDATE_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
+    BOOTSTRAP_PARTIAL_ORDER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def failure(self) -> Global___Failure:
         """Only in a batch."""
@@ -788,6 +832,30 @@ class Answer(_message.Message):
     def cross_validate_urs(self) -> _ur_pb2.CrossValidateUrsResponse:
         """See CrossValidateUrs."""
 
+    @_builtins.property
+    def learn_online(self) -> _online_pb2.LearnOnlineResponse:
+        """See LearnOnline."""
+
+    @_builtins.property
+    def predict_partial_order(self) -> _partial_orders_pb2.PredictPartialOrderResponse:
+        """See PredictPartialOrder."""
+
+    @_builtins.property
+    def fit_partial_order(self) -> _partial_orders_pb2.FitPartialOrderResponse:
+        """See FitPartialOrder."""
+
+    @_builtins.property
+    def simulate_partial_order(self) -> _partial_orders_pb2.SimulatePartialOrderResponse:
+        """See SimulatePartialOrder."""
+
+    @_builtins.property
+    def cross_validate_partial_order(self) -> _partial_orders_pb2.CrossValidatePartialOrderResponse:
+        """See CrossValidatePartialOrder."""
+
+    @_builtins.property
+    def bootstrap_partial_order(self) -> _partial_orders_pb2.BootstrapPartialOrderResponse:
+        """See BootstrapPartialOrder."""
+
     def __init__(
         self,
         *,
@@ -843,12 +911,18 @@ class Answer(_message.Message):
         serial_typology: _serial_pb2.SerialTypologyResponse | None = ...,
         discover_urs: _discover_pb2.DiscoverUrsResponse | None = ...,
         cross_validate_urs: _ur_pb2.CrossValidateUrsResponse | None = ...,
+        learn_online: _online_pb2.LearnOnlineResponse | None = ...,
+        predict_partial_order: _partial_orders_pb2.PredictPartialOrderResponse | None = ...,
+        fit_partial_order: _partial_orders_pb2.FitPartialOrderResponse | None = ...,
+        simulate_partial_order: _partial_orders_pb2.SimulatePartialOrderResponse | None = ...,
+        cross_validate_partial_order: _partial_orders_pb2.CrossValidatePartialOrderResponse | None = ...,
+        bootstrap_partial_order: _partial_orders_pb2.BootstrapPartialOrderResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_partial_order", b"bootstrap_partial_order", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_partial_order", b"cross_validate_partial_order", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_partial_order", b"fit_partial_order", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_online", b"learn_online", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_partial_order", b"predict_partial_order", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_partial_order", b"simulate_partial_order", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "basis", b"basis", "bootstrap_maxent", b"bootstrap_maxent", "bootstrap_partial_order", b"bootstrap_partial_order", "bootstrap_stochastic", b"bootstrap_stochastic", "build_graph", b"build_graph", "check", b"check", "compare", b"compare", "compare_frameworks", b"compare_frameworks", "compare_maxent", b"compare_maxent", "construct_hypotheses", b"construct_hypotheses", "contenders", b"contenders", "count", b"count", "cross_validate_maxent", b"cross_validate_maxent", "cross_validate_partial_order", b"cross_validate_partial_order", "cross_validate_stochastic", b"cross_validate_stochastic", "cross_validate_urs", b"cross_validate_urs", "define_constraints", b"define_constraints", "derive", b"derive", "discover_urs", b"discover_urs", "dominations", b"dominations", "drop_one_maxent", b"drop_one_maxent", "evaluate", b"evaluate", "failure", b"failure", "fewest_grammars", b"fewest_grammars", "fit_maxent", b"fit_maxent", "fit_partial_order", b"fit_partial_order", "fit_stochastic", b"fit_stochastic", "generate_syllables", b"generate_syllables", "generate_tableaux", b"generate_tableaux", "hg_typology", b"hg_typology", "hg_weights", b"hg_weights", "learn_mixture", b"learn_mixture", "learn_online", b"learn_online", "learn_urs", b"learn_urs", "predict", b"predict", "predict_maxent", b"predict_maxent", "predict_partial_order", b"predict_partial_order", "predict_stochastic", b"predict_stochastic", "predict_words", b"predict_words", "rank", b"rank", "rankings", b"rankings", "repair", b"repair", "response", b"response", "rich_base", b"rich_base", "run_trials", b"run_trials", "sample", b"sample", "serial_basis", b"serial_basis", "serial_check", b"serial_check", "serial_typology", b"serial_typology", "simulate", b"simulate", "simulate_maxent", b"simulate_maxent", "simulate_partial_order", b"simulate_partial_order", "simulate_stochastic", b"simulate_stochastic", "solve_urs", b"solve_urs", "split_clusters", b"split_clusters", "t_order", b"t_order", "typology", b"typology", "ur_tableaux", b"ur_tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology", "discover_urs", "cross_validate_urs"]  # noqa: Y015
+    _WhichOneofReturnType_response: _TypeAlias = _typing.Literal["failure", "check", "rankings", "rank", "basis", "dominations", "count", "sample", "compare", "repair", "predict", "hg_weights", "evaluate", "contenders", "typology", "hg_typology", "t_order", "learn_mixture", "build_graph", "split_clusters", "construct_hypotheses", "fewest_grammars", "generate_syllables", "run_trials", "simulate", "fit_maxent", "predict_maxent", "simulate_maxent", "cross_validate_maxent", "compare_maxent", "drop_one_maxent", "bootstrap_maxent", "learn_urs", "rich_base", "predict_words", "ur_tableaux", "generate_tableaux", "define_constraints", "solve_urs", "fit_stochastic", "predict_stochastic", "simulate_stochastic", "cross_validate_stochastic", "bootstrap_stochastic", "compare_frameworks", "audit", "derive", "serial_check", "serial_basis", "serial_typology", "discover_urs", "cross_validate_urs", "learn_online", "predict_partial_order", "fit_partial_order", "simulate_partial_order", "cross_validate_partial_order", "bootstrap_partial_order"]  # noqa: Y015
     _WhichOneofArgType_response: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_response) -> _WhichOneofReturnType_response | None: ...
 

@@ -8,6 +8,8 @@ from otsolve_proto.v1 import discover_pb2 as otsolve__proto_dot_v1_dot_discover_
 from otsolve_proto.v1 import evaluation_pb2 as otsolve__proto_dot_v1_dot_evaluation__pb2
 from otsolve_proto.v1 import maxent_pb2 as otsolve__proto_dot_v1_dot_maxent__pb2
 from otsolve_proto.v1 import mixture_pb2 as otsolve__proto_dot_v1_dot_mixture__pb2
+from otsolve_proto.v1 import online_pb2 as otsolve__proto_dot_v1_dot_online__pb2
+from otsolve_proto.v1 import partial_orders_pb2 as otsolve__proto_dot_v1_dot_partial__orders__pb2
 from otsolve_proto.v1 import project_pb2 as otsolve__proto_dot_v1_dot_project__pb2
 from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__pb2
 from otsolve_proto.v1 import serial_pb2 as otsolve__proto_dot_v1_dot_serial__pb2
@@ -315,6 +317,36 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/CrossValidateUrs',
                 request_serializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.FromString,
+                _registered_method=True)
+        self.LearnOnline = channel.unary_unary(
+                '/otsolve.v1.Otsolve/LearnOnline',
+                request_serializer=otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineResponse.FromString,
+                _registered_method=True)
+        self.PredictPartialOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/PredictPartialOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderResponse.FromString,
+                _registered_method=True)
+        self.FitPartialOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/FitPartialOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderResponse.FromString,
+                _registered_method=True)
+        self.SimulatePartialOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/SimulatePartialOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderResponse.FromString,
+                _registered_method=True)
+        self.CrossValidatePartialOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/CrossValidatePartialOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderResponse.FromString,
+                _registered_method=True)
+        self.BootstrapPartialOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/BootstrapPartialOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.FromString,
                 _registered_method=True)
 
 
@@ -697,6 +729,48 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LearnOnline(self, request, context):
+        """Learn from forms drawn one at a time by their frequencies, several times over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PredictPartialOrder(self, request, context):
+        """Count the share of an order's rankings that gives each overt form.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FitPartialOrder(self, request, context):
+        """Find the strata or the partial order under which the data are likeliest.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SimulatePartialOrder(self, request, context):
+        """Draw data from a partial order.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CrossValidatePartialOrder(self, request, context):
+        """Score the best order on data that was held out of the search.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BootstrapPartialOrder(self, request, context):
+        """Find how much each constraint's height in the best order varies between samples.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -964,6 +1038,36 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.CrossValidateUrs,
                     request_deserializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.SerializeToString,
+            ),
+            'LearnOnline': grpc.unary_unary_rpc_method_handler(
+                    servicer.LearnOnline,
+                    request_deserializer=otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineResponse.SerializeToString,
+            ),
+            'PredictPartialOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.PredictPartialOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderResponse.SerializeToString,
+            ),
+            'FitPartialOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.FitPartialOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderResponse.SerializeToString,
+            ),
+            'SimulatePartialOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.SimulatePartialOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderResponse.SerializeToString,
+            ),
+            'CrossValidatePartialOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.CrossValidatePartialOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderResponse.SerializeToString,
+            ),
+            'BootstrapPartialOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.BootstrapPartialOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2402,6 +2506,168 @@ class Otsolve:
             '/otsolve.v1.Otsolve/CrossValidateUrs',
             otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_ur__pb2.CrossValidateUrsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LearnOnline(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/LearnOnline',
+            otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_online__pb2.LearnOnlineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PredictPartialOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/PredictPartialOrder',
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.PredictPartialOrderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FitPartialOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/FitPartialOrder',
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.FitPartialOrderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SimulatePartialOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/SimulatePartialOrder',
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.SimulatePartialOrderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CrossValidatePartialOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/CrossValidatePartialOrder',
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.CrossValidatePartialOrderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BootstrapPartialOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/BootstrapPartialOrder',
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -12,6 +12,8 @@ from otsolve_proto.v1 import discover_pb2 as _discover_pb2
 from otsolve_proto.v1 import evaluation_pb2 as _evaluation_pb2
 from otsolve_proto.v1 import maxent_pb2 as _maxent_pb2
 from otsolve_proto.v1 import mixture_pb2 as _mixture_pb2
+from otsolve_proto.v1 import online_pb2 as _online_pb2
+from otsolve_proto.v1 import partial_orders_pb2 as _partial_orders_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import serial_pb2 as _serial_pb2
@@ -158,6 +160,18 @@ class OtsolveStub:
     """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
     CrossValidateUrs: _grpc.UnaryUnaryMultiCallable[_ur_pb2.CrossValidateUrsRequest, _ur_pb2.CrossValidateUrsResponse]
     """Learn without some of the words, and then pronounce them."""
+    LearnOnline: _grpc.UnaryUnaryMultiCallable[_online_pb2.LearnOnlineRequest, _online_pb2.LearnOnlineResponse]
+    """Learn from forms drawn one at a time by their frequencies, several times over."""
+    PredictPartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.PredictPartialOrderRequest, _partial_orders_pb2.PredictPartialOrderResponse]
+    """Count the share of an order's rankings that gives each overt form."""
+    FitPartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.FitPartialOrderRequest, _partial_orders_pb2.FitPartialOrderResponse]
+    """Find the strata or the partial order under which the data are likeliest."""
+    SimulatePartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.SimulatePartialOrderRequest, _partial_orders_pb2.SimulatePartialOrderResponse]
+    """Draw data from a partial order."""
+    CrossValidatePartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.CrossValidatePartialOrderRequest, _partial_orders_pb2.CrossValidatePartialOrderResponse]
+    """Score the best order on data that was held out of the search."""
+    BootstrapPartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.BootstrapPartialOrderRequest, _partial_orders_pb2.BootstrapPartialOrderResponse]
+    """Find how much each constraint's height in the best order varies between samples."""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -275,6 +289,18 @@ class OtsolveAsyncStub(OtsolveStub):
     """Find the stems and affixes of a table, their URs, and a grammar. Fill the table's blanks."""
     CrossValidateUrs: _aio.UnaryUnaryMultiCallable[_ur_pb2.CrossValidateUrsRequest, _ur_pb2.CrossValidateUrsResponse]  # type: ignore[assignment]
     """Learn without some of the words, and then pronounce them."""
+    LearnOnline: _aio.UnaryUnaryMultiCallable[_online_pb2.LearnOnlineRequest, _online_pb2.LearnOnlineResponse]  # type: ignore[assignment]
+    """Learn from forms drawn one at a time by their frequencies, several times over."""
+    PredictPartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.PredictPartialOrderRequest, _partial_orders_pb2.PredictPartialOrderResponse]  # type: ignore[assignment]
+    """Count the share of an order's rankings that gives each overt form."""
+    FitPartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.FitPartialOrderRequest, _partial_orders_pb2.FitPartialOrderResponse]  # type: ignore[assignment]
+    """Find the strata or the partial order under which the data are likeliest."""
+    SimulatePartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.SimulatePartialOrderRequest, _partial_orders_pb2.SimulatePartialOrderResponse]  # type: ignore[assignment]
+    """Draw data from a partial order."""
+    CrossValidatePartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.CrossValidatePartialOrderRequest, _partial_orders_pb2.CrossValidatePartialOrderResponse]  # type: ignore[assignment]
+    """Score the best order on data that was held out of the search."""
+    BootstrapPartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.BootstrapPartialOrderRequest, _partial_orders_pb2.BootstrapPartialOrderResponse]  # type: ignore[assignment]
+    """Find how much each constraint's height in the best order varies between samples."""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -707,5 +733,53 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ur_pb2.CrossValidateUrsResponse, _abc.Awaitable[_ur_pb2.CrossValidateUrsResponse]]:
         """Learn without some of the words, and then pronounce them."""
+
+    @_abc_1.abstractmethod
+    def LearnOnline(
+        self,
+        request: _online_pb2.LearnOnlineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_online_pb2.LearnOnlineResponse, _abc.Awaitable[_online_pb2.LearnOnlineResponse]]:
+        """Learn from forms drawn one at a time by their frequencies, several times over."""
+
+    @_abc_1.abstractmethod
+    def PredictPartialOrder(
+        self,
+        request: _partial_orders_pb2.PredictPartialOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partial_orders_pb2.PredictPartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.PredictPartialOrderResponse]]:
+        """Count the share of an order's rankings that gives each overt form."""
+
+    @_abc_1.abstractmethod
+    def FitPartialOrder(
+        self,
+        request: _partial_orders_pb2.FitPartialOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partial_orders_pb2.FitPartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.FitPartialOrderResponse]]:
+        """Find the strata or the partial order under which the data are likeliest."""
+
+    @_abc_1.abstractmethod
+    def SimulatePartialOrder(
+        self,
+        request: _partial_orders_pb2.SimulatePartialOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partial_orders_pb2.SimulatePartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.SimulatePartialOrderResponse]]:
+        """Draw data from a partial order."""
+
+    @_abc_1.abstractmethod
+    def CrossValidatePartialOrder(
+        self,
+        request: _partial_orders_pb2.CrossValidatePartialOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partial_orders_pb2.CrossValidatePartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.CrossValidatePartialOrderResponse]]:
+        """Score the best order on data that was held out of the search."""
+
+    @_abc_1.abstractmethod
+    def BootstrapPartialOrder(
+        self,
+        request: _partial_orders_pb2.BootstrapPartialOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partial_orders_pb2.BootstrapPartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.BootstrapPartialOrderResponse]]:
+        """Find how much each constraint's height in the best order varies between samples."""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

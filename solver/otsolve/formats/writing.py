@@ -12,7 +12,7 @@ import numpy as np
 
 from otsolve.formats import table_writer
 from otsolve.formats.native import to_native
-from otsolve.formats.praat.writer import to_distribution, to_grammar
+from otsolve.formats.praat.writer import require_whole_numbers, to_distribution, to_grammar
 from otsolve.formats.reading import parse_data
 from otsolve.formats.tables import grid_writer
 from otsolve.model.constraints import Constraints
@@ -75,23 +75,13 @@ def serialise(
 def _of_tableaux(tableaux: Tableaux, target: str, ranking: Sequence[str] | None) -> bytes:
     match target:
         case "otsoft":
-            _require_whole_numbers(tableaux, "OTSoft", 2**31 - 1)
+            require_whole_numbers(tableaux, "OTSoft", 2**31 - 1)
             return grid_writer.to_tabbed(table_writer.otsoft_rows(tableaux))
         case "praat":
-            _require_whole_numbers(tableaux, "Praat", 2**15 - 1)
             return to_grammar(tableaux, ranking)
         case "erc":
             raise InputError("an ERC table cannot hold violation tableaux (choose another format)")
     return _table(table_writer.worded_rows(tableaux, tidy=target != "xlsx"), target, "tableaux")
-
-
-def _require_whole_numbers(tableaux: Tableaux, program: str, most: int) -> None:
-    marks = tableaux.dense
-    for candidate, column in np.argwhere((marks != marks.round()) | (abs(marks) > most))[:1]:
-        raise InputError(
-            f"{tableaux.place(candidate)}: {program} cannot hold {marks[candidate, column]:g} "
-            f"violations, only whole numbers up to {most:,} (write .csv, .xlsx or .json)"
-        )
 
 
 def _of_ercs(ercs: ErcSet, target: str) -> bytes:

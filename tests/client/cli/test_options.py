@@ -39,6 +39,9 @@ NEEDS = {
     "stochastic bootstrap": "t.csv -n 3",
     "stochastic cross-validate": "t.csv -k 2 --sigma2 10",
     "stochastic compare": "t.csv -k 2",
+    "stochastic learn": "t.csv --trials 5 -n 1",
+    "stochastic order bootstrap": "t.csv -n 2",
+    "stochastic order cross-validate": "t.csv -k 2",
     "ur discover": "paradigms.csv",
     "ur predict": "dutch.toml /bad/",
 }

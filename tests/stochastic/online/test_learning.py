@@ -61,7 +61,9 @@ def test_demotion_stops_at_the_ranking_within_its_bound_on_errors():
 
 
 def test_the_maxent_perceptron_nears_the_batch_fit():
-    learned = learn_online(deletion, model="maxent", plasticity=[0.1, 0.01, 0.001], trials=[20_000], runs=1)
+    learned = learn_online(
+        deletion, model="maxent", plasticity=[0.1, 0.01, 0.001], trials=[20_000], runs=1
+    )
     assert learned.log_likelihood == pytest.approx(fit_maxent(deletion).log_likelihood, abs=0.3)
 
 

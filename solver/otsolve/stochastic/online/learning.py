@@ -129,7 +129,9 @@ def _kind(
         require(noise is None, "noise", "left out for MaxEnt, which has none")
         require(variant == CLASSICAL, "variant", "left to Noisy HG")
         return None
-    require(variant.shares_weights, "variant", "one with the noise on the weights, to be learned online")
+    require(
+        variant.shares_weights, "variant", "one with the noise on the weights, to be learned online"
+    )
     return StochasticGrammar({}, model, _TIES_ONLY if noise == 0 else noise, variant)
 
 

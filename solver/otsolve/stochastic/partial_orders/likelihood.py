@@ -59,7 +59,10 @@ class Graphs:
         a_priori = order_of(tableaux.constraints, tableaux.constraints.a_priori)
         matters = active.any(axis=0) | (a_priori | a_priori.T).any(axis=0)
         self.columns = np.flatnonzero(matters) if matters.any() else np.arange(1)
-        self.active, self.a_priori = active[:, self.columns], a_priori[self.columns][:, self.columns]
+        self.active, self.a_priori = (
+            active[:, self.columns],
+            a_priori[self.columns][:, self.columns],
+        )
         self.branching = np.asarray(active.any(axis=1))
         # Nodes by constraints: where the constraint leads, which is nowhere if it is not active.
         self._following = np.arange(len(active))[:, None].repeat(len(self.columns), axis=1)
@@ -84,7 +87,9 @@ class Graphs:
             self.visits += moving.nnz * len(by_column) // 4
             row = np.arange(len(levels)).repeat(np.diff(moving.indptr))
             node, mass = moving.indices, moving.data
-            able = np.maximum(by_column.take(row, axis=1), ~self.active[node].T * np.int16(UNPLACED))
+            able = np.maximum(
+                by_column.take(row, axis=1), ~self.active[node].T * np.int16(UNPLACED)
+            )
             highest = able.min(axis=0)
             stops = highest == UNPLACED
             stopped.append((mass[stops], row[stops], node[stops]))
@@ -165,7 +170,9 @@ class Likelihood:
         return np.asarray(np.minimum(self._by_tableau @ logs, self._ceilings[:, None]).sum(axis=0))
 
 
-def _reach(table: ContenderTable, tableau: int, graph: Subgraph) -> Iterator[tuple[int, int, float]]:
+def _reach(
+    table: ContenderTable, tableau: int, graph: Subgraph
+) -> Iterator[tuple[int, int, float]]:
     """For a node and a form, its greatest share among the tied candidates of any one survivor."""
     profiles = table.candidates[table.starts[tableau] : table.starts[tableau + 1]]
     best: dict[int, Floats] = {}

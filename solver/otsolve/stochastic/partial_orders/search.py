@@ -56,10 +56,14 @@ def best_strata(
     def shaken(levels: Ints) -> Ints:
         """Strata like these, cut afresh after some noise. A priori rankings keep their order."""
         ranks = np.unique(levels, return_inverse=True)[1]
-        noisy = (ranks + random.normal(size=len(ranks)) * random.random()) / (1 + 2 * random.random())
+        noisy = (ranks + random.normal(size=len(ranks)) * random.random()) / (
+            1 + 2 * random.random()
+        )
         levels = np.floor(noisy - noisy.min() + random.random()).astype(np.int64)
         for lower in graphs.a_priori.sum(axis=0).argsort():
-            levels[lower] = max(levels[lower], levels[graphs.a_priori[:, lower]].max(initial=-1) + 1)
+            levels[lower] = max(
+                levels[lower], levels[graphs.a_priori[:, lower]].max(initial=-1) + 1
+            )
         return levels
 
     (levels, value), proven = climb(near.sum(axis=0)), False
@@ -116,7 +120,9 @@ def _restarted(
 ) -> tuple[np.ndarray, float]:
     """Iterated local search, until many climbs in a row gain nothing or the work is spent."""
     failures, tolerance = 0, _tolerance(likelihood)
-    while failures < _PATIENCE and not likelihood.spent and value < likelihood.saturated - tolerance:
+    while (
+        failures < _PATIENCE and not likelihood.spent and value < likelihood.saturated - tolerance
+    ):
         other, reached = restart(best)
         failures += 1
         if reached > value + tolerance:

@@ -10,11 +10,17 @@ from otsolve.render.views.selection import parses_table, predictions_table, tabl
 from otsolve.render.views.wording import counted, some_of
 
 _VERDICTS = {
-    ("strata", True): "These strata fit best: it is proven that none are likelier at this slip rate.",
+    (
+        "strata",
+        True,
+    ): "These strata fit best: it is proven that none are likelier at this slip rate.",
     ("strata", False): (
         "These are the best strata found, but are not proven best (allow more: --max states=N)."
     ),
-    ("any", True): "This partial order fits best: it is proven that none is likelier at this slip rate.",
+    (
+        "any",
+        True,
+    ): "This partial order fits best: it is proven that none is likelier at this slip rate.",
     ("any", False): "This is the best partial order found, but is not proven best.",
 }
 
