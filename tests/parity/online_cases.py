@@ -7,6 +7,10 @@ from otsolve.stochastic.partial_orders.fit import (
     predict_partial_order,
     simulate_partial_order,
 )
+from otsolve.stochastic.partial_orders.selection import (
+    bootstrap_partial_order,
+    cross_validate_partial_order,
+)
 from tests.parity.case import Case
 from tests.running import EXAMPLES
 
@@ -39,5 +43,17 @@ CASES = [
         (deletion, [CHAIN]),
         {"n": 20},
         ["stochastic", "order", "simulate", DELETION, "--ranking", CHAIN, "-n", "20"],
+    ),
+    Case(
+        cross_validate_partial_order,
+        (deletion,),
+        {"folds": 2},
+        ["stochastic", "order", "cross-validate", DELETION, "-k", "2"],
+    ),
+    Case(
+        bootstrap_partial_order,
+        (deletion,),
+        {"replicates": 2, "slip": 0.01},
+        ["stochastic", "order", "bootstrap", DELETION, "-n", "2", "--slip", "0.01"],
     ),
 ]

@@ -40,8 +40,9 @@ NEEDS = {
     "stochastic cross-validate": "t.csv -k 2 --sigma2 10",
     "stochastic compare": "t.csv -k 2",
     "stochastic learn": "t.csv --trials 5 -n 1",
-    "stochastic order bootstrap": "t.csv -n 2",
-    "stochastic order cross-validate": "t.csv -k 2",
+    "stochastic order bootstrap": "t.csv -n 2 --a-priori C>>B",
+    "stochastic order cross-validate": "t.csv -k 2 --slip 0.1",
+    "stochastic order simulate": "t.csv --ranking C>>B",
     "ur discover": "paradigms.csv",
     "ur predict": "dutch.toml /bad/",
 }

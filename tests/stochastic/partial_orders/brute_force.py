@@ -12,7 +12,7 @@ def varying(seed, size):
     random, names = np.random.default_rng(seed), "ABCDEFG"[:size]
     tableaux = []
     for number in range(random.integers(2, 6)):
-        counts = dict(zip("xyz", random.integers(0, 30, 3) + [1, 0, 0], strict=True))
+        counts = dict(zip("xyz", random.integers([1, 0, 0], 30), strict=True))
         outputs = ["x", *random.choice(list("xyz"), random.integers(1, 5)).tolist()]
         rows = [Candidate(o, random.integers(0, 3, size).tolist(), counts[o]) for o in outputs]
         tableaux.append(Tableau(f"i{number}", rows))

@@ -60,7 +60,7 @@ class RankedEvaluation:
             return rows[distinct_rows(marks[rows])[0]]
 
         outputs = [contenders(tableaux.spans[t]) for t in forms.tableau[observed]]
-        parses = [contenders(tuple(forms.parses(form))) for form in observed]
+        parses = [contenders(tuple(forms.parses(form))) for form in observed.tolist()]
         self._outputs, self._parses = _padded(marks, outputs), _padded(marks, parses)
         # A trial is no error while one parse beats all its rivals. With none, it beats itself.
         rivals = [
@@ -73,7 +73,7 @@ class RankedEvaluation:
 
     def draw(self, random: np.random.Generator, trials: int) -> np.ndarray:
         """Noise for each constraint."""
-        return self._noise * standard_noise(random, len(self._outputs), trials)
+        return np.asarray(self._noise * standard_noise(random, len(self._outputs), trials))
 
     def differences(self, values: Floats, noise: np.ndarray, data: Ints) -> np.ndarray:
         """The output's violations less the parse's, rightly in sign alone."""
@@ -112,7 +112,7 @@ class WeightedEvaluation:
         size, width, _ = self._marks.shape
         if self._noise is None:
             waits = random.standard_exponential((width, trials), np.float32)
-            return np.log(waits + np.finfo(np.float32).tiny)
+            return np.asarray(np.log(waits + np.finfo(np.float32).tiny))
         noise = standard_noise(random, size + width, trials)
         noise[:size] *= self._noise
         noise[size:] *= _TIE_BREAK

@@ -168,7 +168,7 @@ class Runs:
         """Which trials are errors under these values, and the update of each error."""
         training = self._training
         differences = training.evaluation.differences(values, trials.noise, trials.data)
-        errors = differences.any(axis=0)
+        errors = np.asarray(differences.any(axis=0))
         erring = np.flatnonzero(errors)
         differences, values, noise = (
             a.take(erring, 1) for a in (differences, values, trials.noise)

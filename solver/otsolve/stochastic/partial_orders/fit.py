@@ -19,6 +19,7 @@ from otsolve.stochastic.partial_orders.grammar import (
     PartialOrderGrammar,
     at_random,
     likeliest_slip,
+    of_forms,
     with_slips,
 )
 from otsolve.stochastic.partial_orders.learner import PartialOrderLearner
@@ -104,17 +105,17 @@ def _judged(tableaux: Tableaux, grammar: PartialOrderGrammar, fit_slip: bool) ->
     forms, constraints = tableaux.forms, tableaux.constraints
     shares, rankings = grammar.shares(tableaux)
     exact, observed = with_slips(tableaux, shares, 0), forms.frequencies > 0
-    of_forms, chances = np.bincount(forms.of, shares), np.bincount(forms.of, at_random(tableaux))
+    predicted, chances = of_forms(tableaux, shares), of_forms(tableaux, at_random(tableaux))
     slip, log_likelihood, error = grammar.slip, None, None
     if observed.any():
         if fit_slip:
             slip = likeliest_slip(
-                forms.frequencies[observed], of_forms[observed], chances[observed]
+                forms.frequencies[observed], predicted[observed], chances[observed]
             )
         log_likelihood = with_slips(tableaux, shares, slip).log_likelihood(forms.frequencies)
         heard = totals(tableaux)[forms.tableau] > 0
-        error = float(np.abs(observed_shares(tableaux) - of_forms)[heard].mean())
-    excluded = map(forms.observation, np.flatnonzero(observed & (of_forms == 0)).tolist())
+        error = float(np.abs(observed_shares(tableaux) - predicted)[heard].mean())
+    excluded = map(forms.observation, np.flatnonzero(observed & (predicted == 0)).tolist())
     return PartialOrderFit(
         constraints=constraints.names,
         dominations=dominations_of(constraints, grammar.above),

@@ -73,6 +73,11 @@ def at_random(tableaux: Tableaux) -> Floats:
     return np.asarray(1 / np.diff(tableaux.starts)[tableaux.tableau_of])
 
 
+def of_forms(tableaux: Tableaux, probabilities: Floats) -> Floats:
+    """The probability of each overt form, from those of its parses."""
+    return np.asarray(np.bincount(tableaux.forms.of, probabilities), float)
+
+
 def likeliest_slip(frequencies: Floats, shares: Floats, chances: Floats) -> float:
     """The slip rate that best fits observed forms, given their shares and their chances in a slip.
 

@@ -94,7 +94,7 @@ class PartialOrderLearner(Learner):
         constraints, columns = self.sample.constraints, self._graphs.columns
         above = np.zeros((len(constraints),) * 2, np.bool_)
         if self._shape == "strata":
-            above[columns] = found.any(axis=1)[:, None]
+            above[columns] = found.any(axis=1, keepdims=True)
         above[np.ix_(columns, columns)] = found
         order = dominations_of(constraints, above)
         return PartialOrderGrammar(replace(constraints, a_priori=order), slip)

@@ -16,7 +16,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.limits import enforce, limits
 from otsolve.stochastic.grammar import distinct_tableaux
 from otsolve.stochastic.methods.graphs import Subgraph, explore, sums
-from otsolve.stochastic.partial_orders.grammar import at_random
+from otsolve.stochastic.partial_orders.grammar import at_random, of_forms
 from otsolve.stochastic.partial_orders.orders import order_of
 from otsolve.typologies.contender_table import ContenderTable
 
@@ -54,7 +54,7 @@ class Graphs:
         sizes = np.array([len(graph.depth) for graph in graphs])
         self._roots, self.tableau_of = sizes.cumsum() - sizes, np.arange(len(sizes)).repeat(sizes)
         self._form_of = self.forms.of[same[tableaux.forms.first]]
-        self.chances = np.bincount(self.forms.of, at_random(distinct))
+        self.chances = of_forms(distinct, at_random(distinct))
         active = np.concatenate([graph.active for graph in graphs])
         a_priori = order_of(tableaux.constraints, tableaux.constraints.a_priori)
         matters = active.any(axis=0) | (a_priori | a_priori.T).any(axis=0)

@@ -21,7 +21,8 @@ def order_of(constraints: Constraints, dominations: Iterable[Domination]) -> Boo
 def with_domination(above: Bools, higher: int, lower: int) -> Bools:
     """An order with one more domination, and all that follows from it."""
     column = np.arange(len(above))
-    return above | np.outer(above[:, higher] | (column == higher), above[lower] | (column == lower))
+    tops, bottoms = above[:, higher] | (column == higher), above[lower] | (column == lower)
+    return np.asarray(above | np.outer(tops, bottoms))
 
 
 def covers(above: Bools) -> Bools:

@@ -6,7 +6,7 @@ which bounds the likelihood. Of two beginnings that place the same constraints a
 mass in the undecided tableaux, only the likelier is kept.
 
 Partial orders are all tried for a few constraints, and for more there is only hill climbing.
-Wherever there is no proof, the best order is shaken and climbed from again, until that stops helping.
+Wherever there is no proof, the best order is perturbed and climbed from again while that helps.
 """
 
 from collections.abc import Callable, Iterator
@@ -53,13 +53,13 @@ def best_strata(
     def climb(levels: Ints) -> tuple[Ints, float]:
         return _climb(levels, _moves, score, stratified, likelihood)
 
-    def shaken(levels: Ints) -> Ints:
+    def perturbed(levels: Ints) -> Ints:
         """Strata like these, cut afresh after some noise. A priori rankings keep their order."""
         ranks = np.unique(levels, return_inverse=True)[1]
         noisy = (ranks + random.normal(size=len(ranks)) * random.random()) / (
             1 + 2 * random.random()
         )
-        levels = np.floor(noisy - noisy.min() + random.random()).astype(np.int64)
+        levels = np.asarray(noisy - noisy.min() + random.random(), np.int64)
         for lower in graphs.a_priori.sum(axis=0).argsort():
             levels[lower] = max(
                 levels[lower], levels[graphs.a_priori[:, lower]].max(initial=-1) + 1
@@ -73,7 +73,7 @@ def best_strata(
             levels, value = climb(better)
         if not proven:
             likelihood.renew()
-            levels, _ = _restarted(levels, value, lambda best: climb(shaken(best)), likelihood)
+            levels, _ = _restarted(levels, value, lambda best: climb(perturbed(best)), likelihood)
     shares = likelihood.shares(graphs.under_strata(levels[None]))
     return Found(stratified(levels), shares[:, 0], proven)
 
@@ -189,7 +189,7 @@ def _branch_and_bound(likelihood: Likelihood, value: float) -> tuple[Ints | None
                 return best, False
             mass = graphs.under_strata(options)
             bounds = likelihood(mass)
-            for option in np.flatnonzero(bounds > value + tolerance):
+            for option in np.flatnonzero(bounds > value + tolerance).tolist():
                 levels, bound = options[option].copy(), float(bounds[option])
                 unplaced = levels == UNPLACED
                 if left := _undecided(graphs, mass, option):

@@ -1,4 +1,4 @@
-"""Cross-validation and bootstrap of the search for an order, with ``fit_partial_order``'s options."""
+"""Cross-validation and bootstrap of ``fit_partial_order``, whose options they take."""
 
 from dataclasses import replace
 

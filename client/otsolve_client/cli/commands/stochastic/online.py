@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 
 from otsolve.formats.grammar import read_any_grammar
 from otsolve.model.constraints import Constraints
 from otsolve.model.grammar import Grammar
-from otsolve.model.results.online import OnlineModel, UpdateRule
+from otsolve.model.results.online import UpdateRule
 from otsolve.model.stochastic import NoiseVariant
 from otsolve.stochastic.online.learning import learn_online
 from otsolve_client.cli.commands.stochastic.group import stochastic
@@ -31,11 +32,7 @@ def _list_of(kind: type[int] | type[float], example: str) -> Callable[[str], lis
 
 
 @stochastic.command()
-@click.option(
-    "--model",
-    type=click.Choice(get_args(OnlineModel), case_sensitive=False),
-    help="Stochastic OT, Noisy HG or MaxEnt.  [default: ot, or that of --grammar]",
-)
+@option_of(learn_online, "model", help="Stochastic OT, Noisy HG or MaxEnt. --grammar sets it too.")
 @click.option(
     "--rule",
     type=click.Choice(get_args(UpdateRule), case_sensitive=False),
@@ -88,7 +85,6 @@ def learn(
     if grammar:
         _start_from(grammar, data.constraints, options)
     options["variant"] = replace(options["variant"], **flags)
-    options["model"] = options["model"] or "ot"
     learned = session.call(learn_online, data, **options)
     if save:
         save_grammar(learned.grammar, data, save)
@@ -103,7 +99,8 @@ def _start_from(path: str, constraints: Constraints, options: dict[str, Any]) ->
     )
     named = *values.items(), *options["start"].items()
     options["start"] = {constraints.names[constraints.index(n, "start")]: v for n, v in named}
-    options["model"] = options["model"] or model
+    if click.get_current_context().get_parameter_source("model") is ParameterSource.DEFAULT:
+        options["model"] = model
     if not isinstance(saved, Grammar) and options["model"] == model:
         options["variant"] = saved.variant
         if options["noise"] is None and options["rule"] != "demotion":

@@ -67,7 +67,8 @@ def _summary(result: OnlineLearning) -> str:
     if len(runs) > 1:
         all_of = [run.log_likelihood for run in runs]
         likelihood += f" in the best run (median {median(all_of):z,.3f}, worst {min(all_of):z,.3f})"
-    errors = f"{100 * end.error_rate:.3g}% of the last {counted(end.trials - since, 'trial')} were errors"
+    recent = counted(end.trials - since, "trial")
+    errors = f"{100 * end.error_rate:.3g}% of the last {recent} were errors"
     if not end.error_rate:
         last = max(run.last_error for run in runs)
         errors = f"No run erred after trial {last:,}" if last else "No run ever erred"
