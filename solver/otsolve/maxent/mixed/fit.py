@@ -8,6 +8,7 @@ from scipy.linalg import block_diag
 from otsolve.maxent.mixed.design import Design
 from otsolve.maxent.mixed.laplace import MarginalLikelihood
 from otsolve.maxent.mixed.rows import rows_of
+from otsolve.maxent.optimize.identifiability import FLAT, principal_axes
 from otsolve.maxent.optimize.newton import minimise
 from otsolve.maxent.optimize.objective import Point
 from otsolve.maxent.optimize.options import SearchOptions
@@ -84,9 +85,8 @@ def _require_distinct(design: Design, gram: Floats) -> None:
             cause = f'no observed input has candidates that differ on "{effect.constraint}"'
             raise InputError(f"{cause} (choose another to vary by {effect.column})", "random")
         own = [f for f in range(e + 1) if design.effects[f].column == effect.column]
-        lengths = np.sqrt(gram.diagonal()[own])
-        squares = (gram[own][:, own] / np.outer(lengths, lengths)) ** 2
-        if np.linalg.eigvalsh(squares)[0] < 1e-10:
+        _, sizes, _ = principal_axes(gram[own][:, own] ** 2)
+        if sizes[0] < FLAT:
             others = ", ".join(design.effects[f].constraint for f in own[:-1])
             cause = f"the data cannot tell the variance of {effect} from that of {others}"
             raise InputError(f"{cause} (leave one out)", "random")

@@ -25,7 +25,7 @@ import numpy as np
 from otsolve.maxent.mixed.design import Design
 from otsolve.maxent.mixed.precision import Layout, Precision
 from otsolve.maxent.mixed.rows import Rows
-from otsolve.maxent.optimize.identifiability import principal_axes
+from otsolve.maxent.optimize.identifiability import FLAT, principal_axes
 from otsolve.maxent.optimize.protocol import Likelihood, Loss
 from otsolve.maxent.softmax import Groups
 from otsolve.model.arrays import Floats, Ints
@@ -81,8 +81,8 @@ class MarginalLikelihood(Likelihood):
 
     def __init__(self, design: Design, rows: Rows, scales: Floats, gram: Floats) -> None:
         self.layout, self._rows, self._gram = Layout(design), rows, gram
-        lengths, axes, flat = principal_axes(gram)
-        self._directions = axes.T[~flat] / lengths, axes.T[~flat] * lengths
+        lengths, sizes, axes = principal_axes(gram)
+        self._directions = axes.T[sizes > FLAT] / lengths, axes.T[sizes > FLAT] * lengths
         self.hessian_cost = 2 * len(scales)
         self.observations, self.scales = float(design.counts.sum()), scales
         totals = np.bincount(design.cells, design.counts)

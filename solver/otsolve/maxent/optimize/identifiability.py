@@ -8,7 +8,10 @@ block diagonal, and its blocks are the smallest groups of constraints that trade
 import numpy as np
 
 from otsolve.maxent.optimize.protocol import Likelihood
-from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.arrays import Floats, Ints
+
+FLAT = 1e-11
+"""An eigenvalue that is only rounding error."""
 
 
 def confounded(
@@ -18,8 +21,8 @@ def confounded(
     scale = likelihood.observations * likelihood.scales.max() ** 2
     if (np.abs(np.linalg.eigvalsh(information[columns][:, columns])) > 1e-9 * scale).all():
         return []  # the loss curves in every direction, which saves a pass over the data
-    _, axes, flat = principal_axes(likelihood.gram(information)[columns][:, columns])
-    null = axes[:, flat]
+    _, sizes, axes = principal_axes(likelihood.gram(information)[columns][:, columns])
+    null = axes[:, np.abs(sizes) < FLAT]
     projector = null @ null.T
     linked = np.abs(projector) > 1e-9
     groups = []
@@ -33,9 +36,8 @@ def confounded(
     return groups
 
 
-def principal_axes(gram: Floats) -> tuple[Floats, Floats, Bools]:
-    """What scales a matrix to a unit diagonal, its eigenvectors then, and which are null."""
+def principal_axes(gram: Floats) -> tuple[Floats, Floats, Floats]:
+    """What scales a matrix to a unit diagonal, and its eigenvalues and eigenvectors then."""
     lengths = np.sqrt(np.abs(gram.diagonal()))
     lengths[lengths == 0] = 1
-    sizes, axes = np.linalg.eigh(gram / np.outer(lengths, lengths))
-    return lengths, axes, np.abs(sizes) < 1e-11
+    return lengths, *np.linalg.eigh(gram / np.outer(lengths, lengths))

@@ -15,29 +15,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-@dataclass(frozen=True)
-class HessianProducts:
-    """A Hessian that is known by its product with any vector, and offers what a sparse one does.
-
-    ``rough_diagonal`` only preconditions, so ``observations * scales**2`` will do.
-    """
-
-    times: Callable[[Floats], Floats]
-    rough_diagonal: Floats
-
-    def __matmul__(self, vector: Floats) -> Floats:
-        return self.times(vector)
-
-    def diagonal(self) -> Floats:
-        """The estimate of the diagonal."""
-        return self.rough_diagonal
-
-    def toarray(self) -> Floats:
-        """The whole matrix, at the cost of a product for each weight."""
-        return np.array([self.times(unit) for unit in np.eye(len(self.rough_diagonal))])
-
-
-Hessian: TypeAlias = "Floats | csr_array[np.float64] | HessianProducts"
+Hessian: TypeAlias = "Floats | csr_array[np.float64]"
 
 
 @dataclass(frozen=True)

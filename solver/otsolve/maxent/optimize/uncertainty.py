@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from otsolve.maxent.optimize.identifiability import confounded
+from otsolve.maxent.optimize.identifiability import confounded, principal_axes
 from otsolve.maxent.optimize.objective import Point
 from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Likelihood
@@ -115,9 +115,7 @@ def estimates(
 
 def _invert(curvature: Floats) -> tuple[Floats, Bools]:
     """The inverse where the objective curves upwards, and the weights that can move elsewhere."""
-    lengths = np.sqrt(np.abs(curvature.diagonal()))
-    lengths[lengths == 0] = 1
-    sizes, axes = np.linalg.eigh(curvature / np.outer(lengths, lengths))
+    lengths, sizes, axes = principal_axes(curvature)
     curved = sizes > 1e-13
     root = axes[:, curved] / np.sqrt(sizes[curved]) / lengths[:, None]
     return root @ root.T, (axes[:, ~curved] ** 2).sum(axis=1) > 1e-9
