@@ -15,8 +15,8 @@ from benchmarks.lexicons import write_lexicon
 from benchmarks.mixture_systems import large_system, mixed_sample
 from otsolve import ErcSet, Tableaux
 from otsolve.formats.tables.grid_writer import to_csv
+from otsolve.maxent.selection import without
 from otsolve.model.results.simulation import Study
-from otsolve.selection.comparison import without
 
 
 @dataclass(frozen=True)

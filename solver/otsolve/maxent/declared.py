@@ -18,6 +18,7 @@ from otsolve.model.results.selection import Posterior, Prediction
 from otsolve.phonology.lattice.graph import Lattice, Target, Text, audible
 from otsolve.phonology.lattice.outputs import Outputs
 from otsolve.runtime.errors import require
+from otsolve.runtime.limits import enforce
 from otsolve.selection.declared import DeclaredSample
 from otsolve.selection.frequencies import MOST_TOKENS, require_observations, shares
 
@@ -70,7 +71,7 @@ class LatticeDistribution:
     @cached_property
     def of_forms(self) -> Floats:
         """The log probability of each observed form."""
-        if not self.sample.parses:
+        if not self.sample.heard.size:
             return np.empty(0)
         candidates, parses = (pool.at(self.weights).log_totals for pool in self.sample.pools)
         return np.minimum(parses - candidates[self.sample.heard], 0)
@@ -106,6 +107,8 @@ class LatticeDistribution:
     def draw(self, sizes: Floats, random: "np.random.Generator") -> DeclaredSample:
         """The same inputs, with counts that add up to ``sizes``."""
         require(sizes.max() < MOST_TOKENS, "frequencies", f"under {MOST_TOKENS:.0e} to be redrawn")
+        counts = [competition.lattice.count() for competition in self.sample.system.competitions]
+        enforce("results", int(np.minimum(sizes, counts).sum()), "the list of forms", "draw fewer")
         spelling, observed = self.sample.system.gen.spelling, []
         for competition, size in zip(self.sample.system.competitions, sizes, strict=True):
             label, outputs = competition.input, self._outputs(competition.lattice)

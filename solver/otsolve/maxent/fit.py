@@ -8,11 +8,10 @@ where overt form f was observed n_f times, and p(f) sums over its parses. Their 
 differs from the first term by a constant.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
-from functools import cache, partial
 from itertools import compress
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
@@ -20,22 +19,21 @@ from otsolve.maxent.declared import LatticeLikelihood
 from otsolve.maxent.grammar import MaxentGrammar
 from otsolve.maxent.likelihood import TableauLikelihood
 from otsolve.maxent.mixed.design import Design, arranged
-from otsolve.maxent.notes import fit_notes, unlisted, unused_prior, unused_search
+from otsolve.maxent.notes import unlisted, unused_prior, unused_search
 from otsolve.maxent.optimize.newton import certificate
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.maxent.optimize.search import Basin, search
-from otsolve.maxent.optimize.uncertainty import Uncertainty, estimates, unbounded, uncertainty
 from otsolve.maxent.starts import starts
-from otsolve.model.arrays import Floats, Ints
+from otsolve.maxent.summary import FitSummary
+from otsolve.model.arrays import Floats
 from otsolve.model.constraints import Constraints
 from otsolve.model.grammar import Varying
 from otsolve.model.observation import Observation
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
 from otsolve.model.results.maxent import MaxentFit, Optimum
-from otsolve.model.results.selection import Confound
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.deferred import later
 from otsolve.runtime.errors import require
@@ -43,6 +41,9 @@ from otsolve.selection.criteria import criteria
 from otsolve.selection.declared import DeclaredSample, sample_of
 from otsolve.selection.frequencies import are_counts, shares
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
+
+if TYPE_CHECKING:
+    from otsolve.maxent.mixed.fit import MixedFit
 
 
 @with_search_options
@@ -120,20 +121,52 @@ class MaxentLearner(Learner):
 
     def fit(self) -> Fitted:
         """The best optimum, checked for confounds and for weights that grow without limit."""
-        fit, curvature = self._examine(self.sample.forms.frequencies)
+        summary, optima, _ = self._examine(self.sample.forms.frequencies)
         return Fitted(
-            MaxentGrammar(fit.weights),
-            fit.log_likelihood,
-            fit.converged,
-            local=bool(fit.optima),
-            confounds=_named(curvature().confounds, self.sample.constraints),
-            notes=fit.notes,
+            MaxentGrammar(summary.weights),
+            summary.log_likelihood,
+            summary.converged,
+            local=bool(optima),
+            confounds=summary.named(summary.curvature.confounds),
+            notes=(*summary.notes(), *self._unused()),
         )
 
     def report(self, normalize: bool) -> MaxentFit:
         """The fit in full."""
-        frequencies = shares(self.sample) if normalize else self.sample.forms.frequencies
-        return self._examine(frequencies, *unlisted(self.sample))[0]
+        sample = self.sample
+        summary, optima, mixed = self._examine(
+            shares(sample) if normalize else sample.forms.frequencies
+        )
+        observations, converged = summary.likelihood.observations, summary.converged
+        scores = criteria(summary.log_likelihood, self.parameters(), observations)
+        aic, aicc, bic = scores if summary.counted else (None, None, None)
+        return MaxentFit(
+            weights=summary.weights,
+            log_likelihood=summary.log_likelihood,
+            objective=summary.minimum.point.objective,
+            converged=converged,
+            prior=self.prior,
+            certificate=certificate(summary.minimum, summary.likelihood, summary.penalty),
+            estimates=later(summary.estimates),
+            confounds=later(lambda: summary.named(summary.curvature.unresolved)),
+            observations=observations,
+            parameters=self.parameters(),
+            effective_parameters=later(lambda: summary.curvature.effective_parameters),
+            aic=aic,
+            aicc=aicc,
+            bic=bic,
+            optima=optima,
+            predictions=later(lambda: summary.probabilities.predictions()),
+            parses=later(lambda: summary.probabilities.parses(observed_only=True)),
+            random_effects=tuple(mixed.effects(summary.curvature.errors, converged))
+            if mixed
+            else (),
+            plain_log_likelihood=mixed.plain_log_likelihood if mixed else None,
+            notes=later(lambda: (*summary.notes(), *self._unused(), *unlisted(sample))),
+        )
+
+    def _unused(self) -> tuple[str, ...]:
+        return *self._unused_prior, *unused_search(self.sample, self._options, seeded=False)
 
     def _search(
         self, frequencies: Floats, near: Floats | None = None
@@ -148,66 +181,20 @@ class MaxentLearner(Learner):
         return likelihood, search(likelihood, self._penalty, self._options, first)
 
     def _examine(
-        self, frequencies: Floats, *notes: str
-    ) -> tuple[MaxentFit, Callable[[], Uncertainty]]:
-        """The fit, and its curvature, which is costly and so waits until it is needed."""
-        sample, constraints, penalty = self.sample, self.sample.constraints, self._penalty
+        self, frequencies: Floats
+    ) -> tuple[FitSummary, tuple[Optimum, ...], "MixedFit | None"]:
+        """The best optimum, any rivals that hidden structure gives it, and any random effects."""
+        sample, penalty, mixed = self.sample, self._penalty, None
         likelihood, basins = self._search(frequencies)
-        best, optima = basins[0].minimum, tuple(_optimum(basin, constraints) for basin in basins)
-        plain, mixed = optima[0], None
-        if likelihood.convex:
-            optima = ()
+        best, rivals = basins[0].minimum, [] if likelihood.convex else basins
         if self._design:
             from otsolve.maxent.mixed.fit import MixedFit
 
             mixed = MixedFit(sample, self._design, likelihood, penalty, best.point, self._options)
             likelihood, penalty, best = mixed.likelihood, mixed.penalty, mixed.minimum
-        names, point = list(self.ranges), best.point
-        log_likelihood, weights = (
-            0.0 - point.loss.value,
-            by_name(constraints, point.weights[: len(constraints)]),
-        )
-        curvature = cache(partial(uncertainty, likelihood, penalty, point))
-        distribution = cache(partial(MaxentGrammar(dict(weights)).probabilities, sample))
-        growing = unbounded(likelihood, penalty, curvature)
-        converged = best.converged and not growing.any()
-        notes = (*self._unused_prior, *unused_search(sample, self._options, seeded=False), *notes)
-        observed = sample.forms.frequencies
-        counted = are_counts(frequencies) and np.array_equal(frequencies, observed)
-        scores = criteria(log_likelihood, self.parameters(), likelihood.observations)
-        aic, aicc, bic = scores if counted else (None, None, None)
-        return MaxentFit(
-            weights=weights,
-            log_likelihood=log_likelihood,
-            objective=point.objective,
-            converged=converged,
-            prior=self.prior,
-            certificate=certificate(best, likelihood, penalty),
-            estimates=later(
-                lambda: estimates(
-                    names, point.weights, penalty, curvature(), counted and converged
-                )[: len(constraints)]
-            ),
-            confounds=later(lambda: _named(curvature().unresolved, constraints)),
-            observations=likelihood.observations,
-            parameters=self.parameters(),
-            effective_parameters=later(lambda: curvature().effective_parameters),
-            aic=aic,
-            aicc=aicc,
-            bic=bic,
-            optima=optima,
-            predictions=later(lambda: distribution().predictions()),
-            parses=later(lambda: distribution().parses(observed_only=True)),
-            random_effects=tuple(mixed.effects(curvature().errors, converged)) if mixed else (),
-            plain_log_likelihood=plain.log_likelihood if mixed else None,
-            notes=later(
-                lambda: (*fit_notes(sample, names, best, curvature(), growing, counted), *notes)
-            ),
-        ), curvature
-
-
-def _named(groups: list[tuple[Ints, int]], constraints: Constraints) -> tuple[Confound, ...]:
-    return tuple(Confound(tuple(constraints.ranking(columns)), n) for columns, n in groups)
+        counted = are_counts(frequencies) and np.array_equal(frequencies, sample.forms.frequencies)
+        summary = FitSummary(sample, list(self.ranges), likelihood, penalty, best, counted)
+        return summary, tuple(_optimum(basin, sample.constraints) for basin in rivals), mixed
 
 
 def _optimum(basin: Basin, constraints: Constraints) -> Optimum:

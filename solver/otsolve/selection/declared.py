@@ -43,6 +43,10 @@ class DeclaredSample:
         self.forms = _Forms(np.arange(len(sizes)).repeat(sizes), counts)
         self.heard: Ints = np.unique(self.forms.tableau, return_inverse=True)[1]
 
+    def __getstate__(self) -> dict[str, object]:
+        """The parses are many small arrays, slow to pickle, and a refit needs only their pool."""
+        return {name: value for name, value in vars(self).items() if name != "parses"}
+
     def observations(self) -> tuple[Observation, ...]:
         """One for each form."""
         return tuple(heard for c in self.system.competitions for heard in c.observed.values())
@@ -68,7 +72,7 @@ class DeclaredSample:
     @cached_property
     def ambiguous(self) -> Bools:
         """The forms whose parses differ in violations: only for those is log Z not linear."""
-        if not self.parses:
+        if not self.heard.size:
             return np.zeros(0, np.bool_)
         weights = np.random.default_rng(0).uniform(50, 100, len(self.constraints))
         up, level, down = (self.pools[1].at(sign * weights).log_totals for sign in (1, 0, -1))

@@ -53,6 +53,7 @@ class MixedFit:
         scales = np.append(likelihood.scales, likelihood.scales[columns])
         gram = block_diag(gram * np.outer(penalty.fitted, penalty.fitted), np.eye(len(columns)))
         self.likelihood = MarginalLikelihood(design, rows_of(sample, columns), scales, gram)
+        self.plain_log_likelihood = 0.0 - plain.loss.value
         self.penalty = penalty.extended(len(columns))
         start = np.append(plain.weights, 1 / np.maximum(1, scales[width:]))
         limits = options.tolerance, options.max_iterations
