@@ -44,7 +44,7 @@ def starts(
 def _fit_to_sample(likelihood: TableauLikelihood, penalty: Penalty) -> Floats | None:
     """For many tableaux, a fit to a few of them, taken no further than their sampling error."""
     width, many = len(penalty.mu), len(likelihood.tableaux)
-    size = max(150, 2 * width, min(4 * width, many // 8))
+    size = max(150, 2 * width, min(4 * width, many // 8), many // 50)
     stride = many // size
     if stride < 4:
         return None
