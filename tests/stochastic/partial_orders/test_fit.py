@@ -54,7 +54,7 @@ def test_shares_are_those_of_the_rankings_that_an_order_allows(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_strata_are_the_best_of_all(seed, climbing, monkeypatch):
     if not climbing:  # so that branch and bound has to find them
-        monkeypatch.setattr(search, "_moves", lambda levels: levels[None])
+        monkeypatch.setattr(search, "_moves", lambda levels, column: levels[None])
     tableaux = varying(seed, 5)
     fit, judge = fit_partial_order(tableaux), Judge(tableaux)
     assert fit.proven
@@ -174,3 +174,17 @@ def test_the_command_gives_observed_against_predicted():
     assert answer["rankings"] == "60"
     assert answer["excluded"][0]["output"] == "wes end"
     assert answer["predictions"][0]["observed"] == 0.22
+
+
+def test_strata_of_too_many_constraints_to_prove_are_still_recovered():
+    random, names = np.random.default_rng(0), [f"C{n}" for n in range(15)]
+    marks = (random.random((40, 3, 15)) < 0.2).astype(int)
+    tableaux = Tableaux.from_dict(
+        names, {f"i{t}": dict(zip("xyz", rows, strict=True)) for t, rows in enumerate(marks)}
+    ).declare(a_priori="C0 >> C14")
+    order = [" >> ".join(", ".join(names[n : n + 5]) for n in (0, 5, 10))]
+    heard = tableaux.observe(simulate_partial_order(tableaux, order, n=50).observations)
+    with limited(states=20_000):
+        fit = fit_partial_order(heard)
+    assert not fit.proven
+    assert fit.log_likelihood >= predict_partial_order(heard, order).log_likelihood - 1e-9

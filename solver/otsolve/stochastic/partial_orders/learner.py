@@ -1,6 +1,7 @@
 """The search for a partial order, as a learner for cross-validation and the bootstrap."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,13 +12,14 @@ from otsolve.model.prior import Prior
 from otsolve.model.project import Project
 from otsolve.model.results.partial_orders import OrderShape
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import require, require_choice
+from otsolve.runtime.errors import LimitError, require, require_choice
 from otsolve.selection.frequencies import require_observations
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
+from otsolve.stochastic.learner import FitSettings, StochasticLearner
 from otsolve.stochastic.partial_orders.grammar import PartialOrderGrammar, likeliest_slip
 from otsolve.stochastic.partial_orders.likelihood import Graphs, Likelihood
 from otsolve.stochastic.partial_orders.orders import dominations_of
-from otsolve.stochastic.partial_orders.search import Found, best_order, best_strata
+from otsolve.stochastic.partial_orders.search import Found, best_order, best_strata, likeliest_cut
 from otsolve.typologies.declared import contender_tableaux
 
 Search = Callable[[Likelihood, np.random.Generator, Bools, bool], Found]
@@ -81,13 +83,28 @@ class PartialOrderLearner(Learner):
             return _Fit(above, slip, likelihood.of_shares(shares[:, None])[0], proven and settled)
 
         slips = _FIRST_SLIPS if given is None else [given]
-        fits = [alternate(best_strata, _Fit(self._graphs.a_priori, s), False) for s in slips]
+        starts = [_Fit(self._graphs.a_priori, slip) for slip in slips]
+        if (values := self._ranking_values(frequencies)) is not None:
+            starts = [
+                _Fit(likeliest_cut(Likelihood(self._graphs, frequencies, slip), values), slip)
+                for slip in slips
+            ]
+        fits = [alternate(best_strata, start, False) for start in starts]
         best = alternate(best_strata, max(fits, key=lambda fit: fit.log_likelihood), True)
         if self._shape == "any":
             starts = [best, *(best._replace(slip=slip) for slip in slips if given is None)]
             fits = [alternate(best_order, start, False) for start in starts]
             best = alternate(best_order, max(fits, key=lambda fit: fit.log_likelihood), True)
         return self._grammar(best.above, best.slip), best.proven
+
+    def _ranking_values(self, frequencies: Floats) -> Floats | None:
+        """Those of Stochastic OT, a good start for a search that may be too large to finish."""
+        if not self._graphs.small:
+            with suppress(LimitError):
+                learner = StochasticLearner(self.sample, FitSettings("ot", restarts=0))
+                values = learner.refit(frequencies).grammar.weights
+                return np.array(list(values.values()))[self._graphs.columns]
+        return None
 
     def _grammar(self, found: Bools, slip: float) -> PartialOrderGrammar:
         """The constraints that never matter stay unranked, or go in the lowest stratum."""

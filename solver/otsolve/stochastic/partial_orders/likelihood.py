@@ -75,6 +75,14 @@ class Graphs:
         self.reach: Mass = csr_array((shares, (nodes, forms)), shape=(len(active), len(self.forms)))
         self.batch, self.visits = 1 + _BATCH_CELLS // (len(graphs) * len(self.columns)), 0
 
+    @property
+    def small(self) -> bool:
+        """Whether the limit on work is likely to allow a search through all the strata."""
+        size, roots = len(self.columns), len(self._roots)
+        return bool(
+            3**size * max(size * roots, _VISITS_A_STATE) <= _VISITS_A_STATE * limits().states
+        )
+
     def pooled(self, frequencies: Floats) -> Floats:
         """A frequency for each form of the tableaux, summed over those that are alike."""
         return np.asarray(np.bincount(self._form_of, frequencies, len(self.forms)), float)

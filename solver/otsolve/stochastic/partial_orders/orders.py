@@ -53,15 +53,16 @@ def strata_of(above: Bools) -> list[list[int]]:
     return [np.flatnonzero(levels == level).tolist() for level in np.unique(levels)]
 
 
-def neighbours(above: Bools) -> Bools:
-    """The orders with one arrow more, fewer or reversed, or with one constraint set free."""
-    open_pairs = ~(above | above.T | np.eye(len(above), dtype=np.bool_))
-    found = [with_domination(above, *pair) for pair in np.argwhere(open_pairs).tolist()]
-    for higher, lower in np.argwhere(covers(above)).tolist():
+def neighbours(above: Bools, higher: int) -> Bools:
+    """The orders with a constraint set free, or with one arrow from it more, fewer or reversed."""
+    others = np.arange(len(above)) != higher
+    found = [above & np.outer(others, others)]
+    for lower in np.flatnonzero(others & ~above[higher] & ~above[:, higher]).tolist():
+        found.append(with_domination(above, higher, lower))
+    for lower in np.flatnonzero(covers(above)[higher]).tolist():
         fewer = above.copy()
         fewer[higher, lower] = False
         found += [fewer, with_domination(fewer, lower, higher)]
-    found += [above & np.outer(others, others) for others in ~np.eye(len(above), dtype=bool)]
     return np.array(found)
 
 

@@ -11,6 +11,7 @@ Wherever there is no proof, the best order is perturbed and climbed from again w
 
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -54,12 +55,10 @@ def best_strata(
         return _climb(levels, _moves, score, stratified, likelihood)
 
     def perturbed(levels: Ints) -> Ints:
-        """Strata like these, cut afresh after some noise. A priori rankings keep their order."""
-        ranks = np.unique(levels, return_inverse=True)[1]
-        noisy = (ranks + random.normal(size=len(ranks)) * random.random()) / (
-            1 + 2 * random.random()
-        )
-        levels = np.asarray(noisy - noisy.min() + random.random(), np.int64)
+        """The strata with one of them split at random, and a few constraints moved anywhere."""
+        levels = 2 * np.unique(levels, return_inverse=True)[1]
+        levels += (levels == random.choice(levels)) * random.integers(2, size=len(levels))
+        levels[random.permutation(len(levels))[:_FREED]] = random.choice(levels)
         for lower in graphs.a_priori.sum(axis=0).argsort():
             levels[lower] = max(
                 levels[lower], levels[graphs.a_priori[:, lower]].max(initial=-1) + 1
@@ -76,6 +75,16 @@ def best_strata(
             levels, _ = _restarted(levels, value, lambda best: climb(perturbed(best)), likelihood)
     shares = likelihood.shares(graphs.under_strata(levels[None]))
     return Found(stratified(levels), shares[:, 0], proven)
+
+
+def likeliest_cut(likelihood: Likelihood, values: Floats) -> Bools:
+    """The likeliest strata that come of cutting ranking values at their widest gaps."""
+    graphs, order = likelihood.graphs, np.argsort(-values)
+    widest_first = np.diff(values[order]).argsort().argsort()
+    cuts = widest_first < np.arange(len(values))[:, None]
+    options = np.pad(cuts, ((0, 0), (1, 0))).cumsum(axis=1)[:, order.argsort()]
+    options = options[(stratified(options) >= graphs.a_priori).all(axis=(1, 2))]
+    return stratified(options[likelihood(graphs.under_strata(options)).argmax()])
 
 
 def best_order(
@@ -132,20 +141,21 @@ def _restarted(
 
 def _climb(
     start: np.ndarray,
-    moves: Callable[[np.ndarray], np.ndarray],
+    moves: Callable[[np.ndarray, int], np.ndarray],
     score: Callable[[np.ndarray], Floats],
     order: Callable[[np.ndarray], Bools],
     likelihood: Likelihood,
 ) -> tuple[np.ndarray, float]:
-    """Steepest ascent, to a grammar with no likelier neighbour and none as likely but simpler."""
-    seen = set[bytes]()
-    while (key := order(start).tobytes()) not in seen:
-        seen.add(key)
-        report("steps of the search", len(seen))
-        options = np.concatenate([start[None], moves(start)])
+    """The best move of each constraint in turn, until none is likelier, or as likely but simpler."""
+    size, seen, idle = len(start), {order(start).tobytes()}, 0
+    for column in cycle(range(size)):
+        options = np.concatenate([start[None], moves(start, column)])
         options = options[(order(options) >= likelihood.graphs.a_priori).all(axis=(1, 2))]
         start, value = _simplest(options, score(options), order(options), likelihood)
-        if likelihood.spent:
+        idle = idle + 1 if order(start).tobytes() in seen else 0
+        seen.add(order(start).tobytes())
+        report("steps of the search", len(seen))
+        if idle == size or likelihood.spent:
             break
     return start, value
 
@@ -159,16 +169,14 @@ def _simplest(
     return options[best], float(values[best])
 
 
-def _moves(levels: Ints) -> Ints:
-    """One constraint moved into or between strata, two swapped, or two strata merged."""
+def _moves(levels: Ints, column: int) -> Ints:
+    """A constraint moved into or between strata or swapped, or its stratum joined to the next."""
     spaced = 2 * np.unique(levels, return_inverse=True)[1] + 1
-    size, places = len(levels), np.arange(spaced.max() + 2)
-    moved = np.where(np.eye(size, dtype=bool), places[:, None, None], spaced).reshape(-1, size)
-    merged = spaced - 2 * (spaced == places[1::2, None])
-    first, second = np.nonzero(spaced[:, None] < spaced)
-    swapped, rows = np.tile(spaced, (len(first), 1)), np.arange(len(first))
-    swapped[rows, first], swapped[rows, second] = spaced[second], spaced[first]
-    return np.concatenate([moved, merged, swapped])
+    own, is_own = spaced[column], np.arange(len(levels)) == column
+    moved = np.where(is_own, np.arange(spaced.max() + 2)[:, None], spaced)
+    swapped = np.where(is_own, spaced[:, None], spaced)
+    np.fill_diagonal(swapped, own)
+    return np.concatenate([moved, swapped[spaced > own], [spaced + 2 * (spaced == own)]])
 
 
 def _branch_and_bound(likelihood: Likelihood, value: float) -> tuple[Ints | None, bool]:
