@@ -27,12 +27,16 @@ Data = Tableaux | ErcSet | Project
 
 
 class Uses(Flag):
-    """What bears on a command's answer, besides violations. It offers the options for these."""
+    """What bears on a command's answer, besides violations. It offers the options for these.
+
+    With ``PROJECT_ONLY``, FILE is never a table, and the options about its layout are not offered.
+    """
 
     ERCS = auto()
     WINNERS = auto()
     A_PRIORI = auto()
     CLASSES = auto()
+    PROJECT_ONLY = auto()
 
 
 RANKED = Uses.WINNERS | Uses.A_PRIORI
@@ -78,12 +82,6 @@ class Source:
         if isinstance(self._data, ErcSet):
             raise InputError(f"{self.file or '--erc'}: this needs violation tableaux, not ERCs")
         return self._data
-
-    def tableaux(self) -> Tableaux:
-        """Tableaux with their observations."""
-        if not isinstance(data := self.candidates(), Tableaux):
-            raise InputError(f"{self.file}: this needs listed tableaux (convert the project first)")
-        return data
 
     def project(self) -> Project:
         """A project with its observations."""
@@ -187,6 +185,8 @@ def with_source(uses: Uses) -> Decorator:
     The options for what it does not use are left out of its help, and refused with the reason.
     """
     unused = [refusal for use, refusal in _UNUSED.items() if use not in uses]
+    if Uses.PROJECT_ONLY in uses:
+        unused.append(("FILE is a project", *ABOUT_FILE))
     hidden = {name for _, *names in unused for name in names}
 
     def decorate(command: Callable[..., object]) -> Callable[..., object]:
@@ -229,9 +229,11 @@ def offer(
     """
     first, *_ = signature(operation).parameters.values()
     kinds = get_args(first.annotation) or (first.annotation,)
-    read: Callable[[Source], Data] = Source.candidates if Tableaux in kinds else Source.project
+    read: Callable[[Source], Data] = Source.candidates
     if ErcSet in kinds:
         read, uses = Source.data, uses | Uses.ERCS
+    elif Tableaux not in kinds:
+        read, uses = Source.project, uses | Uses.PROJECT_ONLY
 
     def run(session: Session, source: Source, **given: Any) -> object:
         if not given.pop("serial", False):
@@ -239,9 +241,8 @@ def offer(
         in_steps = getattr(otsolve, serial)
         unused = given.keys() - signature(in_steps).parameters.keys()
         session.refuse("--serial does not use it", *unused)
-        return session.call(
-            in_steps, source.project(), **{n: given[n] for n in given.keys() - unused}
-        )
+        used = {name: value for name, value in given.items() if name not in unused}
+        return session.call(in_steps, source.project(), **used)
 
     if serial:
         step = "Harmonic Serialism: one change or one foot a step. FILE is a project."

@@ -9,7 +9,7 @@ commands = Commands()
 
 
 @commands.command()
-@with_source(Uses.A_PRIORI)
+@with_source(Uses.A_PRIORI | Uses.PROJECT_ONLY)
 def solve(session: Session, source: Source) -> object:
     """Find URs and a strict ranking, or the words that conflict.
 
