@@ -10,6 +10,7 @@ from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 
 from otsolve.model.erc import Erc
 from otsolve.model.results.outcome import BigInt
+from otsolve.render.digits import to_decimal
 from otsolve.runtime.errors import InputError, require_choice
 from otsolve_proto.converter import Converter, MismatchError
 
@@ -36,7 +37,7 @@ def scalar(kind: Any, field: FieldDescriptor) -> Converter:
         return Converter(str, partial(_without_field, Erc.parse))
     if kind == BigInt and plain is str:
         # By way of Decimal, since int and str refuse a numeral of more than 4,300 digits.
-        return Converter(lambda number: str(Decimal(number)), lambda text: int(Decimal(text)))
+        return Converter(lambda number: str(to_decimal(number)), lambda text: int(Decimal(text)))
     if get_origin(kind) is Literal and field.enum_type:
         return _choice(kind, field.enum_type, field.name)
     raise MismatchError(f"{field.full_name} cannot hold {kind}")
