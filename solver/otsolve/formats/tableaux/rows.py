@@ -132,13 +132,13 @@ class CandidateRows:
     def _take_off_marks(self) -> Codes:
         """Take the marks off the outputs, and give the mark of each row."""
         marks = np.zeros(len(self._texts), np.int32)
-        everything = "".join(self._texts)
+        everything = " ".join(self._texts)
         garbled = [sign for sign in GARBLED if sign in everything]
         if not garbled and not SIGNS.search(everything):
             return marks[self.outputs]
         known = {text: code for code, text in enumerate(self._texts)}
         bare = np.arange(len(known), dtype=np.int32)
-        for code in np.unique(self.outputs).tolist():
+        for code in np.flatnonzero(np.bincount(self.outputs)).tolist():
             text = self._texts[code]
             if any(sign in text for sign in garbled):
                 problem = f'"{text}" has a garbled mark (save the whole file as UTF-8)'

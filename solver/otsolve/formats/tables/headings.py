@@ -81,7 +81,6 @@ _WORDS: dict[Kind, str] = {
     "sigma": "(prior ?)?(sigmas?|σ|s ?d|std|st ?dev|standard ?deviation)",
     "sigma2": "(prior ?)?((sigma|σ)[ *]*(2|sq|squared?)|var|variances?)",
 }
-_PATTERNS = {kind: re.compile(words) for kind, words in _WORDS.items()}
 _ANY = re.compile("|".join(_WORDS.values()))
 _HYPHENATED = re.compile(r"\w-\w")
 
@@ -107,7 +106,7 @@ def kinds(heading: str) -> frozenset[Kind]:
     text = word(heading)
     if text.startswith("*") or not _ANY.fullmatch(text):
         return frozenset()
-    found = frozenset(kind for kind, words in _PATTERNS.items() if words.fullmatch(text))
+    found = frozenset(kind for kind, words in _WORDS.items() if re.fullmatch(words, text))
     return found - {"phrase"} if _HYPHENATED.search(heading) else found  # as in Count-Mora
 
 
