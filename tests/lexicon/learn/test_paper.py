@@ -97,3 +97,10 @@ def test_turkish_keeps_three_kinds_of_stop():
     assert mat.contexts == pytest.approx({"bush": 1, "bush-PL": 0}, abs=1e-3)
     assert mad.contexts == pytest.approx({"bush": 0, "bush-PL": 1}, abs=1e-3)
     assert predict_words(project, fit.weights, ["/tad/"]).predictions[0].output == "tad"
+
+
+@pytest.mark.parametrize("urs", ["single", "allomorphs"])
+def test_dutch_is_not_learned_under_the_papers_prior(urs):
+    fit = learn_urs(read_project(EXAMPLES / "dutch.toml"), Prior(**PAPER), urs=urs)
+    assert of_observed(fit)[-1] < 0.1
+    assert [(e.output, e.instead) for e in fit.exceptions] == [("pata", "pada")]

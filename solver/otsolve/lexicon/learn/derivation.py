@@ -10,7 +10,6 @@ from otsolve.lexicon.learn.grammar import UNLIKELY, LexicalGrammar
 from otsolve.lexicon.learn.language import HeardForm
 from otsolve.lexicon.learn.likelihood import expected_violations
 from otsolve.lexicon.learn.mappings import (
-    OUTVOTED,
     Trial,
     best_urs,
     by_morpheme,
@@ -39,11 +38,13 @@ class Derivations:
     def __init__(self, grammar: LexicalGrammar) -> None:
         self.grammar, self._language, lexicon = grammar, grammar.language, grammar.lexicon
         self._singles, forms = lexicon.singles, by_morpheme(grammar.language.forms)
-        self._wrong = [f for f, joint in grammar.sources.items() if f.is_missed(sum(joint))]
-        self.missed = list(dict.fromkeys(form.word.label for form in self._wrong))
-        exceptions = outvoted(self._language, self._wrong, grammar.own)
+        wrong = [f for f, joint in grammar.sources.items() if f.is_missed(sum(joint))]
+        self.missed = list(dict.fromkeys(form.word.label for form in wrong))
+        self._exceptions = outvoted(self._language, wrong, grammar.own)
         self._witnesses = {
-            m: witnesses(m, regular(forms[m], exceptions)) for m in forms if self._alternates(m)
+            m: witnesses(m, regular(m, forms[m], self._exceptions))
+            for m in forms
+            if self._alternates(m)
         }
         choices = {meaning: list(lexicon.urs[meaning]) for meaning in self._witnesses}
         self._best = best_urs(self._language, choices, self._witnesses, self._singles, grammar.own)
@@ -104,15 +105,14 @@ class Derivations:
     def _outvoted(self) -> Iterator[ExceptionalWord]:
         """The words that lose to a constraint which the other words support."""
         language, weights = self._language, self.grammar.own
-        for (form, urs), chance in self._tried(self._wrong, weights):
-            if chance < OUTVOTED and language.parses(urs, form.word.roots, form.target):
-                roots = form.word.roots
-                lattices = language.parses(urs, roots, form.target), language.lattice(urs, roots)
-                heard, predicted = expected_violations(lattices, weights)
-                costs = (weights * (heard - predicted))[self._markedness]
-                if costs.max(initial=0) > UNLIKELY:
-                    column = self._markedness[costs.round(3).argmax()]
-                    yield self._exception((form, urs), column, self.grammar, [])
+        for form in filter(self._exceptions.__contains__, language.forms):
+            urs, roots = form.source, form.word.roots
+            lattices = language.parses(urs, roots, form.target), language.lattice(urs, roots)
+            heard, predicted = expected_violations(lattices, weights)
+            costs = (weights * (heard - predicted))[self._markedness]
+            if costs.max(initial=0) > UNLIKELY:
+                column = self._markedness[costs.round(3).argmax()]
+                yield self._exception((form, urs), column, self.grammar, [])
 
     def _held_back(self) -> dict[int, tuple[list[Trial], list[str]]]:
         """The words that a stronger constraint would spoil, and the morphemes that it would derive.

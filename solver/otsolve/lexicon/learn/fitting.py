@@ -17,7 +17,7 @@ from otsolve.lexicon.learn.grammar import LexicalGrammar
 from otsolve.lexicon.learn.language import HeardForm, Language
 from otsolve.lexicon.learn.lexicon import Lexicon, ur_in
 from otsolve.lexicon.learn.likelihood import LatticeLikelihood, Term
-from otsolve.lexicon.learn.mappings import Singles
+from otsolve.lexicon.learn.mappings import Singles, by_morpheme
 from otsolve.lexicon.learn.richness import find_gaps
 from otsolve.lexicon.learn.single import Count, single_urs
 from otsolve.maxent.optimize.newton import certificate, minimise
@@ -98,10 +98,12 @@ def _fit_single(
         lexical = np.ones(len(lexicon.constraints) - lexicon.own)
         return fitter, fitter.fit(prior, np.append(weights, lexical))
 
+    regular = by_morpheme(form for form in language.forms if form not in found.excepted)
+    listable = {meaning for meaning in regular if len(language.listed(meaning)) > 1}
     fitter, fitted = fit(found.singles, found.weights)
     while found.listed:
         singles = fitted.grammar.lexicon.singles
-        failed = {m for m in Derivations(fitted.grammar).underived if len(language.listed(m)) > 1}
+        failed = {m for m in Derivations(fitted.grammar).underived if m in listable}
         if failed.isdisjoint(singles):
             break
         rest = {meaning: ur for meaning, ur in singles.items() if meaning not in failed}

@@ -21,7 +21,9 @@ RATE_ERROR = 0.05
 """By how much it may miss the rate of a variant, besides the error of sampling."""
 
 _STANDARD_ERRORS = 2.5
-_CACHED = 8192
+_CACHED, _CACHED_A_WORD = 8000, 3
+"""How many lattices are kept for the next round of a search."""
+
 _MOST_TRIED = 10_000
 
 
@@ -76,8 +78,8 @@ class Language:
         vocabulary = Vocabulary(project, self.gen.read)
         self.words, self.allomorphs = vocabulary.words, vocabulary.allomorphs
         self.given = vocabulary.given
-        self.lattice = lru_cache(_CACHED)(self.gen.lattice)
-        self.parses = lru_cache(_CACHED)(self._parses)
+        cached = lru_cache(_CACHED + _CACHED_A_WORD * len(self.words))
+        self.lattice, self.parses = cached(self.gen.lattice), cached(self._parses)
         self.heard = {label: list(self.forms_of(word)) for label, word in self.words.items()}
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import islice
+from math import log
 
 import numpy as np
 
@@ -16,8 +17,8 @@ Singles = Mapping[str, Form]
 Trial = tuple[HeardForm, Input]
 """A form, and an input that it might come from."""
 
-OUTVOTED = 0.3
-"""A word that is less probable than this has lost to a generalisation, and not merely tied."""
+_OUTVOTED = log(7 / 3)
+"""A word that loses at these odds has lost to a generalisation, and not merely tied."""
 
 _IMPOSSIBLE = -1e9
 """Stands for the log probability of a form that GEN cannot make."""
@@ -58,9 +59,15 @@ def outvoted(language: Language, forms: Iterable[HeardForm], weights: Floats) ->
     """
     if any(form.share < 1 for form in language.forms):
         return set()
-    trials = [(form, form.source) for form in forms]
-    chances = np.exp(log_probabilities(language, trials, weights)).tolist()
-    return {form for (form, _), chance in zip(trials, chances, strict=True) if chance < OUTVOTED}
+    return {form for form in forms if _handicap(language, form, weights) > _OUTVOTED}
+
+
+def _handicap(language: Language, form: HeardForm, weights: Floats) -> float:
+    """How much more harmonic the best candidate is than the best parse of a form, from itself."""
+    urs, roots = form.source, form.word.roots
+    lattices = language.parses(urs, roots, form.target), language.lattice(urs, roots)
+    parse, best = (lattice.best(weights).some_violations() for lattice in lattices)
+    return float(weights @ (parse - best))
 
 
 def by_morpheme(forms: Iterable[HeardForm]) -> dict[str, list[HeardForm]]:
@@ -86,9 +93,12 @@ def witnesses(meaning: str, forms: Iterable[HeardForm]) -> list[HeardForm]:
     return [form for group in groups for form in group[:: -(-len(group) // _FORMS_AN_ALLOMORPH)]]
 
 
-def regular(forms: list[HeardForm], exceptions: Container[HeardForm]) -> list[HeardForm]:
-    """The forms of a morpheme that are not exceptions, unless all are."""
-    return [form for form in forms if form not in exceptions] or forms
+def regular(
+    meaning: str, forms: Iterable[HeardForm], exceptions: Container[HeardForm]
+) -> list[HeardForm]:
+    """The forms of a morpheme, less the exceptions wherever their allomorph has other forms."""
+    groups = by_allomorph(meaning, forms)
+    return [form for group in groups for form in [f for f in group if f not in exceptions] or group]
 
 
 def varies(meaning: str, form: HeardForm) -> bool:

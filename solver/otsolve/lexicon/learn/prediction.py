@@ -13,7 +13,7 @@ from otsolve.lexicon.learn.lexicon import enforce_inputs
 from otsolve.lexicon.learn.mappings import by_morpheme, witnesses
 from otsolve.lexicon.learn.stems import Stems
 from otsolve.lexicon.words import GlossedWord, Variant
-from otsolve.model.project import ROOT, Project, Word, split_meanings, split_morphemes
+from otsolve.model.project import ROOT, Project, Word, roots_of, split_meanings, split_morphemes
 from otsolve.model.results.ur import Pronunciation, StemUr, WordPredictions
 from otsolve.phonology.inventory import Form
 from otsolve.phonology.system import at
@@ -198,5 +198,8 @@ class Speaker:
         if not new:
             raise InputError("it has no new morpheme (add it to the project's words)")
         if len(new) > 1:
-            nearest = "".join(suggestion(meaning, known) for meaning in new)
+            affixes = (
+                m for n, m in enumerate(meanings) if m in new and n not in roots_of(meanings)
+            )
+            nearest = suggestion(next(affixes, new[-1]), known)
             raise InputError(f"only one morpheme may be new, not {' and '.join(new)}{nearest}")

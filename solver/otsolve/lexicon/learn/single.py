@@ -236,7 +236,7 @@ class _Search:
         """The best UR of all the roots, and then of each affix. One that was given up may return."""
         singles, listed = dict(state.singles), set(state.listed)
         undecided = [m for m in self._choices if m not in listed & readmitted]
-        witnessed = {m: regular(self._witnesses[m], state.excepted) for m in undecided}
+        witnessed = {m: regular(m, self._witnesses[m], state.excepted) for m in undecided}
         roots = [m for m in undecided if m in self._language.roots]
         for some in roots, *([m] for m in undecided if m not in self._language.roots):
             choices = {meaning: self._choices[meaning] for meaning in some}
