@@ -1,6 +1,7 @@
 """A declared phonology as the source of a lexicon's candidates."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from otsolve.lexicon.space import UrSpace
 from otsolve.lexicon.words import segment_reader
@@ -9,6 +10,8 @@ from otsolve.phonology.generator import Generator
 from otsolve.phonology.inventory import Form, Input
 from otsolve.phonology.lattice.graph import Lattice, Target, Text
 from otsolve.phonology.lattice.paths import Path
+
+_CACHED = 4096
 
 
 class Generated:
@@ -23,6 +26,7 @@ class Generated:
         self.constraints, self.alternations = gen.constraints, gen.alternations
         self.read, self.spell = segment_reader(gen), gen.inventory.spell
         self.space, self.hidden = UrSpace(gen.inventory, gen.alternations), gen.spelling.hidden
+        self._overt = lru_cache(_CACHED)(gen.spelling.overt)
 
     @property
     def conditions(self) -> str:
@@ -45,11 +49,11 @@ class Generated:
 
     def overt(self, text: Text) -> str:
         """What is heard of a candidate."""
-        return self._gen.spelling.overt(text)
+        return self._overt(text)
 
     def parse(self, path: Path) -> str:
         """A candidate with its hidden structure."""
-        return self._gen.spelling.parse(path.text)
+        return self._gen.spelling.parse(path.text) if self.hidden else self._overt(path.text)
 
     def segments(self, text: Text) -> Form:
         """A candidate without its prosodic structure."""

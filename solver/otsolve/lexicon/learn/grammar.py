@@ -112,7 +112,7 @@ class LexicalGrammar:
         return found
 
     def joint(self, asked: Sequence[tuple[Sequence[Chosen], Target]]) -> list[list[float]]:
-        """For each of some forms, the probability that each of some inputs is chosen and makes it."""
+        """For each form, the probability that each of its inputs is chosen and makes it."""
         parses = self.language.parses
         lattices = (parses(each.urs, each.roots, form) for inputs, form in asked for each in inputs)
         totals = iter(log_totals(lattices, self.own).tolist())

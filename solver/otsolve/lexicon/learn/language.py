@@ -68,7 +68,6 @@ class Language:
         words: By gloss.
         allomorphs: For each meaning, the forms that it was heard in, and how many times.
         given: The URs that the project lists.
-        heard: The forms of each word, by its gloss.
     """
 
     def __init__(self, project: Project, gen: Generated | Listed | None = None) -> None:
@@ -80,7 +79,11 @@ class Language:
         self.given = vocabulary.given
         cached = lru_cache(_CACHED + _CACHED_A_WORD * len(self.words))
         self.lattice, self.parses = cached(self.gen.lattice), cached(self._parses)
-        self.heard = {label: list(self.forms_of(word)) for label, word in self.words.items()}
+
+    @cached_property
+    def heard(self) -> dict[str, list[HeardForm]]:
+        """The forms of each word, by its gloss. One that GEN cannot make is refused."""
+        return {label: list(self.forms_of(word)) for label, word in self.words.items()}
 
     @cached_property
     def forms(self) -> list[HeardForm]:

@@ -121,7 +121,7 @@ def _morphemes(derivations: Derivations) -> Iterator[Morpheme]:
 
 
 def _predictions(grammar: LexicalGrammar, least: float) -> Iterator[Prediction]:
-    """The forms that were heard of each word, and then any others with the ``least`` probability."""
+    """Each word's heard forms, and then any others with the ``least`` probability."""
     gen = grammar.language.gen
     for label, heard in grammar.language.heard.items():
         chances = [min(1.0, sum(grammar.sources[form])) for form in heard]

@@ -89,7 +89,7 @@ class LatticeLikelihood(Likelihood):
             return own
         starts = np.append(groups.starts, len(shares))
         means = csr_array((shares, np.arange(len(shares)), starts)) @ self._violations
-        centred = self._violations - means[groups.spread(np.arange(len(groups)))]
+        centred = self._violations - means[np.arange(len(groups)).repeat(groups.sizes)]
         across, lexical = centred.T @ weighted, centred.T @ (centred * flows[:, None])
         if len(self.scales) <= FACTORISED:
             return np.block([[own, across.T], [across, lexical.toarray()]])

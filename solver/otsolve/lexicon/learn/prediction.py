@@ -75,7 +75,6 @@ class Speaker:
     def __init__(self, grammar: LexicalGrammar, heard: Sequence[Word] = ()) -> None:
         self.grammar, self._language = grammar, grammar.language
         self._singles, self._roots = grammar.lexicon.singles, set(grammar.language.roots)
-        self._forms = by_morpheme(self._language.forms)
         self._posteriors: dict[str, dict[Form, float]] = {}
         self._new: list[str] = []
         self._hear(heard)
@@ -141,7 +140,8 @@ class Speaker:
         if not isinstance(part, str):
             return [({part: 0.0}, 1.0)]
         if part not in self._posteriors and self._is_in_doubt(part):
-            self._posteriors[part] = self._stems.posterior(part, witnesses(part, self._forms[part]))
+            forms = (f for word in self._words[part] for f in self._language.forms_of(word))
+            self._posteriors[part] = self._stems.posterior(part, witnesses(part, forms))
         if posterior := self._posteriors.get(part):
             return [({ur: 0.0}, chance) for ur, chance in posterior.items()]
         return [(self.grammar.entry(part), 1.0)]
@@ -149,6 +149,14 @@ class Speaker:
     def _is_in_doubt(self, meaning: str) -> bool:
         learned = meaning in self._singles and meaning not in self._language.given
         return learned and meaning in self._roots and self._neutralises
+
+    @cached_property
+    def _words(self) -> dict[str, list[GlossedWord]]:
+        found: dict[str, list[GlossedWord]] = {}
+        for word in self._language.words.values():
+            for meaning in set(word.meanings):
+                found.setdefault(meaning, []).append(word)
+        return found
 
     @cached_property
     def _neutralises(self) -> bool:

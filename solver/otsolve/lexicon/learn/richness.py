@@ -103,7 +103,7 @@ def _unviolated(grammar: LexicalGrammar) -> list[int]:
         for each, probability in zip(grammar.inputs[form.word.label], joint, strict=True)
         if probability > THRESHOLD * sum(joint)
     )
-    violated = (np.abs(expected_violations(likely, grammar.own)) > THRESHOLD).any(axis=0)
+    violated = np.abs(expected_violations(likely, grammar.own)).max(axis=0, initial=0) > THRESHOLD
     names = constraints.names[: grammar.lexicon.own]
     return [c for c, n in enumerate(names) if not violated[c] and n not in constraints.faithfulness]
 

@@ -108,7 +108,7 @@ def _sample(language: Language) -> list[HeardForm]:
             changes = (
                 change for form in others for change in language.gen.differences(first, form)
             )
-            kind = frozenset(changes) or frozenset(first[-1:])
+            kind: frozenset[object] = frozenset(changes) or frozenset(first[-1:])
             kinds.setdefault(kind, []).append(meaning)
     sample: dict[HeardForm, None] = {}
     for meaning in filter(None, chain(*zip_longest(*kinds.values()))):
@@ -156,8 +156,9 @@ class _Search:
                 state = replace(state, faults=len(state.listed) + len(state.excepted) + len(missed))
                 if not culprits:
                     break
-                if exceptions := outvoted(self._language, missed, state.weights):
-                    chosen = replace(state, excepted=state.excepted | exceptions)
+                excepted = state.excepted | outvoted(self._language, missed, state.weights)
+                if len(state.excepted) < len(excepted) < len(self._forms) / 2:
+                    chosen = replace(state, excepted=excepted)
                 else:
                     chosen = _giving_up(state, culprits)
             state = self._fit(chosen)
@@ -233,7 +234,7 @@ class _Search:
         return replace(state, weights=minimum.point.weights)
 
     def _choose(self, state: SingleUrs, readmitted: set[str]) -> SingleUrs:
-        """The best UR of all the roots, and then of each affix. One that was given up may return."""
+        """The best URs of the roots, and then of each affix. One that was given up may return."""
         singles, listed = dict(state.singles), set(state.listed)
         undecided = [m for m in self._choices if m not in listed & readmitted]
         witnessed = {m: regular(m, self._witnesses[m], state.excepted) for m in undecided}

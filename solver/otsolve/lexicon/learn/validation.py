@@ -24,7 +24,7 @@ FLOOR = 1e-6
 """In the log likelihood, no form counts as less probable than this."""
 
 _SOUGHT = 0.02
-"""The least probability at which the likeliest form is sought. Below it, the best path stands in."""
+"""Where no form is as probable as this, that of the best path stands in for the likeliest."""
 
 
 @with_search_options
