@@ -1,6 +1,5 @@
 """Grammars that vary because noise is added to them at each evaluation."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +11,7 @@ NoiseSite = Literal["constraints", "cells", "candidates"]
 
 MODEL_NAMES = {"ot": "Stochastic OT", "hg": "Noisy HG"}
 _LARGEST = 1e6
+_FARTHEST = 1e10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,10 +87,11 @@ class StochasticGrammar:
     def __post_init__(self) -> None:
         require_choice(self.model, Framework, "model")
         require(self.model == "hg" or self.variant == CLASSICAL, "variant", "left to Noisy HG")
-        for name, value in self.values.items():
-            require(math.isfinite(value), "values", f'finite, but that of "{name}" is {value}')
         within = f"between {1 / _LARGEST:g} and {_LARGEST:g}"
         require(1 / _LARGEST <= self.sigma <= _LARGEST, "noise", within)
+        for name, value in self.values.items():
+            expectation = f'within {_FARTHEST:g} times the noise of 0, but "{name}" has {value:g}'
+            require(abs(value) <= _FARTHEST * self.sigma, "values", expectation)
         require(0 <= self.slip <= 1, "slip", "a probability")
         values = {name: float(value) for name, value in self.values.items()}
         vars(self).update(values=values, noise=self.sigma)

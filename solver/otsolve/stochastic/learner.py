@@ -105,6 +105,8 @@ class StochasticLearner(Learner):
         self.penalty = replace(penalty, precision=penalty.precision * kind.sigma**2)
         self._gaps = Gaps(constraints, kind)
         self.start: Floats | None = None
+        if settings.restarts and self._is_convex:
+            self.notes = ["There is only one optimum, so the restarts were not needed."]
 
     def parameters(self) -> int:
         """The values that matter, and the slip rate if there is one."""

@@ -46,7 +46,7 @@ class NoisyLikelihood(Likelihood):
             self._forms = noisy.method.of_forms(observed[self._possible], near, level)
         sizes = np.diff(noisy.distinct.starts)[forms.tableau]
         self._at_random = (np.bincount(forms.of) / sizes)[observed]
-        self._floor, self._rows, self._gap = noisy.method.floor, gaps.rows, gaps.least
+        self._rows, self._gap = gaps.rows, gaps.least
         # A part of the data may lack the impossible forms, and must still leave room for them.
         whole = noisy.tableaux.forms.frequencies
         self._least_slip = float(whole[noisy.impossible].min(initial=np.inf) / whole.sum() / 2)
@@ -81,8 +81,8 @@ class NoisyLikelihood(Likelihood):
         found, slopes = np.zeros(len(self._counts)), np.zeros((len(self._counts), len(values)))
         if self._forms:
             found[self._possible], slopes[self._possible] = self._forms.at(values)
-        slopes[found < self._floor] = 0
-        found = np.maximum(found, self._floor) * self._possible
+            slopes[found < self._forms.floor] = 0
+            found = np.maximum(found, self._forms.floor) * self._possible
         slip = self._slip(found)
         mixed = found + slip * (self._at_random - found)
         return float(self._counts @ np.log(mixed)), slopes * (1 - slip) / mixed[:, None], slip

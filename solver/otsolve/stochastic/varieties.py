@@ -39,5 +39,6 @@ def learner_for(data: Tableaux | Project, settings: FitSettings) -> StochasticLe
                 "over classical Noisy HG (for that, use --no-clip)."
             ]
             return clipped
-    classical.notes = ["Clipping the weights at 0 (--clip) was tried, and fits no better."]
+    tried = "Clipping the weights at 0 (--clip) was tried, and does not fit clearly better."
+    classical.notes = [tried, *classical.notes]
     return classical

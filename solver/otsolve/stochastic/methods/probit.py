@@ -109,7 +109,7 @@ class Probit(Integrator):
             return by_form @ found[same], by_form @ slopes[same]
 
         work = sum(g.loadings[..., 0].size * (4 * size if g.draws else 1) for g in groups)
-        return FormProbabilities(at, work)
+        return FormProbabilities(at, work, self.floor)
 
     def _estimate(self, contests: "_Contests", values: Floats, replicate: int) -> Floats:
         draws = contests.draws

@@ -18,10 +18,12 @@ class FormProbabilities:
     Attributes:
         at: Gives the probabilities, and their derivatives as forms by constraints.
         work: Roughly how many array elements one call passes over.
+        floor: A probability so low that a fit is not to try to raise it.
     """
 
     at: Callable[[Floats], tuple[Floats, Floats]]
     work: int
+    floor: float
 
 
 class Integrator(Protocol):

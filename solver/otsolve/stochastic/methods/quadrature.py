@@ -92,7 +92,7 @@ class Quadrature(Integrator):
             return np.concatenate(found), slope - slope.mean(axis=1, keepdims=True)
 
         edges = sum(len(block.source) for block, _ in parts)
-        return FormProbabilities(at, int(edges * 4 * _REACH / _STEP))
+        return FormProbabilities(at, int(edges * 4 * _REACH / _STEP), self.floor)
 
     def _towards(self, tableaux: Tableaux, forms: Ints) -> list[tuple[GraphBlock, Floats]]:
         """Blocks of the forms' subgraphs, each with the share of every node that its form has."""

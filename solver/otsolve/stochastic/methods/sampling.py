@@ -3,8 +3,8 @@
 A count is a step function of the values, so a fit smooths it, and uses the same draws throughout
 (McFadden 1989). The smoothing starts broad, and ends as a small fraction of the noise.
 Where weights are on a linear scale, the choice among candidates becomes a softmax. Ranking values
-and exponential weights have no such scale, so each winner–loser pair becomes a logistic function
-of log (W / L), the weights that prefer the winner over those that prefer the loser.
+and exponential weights have no such scale, so a win becomes a logistic function of log (W / L)
+against the closest rival: the weights that prefer the candidate over those that prefer the rival.
 """
 
 import math
@@ -97,7 +97,10 @@ class _Sampler(Integrator):
             return total[:, 0], total[:, 1:]
 
         cells = sum(len(stack.row) * stack.marks.shape[1] for stack in stacks)
-        return FormProbabilities(at, cells * self._cells * size)
+        # The smoothed tails lead a fit to rare forms, unless `can_win` may let in impossible ones.
+        variant = self._kind.variant
+        unsure = variant.after_multiplying and variant.site == "constraints"
+        return FormProbabilities(at, cells * self._cells * size, self.floor if unsure else _TINY)
 
     def _stacks(self, wanted: Ints) -> Iterator[_Stack]:
         tableaux = self._tableaux
@@ -221,16 +224,21 @@ def _pairwise(
 
     Each candidate comes as rivals by constraints: their violations less its own.
     """
-    noise, found = np.exp(scale * z), np.empty((len(differences), 1 + len(values)))
+    noise, found = np.exp(scale * z), np.zeros((len(differences), 1 + len(values)))
+    evaluations = np.arange(z.shape[1])
     for row, every in zip(found, differences, strict=True):
         rivals = every[every.any(axis=1)]
+        if not len(rivals):
+            row[0] = z.shape[1] / len(every)
+            continue
         logs = np.where(rivals != 0, scale * values, -np.inf)
         weighted = rivals * np.exp(logs - logs.max(axis=1, keepdims=True))
         for_, against = np.maximum(weighted, 0), np.maximum(-weighted, 0)
         w, l = for_ @ noise + _TINY, against @ noise + _TINY
-        beaten = expit(np.log(w / l) / (scale * smoothing))
-        wins = beaten.prod(axis=0) / max(1, len(every) - len(rivals))
-        pull = wins * (1 - beaten) / smoothing
-        row[0] = wins.sum()
-        row[1:] = ((pull / w) @ noise.T * for_ - (pull / l) @ noise.T * against).sum(axis=0)
+        closest = (w / l).argmin(axis=0)
+        w, l = w[closest, evaluations], l[closest, evaluations]
+        wins, ties = expit(np.log(w / l) / (scale * smoothing)), max(1, len(every) - len(rivals))
+        pull = wins * (1 - wins) / smoothing
+        by_value = (for_[closest].T / w - against[closest].T / l) * noise @ pull
+        row[:] = np.append(wins.sum(), by_value) / ties
     return found
