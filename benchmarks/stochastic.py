@@ -5,7 +5,7 @@ best of those runs. Its values are scored by ``predict_stochastic``, with probab
 10⁻⁶, and with our slip rate where that helps. Real files are found through OTSOLVE_CORPUS.
 
 OTSOLVE_OTSOFT_NOISY names a command that you have built from OTSoft's Rust port. It is run as
-``COMMAND JOB FILE SEED``, and prints the seconds that the job took and then each constraint's value.
+``COMMAND JOB FILE SEED``, and prints the seconds that the job took and then the values.
 The jobs ``ot`` and ``hg`` are the default runs of the GLA and of Noisy HG. ``ot-sample`` and
 ``hg-sample`` learn briefly, and then test the grammar on 100,000 trials an input.
 """

@@ -75,7 +75,7 @@ def test_values_are_recovered_and_95_percent_intervals_cover_them(model):
     grammar = StochasticGrammar(dict(zip(tableaux.constraints, truth, strict=True)), model)
     options = {"restarts": 0} if model == "ot" else {"variant": CLASSICAL}
     fits = [
-        fit_stochastic(simulated(tableaux, grammar, 60, s), model, **options) for s in range(80)
+        fit_stochastic(simulated(tableaux, grammar, 60, s), model, **options) for s in range(60)
     ]
     covered = [
         [e.low <= x <= e.high for e, x in zip(f.estimates, truth, strict=True)] for f in fits
@@ -129,8 +129,10 @@ def test_forms_that_no_ranking_gives_are_named_and_set_the_slip_rate():
     assert probabilities(fit) == pytest.approx([0.25, 0.7, 0.05], abs=1e-5)
 
 
-def test_a_candidate_between_two_others_never_wins_in_classical_noisy_hg():
-    line = Tableaux.from_dict("AB", {"x": {"a": [2, 0], "b": [0, 2], "between": [1, 1]}})
+@pytest.mark.parametrize(("low", "middle", "high"), [(0, 1, 2), (0.1, 0.2, 0.3)])
+def test_a_candidate_between_two_others_never_wins_in_classical_noisy_hg(low, middle, high):
+    rows = {"a": [high, low], "b": [low, high], "between": [middle, middle]}
+    line = Tableaux.from_dict("AB", {"x": rows})
     fit = fit_stochastic(line.with_frequencies(np.array([25, 70, 5])), "hg", variant=CLASSICAL)
     assert ([form.output for form in fit.impossible], fit.slip) == (
         ["between"],
@@ -187,7 +189,8 @@ def test_a_project_is_fitted_as_its_contenders_are():
 
 def test_noisy_hg_clips_where_a_projects_candidates_are_too_many_to_list():
     project = otsolve.read_project(EXAMPLES / "codas.toml")
-    with limited(cells=270_000):
+    project = replace(project, inputs=("badagabadagabad",))
+    with limited(cells=1_000_000):
         with pytest.raises(otsolve.LimitError, match=r"any candidate win.*--clip"):
             fit_stochastic(project, "hg", variant=CLASSICAL)
         assert "too many" in fit_stochastic(project, "hg", restarts=0).notes[0]

@@ -38,7 +38,7 @@ from otsolve.stochastic.uncertainty import standard_errors
 _CENTRE = 100.0
 """The mean ranking value, as in Praat and OTSoft."""
 _RESTARTS = 3
-_LARGE = 10_000_000
+_LARGE = 2_000_000
 """The work of one evaluation past which there are no restarts unless they are asked for."""
 _SETTLED = 0.01
 _ITERATIONS = 300
@@ -81,6 +81,11 @@ class BestValues:
     values: Floats
     likelihood: NoisyLikelihood
     converged: bool
+
+    @cached_property
+    def examined(self) -> tuple[float, Floats, float]:
+        """The likelihood's ``examine`` there."""
+        return self.likelihood.examine(self.values)
 
 
 class StochasticLearner(Learner):
@@ -139,7 +144,8 @@ class StochasticLearner(Learner):
     def uncertainty(self) -> tuple[Floats, list[Ints]]:
         """The standard errors of the fit to the observed frequencies, and their groups."""
         values, penalty = self._best.values, self.penalty
-        information, free = self._best.likelihood.information(values), ~penalty.on_bound(values)
+        information = self._best.likelihood.information(values, self._best.examined[1])
+        free = ~penalty.on_bound(values)
         errors, groups = standard_errors(
             information, penalty.precision, free, self.settings.relative
         )
@@ -155,7 +161,7 @@ class StochasticLearner(Learner):
 
     def _fitted(self, best: BestValues) -> Fitted:
         kind, constraints = self.settings.kind, self.sample.constraints
-        log_likelihood, _, slip = best.likelihood.examine(best.values)
+        log_likelihood, _, slip = best.examined
         values = by_name(constraints, self.prior.mu + kind.sigma * best.values)
         return Fitted(
             NoisyGrammar(replace(kind, values=values, slip=slip), self.noisy),
@@ -176,9 +182,13 @@ class StochasticLearner(Learner):
         for level in range(1, self.noisy.method.levels.stop):
             start = best.point.weights
             likelihood = NoisyLikelihood(self.noisy, frequencies, self._gaps, start, level)
-            before = likelihood.at(start).value + self.penalty.at(start)
             best = self._minimise(likelihood, start)
-            if before - best.point.objective < _SETTLED:
+            if not best.iterations or level == self.noisy.method.levels[-1]:
+                break
+            if (
+                likelihood.at(start).value + self.penalty.at(start) - best.point.objective
+                < _SETTLED
+            ):
                 break
         values = self._gaps.raised(best.point.weights)
         if self.settings.relative:

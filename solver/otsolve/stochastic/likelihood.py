@@ -77,7 +77,7 @@ class NoisyLikelihood(Likelihood):
         )
 
     def examine(self, values: Floats) -> tuple[float, Floats, float]:
-        """The log likelihood, the gradient of each form's log probability, and the slip rate."""
+        """The log likelihood, the scores (each form's gradient of log p), and the slip rate."""
         found, slopes = np.zeros(len(self._counts)), np.zeros((len(self._counts), len(values)))
         if self._forms:
             found[self._possible], slopes[self._possible] = self._forms.at(values)
@@ -87,10 +87,10 @@ class NoisyLikelihood(Likelihood):
         mixed = found + slip * (self._at_random - found)
         return float(self._counts @ np.log(mixed)), slopes * (1 - slip) / mixed[:, None], slip
 
-    def information(self, values: Floats) -> Floats:
-        """The Hessian, by central differences if it is ``precise``."""
+    def information(self, values: Floats, scores: Floats) -> Floats:
+        """The Hessian, by central differences if it is ``precise``, and else from the scores."""
         if not self.precise:
-            return self._hessian(values, values, self.examine(values)[1], 0)
+            return np.asarray(scores.T * self._counts @ scores + self._walls(values))
         steps = 1e-5 * np.eye(len(values))
         rows = np.array([self._gradient(values + s) - self._gradient(values - s) for s in steps])
         return np.asarray((rows + rows.T) / 4e-5 + self._walls(values))
@@ -99,12 +99,10 @@ class NoisyLikelihood(Likelihood):
         return -self._counts @ self.examine(values)[1]
 
     def _hessian(self, values: Floats, gradient: Floats, scores: Floats, _: float) -> Floats:
-        if self.precise:
-            rows = np.array([self._gradient(values + s) for s in 1e-7 * np.eye(len(values))])
-            curvature = (rows - gradient + (rows - gradient).T) / 2e-7
-        else:
-            curvature = scores.T * self._counts @ scores
-        return np.asarray(curvature + self._walls(values))
+        if not self.precise:
+            return self.information(values, scores)
+        rows = np.array([self._gradient(values + s) - gradient for s in 1e-7 * np.eye(len(values))])
+        return np.asarray((rows + rows.T) / 2e-7 + self._walls(values))
 
     def _walls(self, values: Floats) -> Floats:
         touched = self._rows[self._rows @ values < self._gap]

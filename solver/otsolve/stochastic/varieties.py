@@ -12,6 +12,7 @@ from otsolve.model.project import Project
 from otsolve.model.stochastic import NoiseVariant
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import LimitError
+from otsolve.selection.frequencies import shares
 from otsolve.stochastic.learner import FitSettings, StochasticLearner
 
 _CLEARLY = 2.0
@@ -28,17 +29,26 @@ def learner_for(data: Tableaux | Project, settings: FitSettings) -> StochasticLe
     except LimitError:
         clipped.notes = ["Weights are clipped at 0: without that, too many candidates could win."]
         return clipped
-    fitted = classical.best()
-    near = np.array(list(fitted.grammar.weights.values())) / settings.kind.sigma
-    rough = clipped.rough(clipped.sample.forms.frequencies, near).point
-    if -rough.loss.value > fitted.log_likelihood:
-        clipped.start = rough.weights
-        if (gain := clipped.best().log_likelihood - fitted.log_likelihood) > _CLEARLY:
-            clipped.notes = [
-                f"Weights are clipped at 0, which raises the log likelihood by about {gain:,.0f} "
-                "over classical Noisy HG (for that, use --no-clip)."
-            ]
-            return clipped
-    tried = "Clipping the weights at 0 (--clip) was tried, and does not fit clearly better."
+    if (gain := _gain(classical, clipped)) > _CLEARLY:
+        clipped.notes = [
+            f"Weights are clipped at 0, which raises the log likelihood by about {gain:,.0f} "
+            "over classical Noisy HG (for that, use --no-clip)."
+        ]
+        return clipped
+    tried = "Clipping the weights at 0 (--clip) does not fit clearly better."
     classical.notes = [tried, *classical.notes]
     return classical
+
+
+def _gain(classical: StochasticLearner, clipped: StochasticLearner) -> float:
+    """What clipping gains from the classical optimum, or 0 as soon as that is seen to be little."""
+    fitted, counts = classical.best(), classical.sample.forms.frequencies
+    perfect = counts[counts > 0] @ np.log(shares(classical.sample)[counts > 0])
+    if perfect - fitted.log_likelihood <= _CLEARLY:
+        return 0
+    near = np.array(list(fitted.grammar.weights.values())) / classical.settings.kind.sigma
+    rough = clipped.rough(clipped.sample.forms.frequencies, near).point
+    if -rough.loss.value <= fitted.log_likelihood:
+        return 0
+    clipped.start = rough.weights
+    return clipped.best().log_likelihood - fitted.log_likelihood

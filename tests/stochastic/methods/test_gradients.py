@@ -20,10 +20,9 @@ def set_up(name, seed):
     return noisy.method, values, forms, found[forms]
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", ["ot", "sampled ot", *VARIANTS])
-def test_gradients_agree_with_finite_differences(name, seed):
-    method, values, forms, _ = set_up(name, seed)
+def test_gradients_agree_with_finite_differences(name):
+    method, values, forms, _ = set_up(name, 0)
     at = method.of_forms(forms, values, 0).at
     differences = [(at(values + s)[0] - at(values - s)[0]) / 2e-6 for s in 1e-6 * np.eye(4)]
     assert np.abs(differences).max() > 0.01

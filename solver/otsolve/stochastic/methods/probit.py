@@ -41,8 +41,10 @@ def is_probit(tableaux: Tableaux, variant: NoiseVariant) -> bool:
 
 def is_vertex(differences: Floats) -> bool:
     """Whether some weights, of any sign, prefer a candidate to rivals that differ from it thus."""
-    differences = np.unique(differences[differences.any(axis=1)], axis=0)
-    if not len(differences) or np.linalg.matrix_rank(differences) == len(differences):
+    differences = differences[differences.any(axis=1)]
+    # Rounded, so that 0.1, 0.2 and 0.3 lie on a line as 1, 2 and 3 do.
+    differences = np.unique((differences / np.abs(differences).max(initial=0)).round(9), axis=0)
+    if not len(differences) or np.linalg.matrix_rank(differences, 1e-7) == len(differences):
         return True
 
     from otsolve.harmonic.linear import separate

@@ -36,6 +36,8 @@ _BATCH = 1 << 17
 _STRICT = 8.0
 """Stochastic OT is smoothed as exponential weights with so much noise that the greatest decides."""
 _TINY = 1e-150
+_FAINT = 1e-40
+"""The least smoothed share that has a slope. A softmax is cut off a little below it."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ class _Sampler(Integrator):
         # The smoothed tails lead a fit to rare forms, unless `can_win` may let in impossible ones.
         variant = self._kind.variant
         unsure = variant.after_multiplying and variant.site == "constraints"
-        return FormProbabilities(at, cells * self._cells * size, self.floor if unsure else _TINY)
+        return FormProbabilities(at, cells * self._cells * size, self.floor if unsure else _FAINT)
 
     def _stacks(self, wanted: Ints) -> Iterator[_Stack]:
         tableaux = self._tableaux
