@@ -180,11 +180,23 @@ def test_the_noise_only_sets_the_scale(model):
     assert probabilities(small) == pytest.approx(probabilities(large), abs=2e-3)
 
 
-def test_a_project_is_fitted_as_its_contenders_are():
+def test_a_project_is_fitted_as_all_its_candidates_are_or_says_that_it_is_not():
     project = otsolve.read_project(EXAMPLES / "codas.toml")
-    assert (
-        fit_stochastic(project).values == fit_stochastic(otsolve.generate_tableaux(project)).values
+    fit, whole = map(
+        fit_stochastic, [project, otsolve.generate_tableaux(project, candidates="all")]
     )
+    assert fit.slip > 0
+    assert (fit.values, fit.log_likelihood) == (whole.values, whole.log_likelihood)
+    with limited(cells=100_000):
+        assert "too many to list" in fit_stochastic(project).notes[0]
+
+
+def test_a_clipped_fit_does_not_depend_on_the_scale_of_the_violations():
+    tableaux = otsolve.read_tableaux(EXAMPLES / "deletion.txt")
+    scaled = replace(tableaux, violations=tableaux.dense / 1000)
+    options = {"variant": NoiseVariant(clip=True), "restarts": 0}
+    one, other = (fit_stochastic(each, "hg", **options) for each in (tableaux, scaled))
+    assert one.log_likelihood == pytest.approx(other.log_likelihood, abs=0.01)
 
 
 def test_noisy_hg_clips_where_a_projects_candidates_are_too_many_to_list():
@@ -193,7 +205,7 @@ def test_noisy_hg_clips_where_a_projects_candidates_are_too_many_to_list():
     with limited(cells=1_000_000):
         with pytest.raises(otsolve.LimitError, match=r"any candidate win.*--clip"):
             fit_stochastic(project, "hg", variant=CLASSICAL)
-        assert "too many" in fit_stochastic(project, "hg", restarts=0).notes[0]
+        assert "clipped at 0: without that" in fit_stochastic(project, "hg", restarts=0).notes[1]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,14 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 import otsolve
-from otsolve import InputError, LimitError, StochasticGrammar, Tableaux, predict_stochastic
+from otsolve import (
+    InputError,
+    LimitError,
+    Observation,
+    StochasticGrammar,
+    Tableaux,
+    predict_stochastic,
+)
 from otsolve.formats.grammar import write_praat_grammar
 from otsolve.runtime.limits import limited
 from tests.praat import run_praat
@@ -154,11 +161,13 @@ def test_values_must_keep_the_a_priori_rankings():
     assert probabilities(kept).tolist() == [0, 1, 0]
 
 
-@pytest.mark.parametrize("name", ["ot", "classical", "exponential"])
-def test_a_project_gives_what_all_its_candidates_would(name):
-    project = otsolve.read_project(EXAMPLES / "codas.toml")
+@pytest.mark.parametrize("name", ["ot", "classical", "clipped", "exponential"])
+@pytest.mark.parametrize("slip", [0, 0.1])
+def test_a_project_gives_what_all_its_candidates_would(name, slip):
+    project = otsolve.read_project(EXAMPLES / "codas.toml").observe([Observation("bad", "bat")])
     listed = otsolve.generate_tableaux(project, candidates="all")
     grammar = random_grammar(listed, 0, *(["ot"] if name == "ot" else ["hg", VARIANTS[name]]))
+    grammar = replace(grammar, slip=slip)
     found, whole = (predict_stochastic(data, grammar) for data in (project, listed))
     given = {(form.input, form.output): form.predicted for form in found.predictions}
     for form in whole.predictions:

@@ -118,9 +118,9 @@ def _parse(text: str, saving: str) -> Grammar | StochasticGrammar:
         and (document.get("weights") or document.get("values"))
     ):
         raise InputError(f"this is not a grammar (save one with {saving})")
-    if (version := document.get("version", VERSION)) != VERSION:
+    if (version := _number(document.get("version"), "version", VERSION)) != VERSION:
         raise InputError(
-            f"this grammar has version {str(version).removesuffix('.0')}, and this release reads "
+            f"this grammar has version {version:g}, and this release reads "
             f"version {VERSION} (upgrade otsolve)"
         )
     return _maxent(document) if document.get("weights") else _stochastic(document)

@@ -70,11 +70,8 @@ def report_fit(learner: StochasticLearner) -> StochasticFit:
     notes = [] if fitted.converged else ["The search stopped before it reached an optimum."]
     if not counted:
         notes.append("The frequencies are not counts, so there are no standard errors and no AIC.")
-    found = replace(
-        found,
-        converged=found.converged and fitted.converged,
-        notes=(*learner.notes, *notes, *found.notes),
-    )
+    notes = list(dict.fromkeys([*learner.notes, *notes, *found.notes]))
+    found = replace(found, converged=found.converged and fitted.converged, notes=tuple(notes))
     return StochasticFit(
         **{field.name: getattr(found, field.name) for field in fields(found)},
         estimates=estimates(

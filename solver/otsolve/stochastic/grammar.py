@@ -9,41 +9,25 @@ import numpy as np
 from otsolve.maxent.optimize.penalty import by_column
 from otsolve.model.arrays import Bools, Floats, Ints
 from otsolve.model.constraints import Constraints
-from otsolve.model.grammar import Grammar
 from otsolve.model.project import Project
 from otsolve.model.stochastic import StochasticGrammar
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, LimitError, require
-from otsolve.runtime.limits import enforce
 from otsolve.selection.distribution import Distribution
+from otsolve.stochastic.candidates import all_candidates, can_be_negative
+from otsolve.stochastic.candidates import candidates_for as candidates_for
 from otsolve.stochastic.methods.probit import Probit, is_probit
 from otsolve.stochastic.methods.protocol import Integrator
 from otsolve.stochastic.methods.quadrature import Quadrature
-from otsolve.stochastic.methods.sampling import REPLICATE, HarmonySampler, RankingSampler
+from otsolve.stochastic.methods.sampling import HarmonySampler, RankingSampler
 from otsolve.typologies.contender_table import ContenderTable
-from otsolve.typologies.declared import contender_tableaux, system_of
 
+_UNLISTED = (
+    "GEN's candidates are too many to list, so slips and ties fall only to the contenders and the "
+    "observed forms. That favours this model in a comparison with MaxEnt."
+)
 _WIDEST_NOISE = 10.0
 """For exponential weights, whose products must stay within a float."""
-
-
-def candidates_for(data: Tableaux | Project, kind: Grammar | StochasticGrammar) -> Tableaux:
-    """The tableaux or, for a project, the candidates that this kind of grammar can choose."""
-    if isinstance(data, Tableaux) or not data.phonology:
-        return contender_tableaux(data)
-    if isinstance(kind, Grammar):
-        return system_of(data).every_candidate()
-    if kind.model == "ot":
-        return contender_tableaux(data)
-    if kind.variant.shares_weights and (kind.variant.clip or kind.variant.exponential):
-        from otsolve.harmonic.contenders import unbounded_tableaux
-
-        return unbounded_tableaux(data)
-    system = system_of(data)
-    count = int(min(sum(each.lattice.count() for each in system.competitions), 1e30))
-    what = "this noise lets any candidate win, and a table of them all by the draws of noise"
-    enforce("cells", count * REPLICATE, what, "use --clip or --exponential, with noise on weights")
-    return system.every_candidate()
 
 
 class NoisyTableaux:
@@ -52,6 +36,7 @@ class NoisyTableaux:
     Attributes:
         distinct: One tableau of each sort.
         method: What computes their probabilities.
+        notes: What a reader should know about which candidates were listed.
     """
 
     def __init__(
@@ -61,7 +46,7 @@ class NoisyTableaux:
         require(not sample or kind.model == "ot", "sample", "left to Stochastic OT")
         if kind.variant.exponential:
             require(kind.sigma <= _WIDEST_NOISE, "noise", f"{_WIDEST_NOISE:g} or less")
-        self.tableaux = tableaux
+        self.tableaux, self.notes = tableaux, tuple[str, ...]()
         self.distinct, self._same = distinct_tableaux(tableaux)
         self._form_of = self.distinct.forms.of[self._same[tableaux.forms.first]]
         self.method = _method(self.distinct, kind, sample, seed)
@@ -96,6 +81,21 @@ class NoisyTableaux:
         with np.errstate(divide="ignore"):
             logs = np.log(found + grammar.slip * (at_random - found))
         return Distribution(tableaux, logs), reached
+
+
+def noisy_tableaux(
+    data: Tableaux | Project, kind: StochasticGrammar, sample: bool, seed: int
+) -> NoisyTableaux:
+    """Data set up, with all a project's candidates if slips or ties can give them."""
+    noisy = NoisyTableaux(candidates_for(data, kind), kind, sample, seed)
+    if isinstance(data, Tableaux) or not data.phonology or can_be_negative(kind):
+        return noisy
+    if kind.slip or kind.variant.clip or noisy.never.any():
+        try:
+            return NoisyTableaux(all_candidates(data), kind, sample, seed)
+        except LimitError:
+            noisy.notes = (_UNLISTED,)
+    return noisy
 
 
 @dataclass(frozen=True)

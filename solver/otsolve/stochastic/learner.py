@@ -31,7 +31,7 @@ from otsolve.runtime.progress import report
 from otsolve.selection.frequencies import require_observations
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
 from otsolve.stochastic.a_priori import Gaps
-from otsolve.stochastic.grammar import NoisyGrammar, NoisyTableaux, candidates_for
+from otsolve.stochastic.grammar import NoisyGrammar, noisy_tableaux
 from otsolve.stochastic.likelihood import NoisyLikelihood
 from otsolve.stochastic.uncertainty import standard_errors
 
@@ -96,22 +96,23 @@ class StochasticLearner(Learner):
     """
 
     sample: Tableaux
+    notes: tuple[str, ...]
 
     def __init__(self, data: Tableaux | Project, settings: FitSettings) -> None:
         kind, self.settings = settings.kind, settings
         lower = -math.inf if settings.relative or settings.negative else 0.0
         self.prior = Prior(settings.sigma2, mu=_CENTRE * (kind.model == "ot"), lower=lower)
-        self.model, self.sample = MODEL_NAMES[kind.model], candidates_for(data, kind)
+        self.noisy = noisy_tableaux(data, kind, settings.sample, settings.seed)
+        self.model, self.sample = MODEL_NAMES[kind.model], self.noisy.tableaux
         require_observations(self.sample.forms.frequencies)
-        constraints = self.sample.constraints
-        self.noisy = NoisyTableaux(self.sample, kind, settings.sample, settings.seed)
+        constraints, self.notes = self.sample.constraints, self.noisy.notes
         self.ranges = dict.fromkeys(constraints, (lower, math.inf))
         penalty = Penalty.of(replace(self.prior, mu=0.0), constraints)
         self.penalty = replace(penalty, precision=penalty.precision * kind.sigma**2)
         self._gaps = Gaps(constraints, kind)
         self.start: Floats | None = None
         if settings.restarts and self._is_convex:
-            self.notes = ["There is only one optimum, so the restarts were not needed."]
+            self.notes += ("There is only one optimum, so the restarts were not needed.",)
 
     def parameters(self) -> int:
         """The values that matter, and the slip rate if there is one."""

@@ -15,7 +15,7 @@ from otsolve.runtime.errors import require
 from otsolve.selection.distribution import Distribution
 from otsolve.selection.prediction import simulate_data
 from otsolve.stochastic.a_priori import Gaps
-from otsolve.stochastic.grammar import NoisyGrammar, NoisyTableaux, candidates_for, values_of
+from otsolve.stochastic.grammar import NoisyGrammar, NoisyTableaux, noisy_tableaux, values_of
 
 _LEAST_ERROR = 1e-12
 
@@ -64,7 +64,9 @@ def simulate_stochastic(
     (Observation(input='at', output='a', count=100.0, features={}),)
     """
     noisy = _set_up(tableaux, grammar, sample, seed)
-    return simulate_data(noisy.tableaux, NoisyGrammar(grammar, noisy), n, seed)
+    drawn = simulate_data(noisy.tableaux, NoisyGrammar(grammar, noisy), n, seed)
+    sampled = (f"The probabilities were sampled, to within {noisy.method.usual_error:g}.",)
+    return replace(drawn, notes=noisy.notes + sampled * (noisy.method.name == "sampling"))
 
 
 def predicted(
@@ -100,14 +102,14 @@ def predicted(
 def _set_up(
     data: Tableaux | Project, grammar: StochasticGrammar, sample: bool, seed: int
 ) -> NoisyTableaux:
-    tableaux = candidates_for(data, grammar)
-    values = values_of(tableaux.constraints, grammar.values)
-    Gaps(tableaux.constraints, grammar).check(values / grammar.sigma)
-    return NoisyTableaux(tableaux, grammar, sample, seed)
+    values = values_of(data.constraints, grammar.values)
+    Gaps(data.constraints, grammar).check(values / grammar.sigma)
+    return noisy_tableaux(data, grammar, sample, seed)
 
 
 def _notes(noisy: NoisyTableaux, distribution: Distribution, slip: float) -> Iterator[str]:
     forms, floor = noisy.tableaux.forms, noisy.method.floor
+    yield from noisy.notes
     if count := int(noisy.impossible.sum()):
         never = f"No values give {count:,} of the observed forms"
         if slip:

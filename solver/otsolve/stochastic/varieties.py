@@ -27,16 +27,15 @@ def learner_for(data: Tableaux | Project, settings: FitSettings) -> StochasticLe
     try:
         classical = StochasticLearner(data, settings)
     except LimitError:
-        clipped.notes = ["Weights are clipped at 0: without that, too many candidates could win."]
+        clipped.notes += ("Weights are clipped at 0: without that, too many candidates could win.",)
         return clipped
     if (gain := _gain(classical, clipped)) > _CLEARLY:
-        clipped.notes = [
+        clipped.notes += (
             f"Weights are clipped at 0, which raises the log likelihood by about {gain:,.0f} "
-            "over classical Noisy HG (for that, use --no-clip)."
-        ]
+            "over classical Noisy HG (for that, use --no-clip).",
+        )
         return clipped
-    tried = "Clipping the weights at 0 (--clip) does not fit clearly better."
-    classical.notes = [tried, *classical.notes]
+    classical.notes += ("Clipping the weights at 0 (--clip) does not fit clearly better.",)
     return classical
 
 

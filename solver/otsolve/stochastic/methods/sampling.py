@@ -11,6 +11,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, ndtri
@@ -163,6 +164,16 @@ class RankingSampler(_Sampler):
 class HarmonySampler(_Sampler):
     """Noisy HG in any variety. Candidates that tie share the evaluation."""
 
+    @cached_property
+    def _unit(self) -> float:
+        """A small but usual number of violations, by which the noise in a penalty is multiplied."""
+        marks, variant = self._tableaux.dense, self._kind.variant
+        if variant.exponential or variant.after_multiplying or variant.site == "candidates":
+            return 1.0
+        if variant.shares_weights:
+            marks = marks - marks[self._tableaux.starts[self._tableaux.tableau_of]]
+        return float(np.quantile(np.abs(marks[marks != 0]), 0.25)) if marks.any() else 1.0
+
     def can_win(self, candidate: int) -> bool:
         """Clipped weights let all candidates tie, and exponential ones let none be negative."""
         tableaux, variant = self._tableaux, self._kind.variant
@@ -195,7 +206,7 @@ class HarmonySampler(_Sampler):
                 marks[tableau] - marks[tableau, row, None], sigma, values, z, smoothing
             )
         penalty, slopes = penalties(marks, values, z, self._kind, smoothing)
-        scores = penalty
+        scores, smoothing = penalty, smoothing * self._unit
         if variant.exponential:  # its logarithm, of either sign, is on the scale of the noise
             scores = np.arcsinh(penalty / _TINY) / sigma
         shares = np.exp(np.maximum((scores.min(axis=1, keepdims=True) - scores) / smoothing, -100))

@@ -15,7 +15,7 @@ from otsolve.model.project import Project
 from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.stochastic import NoiseSite, NoiseVariant, StochasticGrammar
 from otsolve.model.tableaux import Tableaux
-from otsolve.stochastic.grammar import candidates_for
+from otsolve.stochastic.candidates import candidates_for
 from otsolve.stochastic.selection import bootstrap_stochastic, compare_frameworks
 from otsolve_client.cli.inputs import Source
 from otsolve_client.cli.options import TO_WRITE, assignments, option_of, stack, workers_option
