@@ -43,11 +43,15 @@ def _holders(array: NDArray[Any]) -> list[NDArray[Any]]:
     return [array, *_holders(array.base)] if isinstance(array.base, np.ndarray) else [array]
 
 
+def sorted_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
+    """The first of each set of equal rows, in order of their bytes, and which each row equals."""
+    rows = np.ascontiguousarray(matrix).view(f"V{matrix.itemsize * matrix.shape[1]}").ravel()
+    return np.unique(rows, return_index=True, return_inverse=True)[1:]
+
+
 def distinct_rows(matrix: np.ndarray) -> tuple[Ints, Ints]:
     """The first of each set of equal rows, in order, and which of those each row equals."""
-    rows = np.ascontiguousarray(matrix + 0)  # adding 0 turns -0.0 into 0.0
-    whole = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, same = np.unique(whole, return_index=True, return_inverse=True)
+    first, same = sorted_rows(matrix + 0)  # adding 0 turns -0.0 into 0.0
     order = np.argsort(first)
     return first[order], np.argsort(order)[same]
 

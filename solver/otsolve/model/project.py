@@ -293,12 +293,9 @@ class Project:
         """One line that says what was read, what was passed over and what was assumed."""
         inputs = {*self.inputs, *(mapping.input for mapping in self.mappings)}
         sizes = {"word": len(self.words), "input": len(inputs), "mapping": len(self.mappings)}
-        held = counted(
-            **{noun: n for noun, n in sizes.items() if n}, constraint=len(self.constraints)
-        )
-        return self.reading.line(
-            f"{held}; candidates {'from GEN' if self.phonology else 'as listed'}"
-        )
+        held = {noun: n for noun, n in sizes.items() if n} | {"constraint": len(self.constraints)}
+        origin = "from GEN" if self.phonology else "as listed"
+        return self.reading.line(f"{counted(**held)}; candidates {origin}")
 
     def declare(self, *, a_priori: str | Iterable[str | Domination]) -> Self:
         """The same project, with more a priori rankings, such as ``"Onset >> Dep"``."""
@@ -334,13 +331,12 @@ class Project:
         heard = [word for word in self.words if word.frequency]
         urs: dict[str, dict[str, None]] = {}
         for word in heard:
-            for meaning, form in zip(
-                split_meanings(word.meaning), split_morphemes(word.form), strict=True
-            ):
+            morphemes = zip(split_meanings(word.meaning), split_morphemes(word.form), strict=True)
+            for meaning, form in morphemes:
                 urs.setdefault(meaning, {})[form or NULL] = None
         urs |= {given.meaning: dict.fromkeys(given.forms) for given in self.urs}
         for word in heard:
-            meanings, morphemes = split_meanings(word.meaning), []
+            meanings, chosen = split_meanings(word.meaning), []
             for number, meaning in enumerate(meanings):
                 if len(urs[meaning]) > 1:
                     raise InputError(
@@ -349,6 +345,6 @@ class Project:
                         "urs",
                     )
                 marked = number in roots_of(meanings) and roots_of(meanings) != {0}
-                morphemes += [ROOT * marked + form.strip("/") for form in urs[meaning]]
+                chosen += [ROOT * marked + form.strip("/") for form in urs[meaning]]
             output = "".join(split_morphemes(word.form)) or NULL
-            yield Observation("+".join(morphemes), output, word.frequency, row=word.row)
+            yield Observation("+".join(chosen), output, word.frequency, row=word.row)

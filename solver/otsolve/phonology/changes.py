@@ -1,7 +1,8 @@
 """What GEN may do to each segment, and which change is missing when it cannot make a form."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
+from itertools import product
 from unicodedata import normalize
 
 from otsolve.model.project import ALL_FEATURES, Changes
@@ -75,18 +76,15 @@ class Alternations:
         Each is the setting that would allow it, a colon, and what it is.
         """
 
-        @cache
-        def cheapest(i: int, j: int) -> tuple[int, tuple[str, ...]]:
+        cheapest: dict[tuple[int, int], tuple[int, tuple[str, ...]]] = {}  # from there to the end
+        for i, j in product(range(len(source), -1, -1), range(len(result), -1, -1)):
             options = []
-            for (after_i, after_j), cost, lack in self._alignments(source, result, i, j):
-                rest, lacks = cheapest(after_i, after_j)
-                options.append((rest + cost + _BARRED * bool(lack), (lack,) * bool(lack) + lacks))
-            return min(options, default=(0, ()))
-
-        for i in reversed(range(len(source) + 1)):  # from the end, so that no recursion is deep
-            for j in reversed(range(len(result) + 1)):
-                cheapest(i, j)
-        return [normalize("NFC", lack) for lack in dict.fromkeys(cheapest(0, 0)[1])]
+            for after, cost, lack in self._alignments(source, result, i, j):
+                rest, lacks = cheapest[after]
+                total = rest + cost
+                options.append((total + _BARRED, (lack, *lacks)) if lack else (total, lacks))
+            cheapest[i, j] = min(options, default=(0, ()))
+        return [normalize("NFC", lack) for lack in dict.fromkeys(cheapest[0, 0][1])]
 
     def _alignments(
         self, source: Form, result: Form, i: int, j: int
@@ -126,9 +124,8 @@ def _free_features(notation: Notation, named: Mapping[str, str]) -> dict[str, Cl
     for name, within in sorted(named.items()):
         for feature in inventory.values if name == ALL_FEATURES else [notation.feature(name)]:
             values = inventory.values[feature] + [UNSPECIFIED] * (name == ALL_FEATURES)
-            free[feature] = (
-                notation.segments(within) if within else inventory.having(feature, *values)
-            )
+            valued = inventory.having(feature, *values)
+            free[feature] = notation.segments(within) if within else valued
     if inventory.aliases and "place" in free:
         for feature in ipa.UNDER_PLACE:
             free[feature] = free.get(feature, Class()) | free["place"]
@@ -139,11 +136,9 @@ def _free_features(notation: Notation, named: Mapping[str, str]) -> dict[str, Cl
 
 def _alternants(inventory: Inventory, free: Mapping[str, Class]) -> dict[str, list[str]]:
     """The other segments that each segment may become, by changing features."""
-    families: dict[tuple[str, ...], list[str]] = {}
+    families = defaultdict[tuple[str, ...], list[str]](list)
     for segment, row in inventory.features.items():
-        families.setdefault(tuple(row[name] for name in row if name not in free), []).append(
-            segment
-        )
+        families[tuple(row[name] for name in row if name not in free)].append(segment)
     found: dict[str, list[str]] = {segment: [] for segment in inventory.features}
     for family in families.values():
         for segment in family:

@@ -43,9 +43,9 @@ class Con:
                 parts = _CONJUNCTION.fullmatch(constraint.pattern.strip())
                 if parts and not outputs.knows("&"):
                     conjoined[column] = parts
-                patterns.append(
-                    Pattern((), Class()) if column in conjoined else self._pattern(constraint)
-                )
+                    patterns.append(Pattern((), Class()))
+                else:
+                    patterns.append(self._pattern(constraint))
         for other in phonology.faithfulness:
             with declared(f'faithfulness "{other.name}"', "faithfulness", other.name):
                 self.faithfulness.append(found := Correspondence.parse(other.definition, inputs))
@@ -79,14 +79,11 @@ class Con:
         try:
             parts = [notation.pattern(each, tier, found.within) for each in found.patterns]
         except InputError as error:
-            if re.fullmatch(r"[A-Z][\w-]{3,}", text) and "there is no class or segment" in str(
-                error
-            ):
-                nearest = suggestion(text, [*STANDARD, *notation.definitions])
-                raise InputError(
-                    f'there is no standard constraint or class "{text}"{nearest}'
-                ) from None
-            raise
+            is_name = re.fullmatch(r"[A-Z][\w-]{3,}", text)
+            if not is_name or "there is no class or segment" not in str(error):
+                raise
+            hint = suggestion(text, [*STANDARD, *notation.definitions])
+            raise InputError(f'there is no standard constraint or class "{text}"{hint}') from None
         if any(part.is_vacuous for part in parts):
             raise InputError("the pattern asks for nothing (give it a class that is not optional)")
         self.definitions[constraint.name] = found.defined(constraint.name, tier)
@@ -113,9 +110,7 @@ class Con:
                     f"outside any {domain} (end it on the segment at fault, or widen the domain)"
                 )
         one, other = (names[conjunct] for conjunct in conjuncts)
-        both = (
-            f"{one} is violated twice" if one == other else f"{one} and {other} are both violated"
-        )
-        meaning, notation = f"{domain} in which {both}", f"{one} & {other} in {domain}"
+        both = "is violated twice" if one == other else f"and {other} are both violated"
+        meaning, notation = f"{domain} in which {one} {both}", f"{one} & {other} in {domain}"
         self.definitions[names[column]] = Definition(names[column], meaning, notation)
         return Conjunction(column, conjuncts[0], conjuncts[1], ends)

@@ -31,10 +31,8 @@ def declared(place: str, *key: str) -> Iterator[None]:
 def prosody_of(phonology: Phonology) -> Prosody | None:
     """The prosody that is declared, with whatever more the constraints presuppose."""
     patterns = [constraint.pattern for constraint in phonology.markedness]
-    needs = {
-        standard.needs(text, _own_names(phonology))
-        for text in (*patterns, *phonology.changes.never)
-    }
+    own = _own_names(phonology)
+    needs = {standard.needs(text, own) for text in (*patterns, *phonology.changes.never)}
     prosody = phonology.prosody or (Prosody() if any(needs) else None)
     return replace(prosody, feet=True) if prosody and "feet" in needs else prosody
 
@@ -92,14 +90,11 @@ def output_notation(notation: Notation, syllabifier: Syllabifier | None) -> Nota
         tokens = dict(syllabifier.segment_tokens(segment)) if syllabifier else {}
         for token, added in (tokens or {segment: {}}).items():
             for name, inserted in (token, "-"), (token + INSERTED, "+"):
-                rows[name], bases[name] = (
-                    {"inserted": inserted, **row, **added},
-                    inventory.bases[segment],
-                )
+                rows[name] = {"inserted": inserted, **row, **added}
+                bases[name] = inventory.bases[segment]
     blank = dict.fromkeys((feature for row in rows.values() for feature in row), UNSPECIFIED)
-    tokens_of = replace(
-        inventory, features={t: blank | row for t, row in rows.items()}, bases=bases
-    )
+    rows = {token: blank | row for token, row in rows.items()}
+    tokens_of = replace(inventory, features=rows, bases=bases)
     if not syllabifier:
         return Notation(tokens_of, notation.definitions)
     syllables = syllabifier.syllables()
@@ -116,11 +111,7 @@ def _classes_in(phonology: Phonology) -> list[str]:
         *changes.features.values(),
         *(changes.delete, changes.insert, changes.exactly_one, *changes.never),
         *(changes.metathesis, changes.coalescence),
-        *(
-            text
-            for constraint in phonology.markedness
-            for text in (constraint.pattern, constraint.tier)
-        ),
+        *(text for marked in phonology.markedness for text in (marked.pattern, marked.tier)),
         *(constraint.definition for constraint in phonology.faithfulness),
         *((getattr(prosody, part) or "" for part in (*POSITIONS, "heavy")) if prosody else ()),
     ]
@@ -128,13 +119,10 @@ def _classes_in(phonology: Phonology) -> list[str]:
 
 def _own_names(phonology: Phonology) -> set[str]:
     """The segments, classes, features and values that a phonology declares."""
-    features = (text for s in phonology.segments for pair in s.features.items() for text in pair)
-    return {
-        *features,
-        *phonology.classes,
-        *phonology.marks,
-        *(s.symbol for s in phonology.segments),
-    }
+    names = {*phonology.classes, *phonology.marks}
+    for segment in phonology.segments:
+        names |= {segment.symbol, *segment.features, *segment.features.values()}
+    return names
 
 
 def _features_named(phonology: Phonology) -> set[str]:
@@ -184,9 +172,7 @@ def _marks(phonology: Phonology, forms: Sequence[str], listed: str) -> dict[str,
         for sign, (feature, example) in ipa.MARKS.items()
         if sign not in taken and feature not in own and (sign in used or feature in named)
     }
-    lengthened = (
-        ipa.features_of(letter) for letter in re.findall(r"(\w)[ː:]", normalize("NFD", text))
-    )
+    lengthened = map(ipa.features_of, re.findall(r"(\w)[ː:]", normalize("NFD", text)))
     if "long" in marks and any(row and row["syllabic"] == "-" for row in lengthened):
         marks["long"] = "[]ː"
     return marks | dict(phonology.marks)

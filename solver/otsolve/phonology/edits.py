@@ -122,22 +122,21 @@ class Editor:
             yield Edit(site, NOTHING), 0, ""
         elif under_way == "metathesis":
             assert before
-            yield from ((edit, n, "") for edit, n in self._realised(site, before, -1))
+            yield from self._realised(site, before, -1)
         else:
-            yield from ((edit, n, "") for edit, n in self._realised(site, site, 0))
+            yield from self._realised(site, site, 0)
             if symbol in allowed.deletable:
                 yield Edit(site, NOTHING, (site,), (0,)), 1, ""
             if after and allowed.may_swap(symbol, after.symbol):
-                yield from (
-                    (edit, n + 1, "metathesis") for edit, n in self._realised(site, after, 1)
-                )
-            for fused in allowed.fusions(symbol, after.symbol) if after else ():
-                assert after
-                yield Edit(site, fused, (site, after), (0, 1)), 1, "coalescence"
+                for edit, changes, _ in self._realised(site, after, 1):
+                    yield edit, changes + 1, "metathesis"
+            if after:
+                fused = allowed.fusions(symbol, after.symbol)
+                yield from ((Edit(site, s, (site, after), (0, 1)), 1, "coalescence") for s in fused)
 
-    def _realised(self, site: Site, source: Site, offset: int) -> Iterator[tuple[Edit, int]]:
+    def _realised(self, site: Site, source: Site, offset: int) -> Iterator[tuple[Edit, int, str]]:
         for output in (source.symbol, *self._allowed.alternants[source.symbol]):
-            yield Edit(site, output, (source,), (offset,)), int(output != source.symbol)
+            yield Edit(site, output, (source,), (offset,)), int(output != source.symbol), ""
 
     def _judged(self, state: EditState, edit: Edit, changes: int, under_way: str) -> Choice:
         verdicts = [

@@ -120,17 +120,14 @@ class Correspondence:
         if name not in _KINDS:
             nearest = suggestion(name, MEANINGS)
             raise InputError(f'there is no faithfulness constraint "{parts["kind"]}"{nearest}')
-        within, rows, features = (
-            notation.segments(parts["of"] or "[]"),
-            notation.inventory.features,
-            [],
-        )
+        within, features = notation.segments(parts["of"] or "[]"), []
         if name == "ident":
             named = re.findall(r"[^\s,\[\]]+", what)
             features = list(map(notation.feature, named or notation.inventory.values))
         else:
             within &= notation.segments(what or "[]")
         left, right = (notation.pattern(parts[side] or "") for side in ("left", "right"))
+        rows = notation.inventory.features
         values = {segment: tuple(map(row.__getitem__, features)) for segment, row in rows.items()}
         narrowing = {
             f"if the feature is {what}" if name == "ident" else f"if it is {what}": what,
@@ -138,9 +135,8 @@ class Correspondence:
             f"in the {domain}": domain,
             f"in the environment {parts['left']}_{parts['right']}": parts["left"] is not None,
         }
-        conditions = "".join(
-            f", {' '.join(text.split())}" for text, holds in narrowing.items() if holds
-        )
+        clauses = (" ".join(text.split()) for text, holds in narrowing.items() if holds)
+        conditions = "".join(f", {clause}" for clause in clauses)
         matchers = Matcher(left), Matcher(right.mirrored())
         return cls(_KINDS[name], within, values, *matchers, domain, conditions)
 

@@ -64,9 +64,8 @@ class Generator:
         self.syllabifier = syllabifier_of(prosody, notation) if prosody else None
         with declared("changes", "changes"):
             self.alternations = Alternations(notation, phonology.changes)
-        self.con = Con(
-            phonology, notation, output_notation(notation, self.syllabifier), self.syllabifier
-        )
+        outputs = output_notation(notation, self.syllabifier)
+        self.con = Con(phonology, notation, outputs, self.syllabifier)
         self.editor = Editor(self.alternations, self.con.faithfulness, phonology.changes.at_most)
         self.spelling = Spelling(self.inventory, self.syllabifier)
         self._first = _Layer(((self.editor.start, (0,)),))
@@ -102,15 +101,15 @@ class Generator:
         return Letter(choice.edit.output, choice.edit.inserts, unfaithful)
 
     def _step(self, layer: _Layer, context: Context) -> tuple[Step, _Layer]:
-        automaton, choices, fans, firsts = self.con.automaton, list[Choice](), [], []
+        automaton, choices, tables, firsts = self.con.automaton, list[Choice](), [], []
         for state, outputs in layer.nodes:
             open_here = self.editor.choices(state, context)
-            fans += automaton.fans(outputs, tuple(map(self.letter, open_here)))
+            tables += automaton.move_tables(outputs, tuple(map(self.letter, open_here)))
             firsts += [len(choices)] * len(outputs)
             choices += open_here
-        sizes = list(map(len, fans))
-        self._spend(_CELLS_AN_ARC * sum(sizes))
-        chosen, following, written = np.concatenate([np.empty((0, 3), np.int64), *fans]).T
+        sizes = list(map(len, tables))
+        self._count_cells(_CELLS_AN_ARC * sum(sizes))
+        chosen, following, written = np.concatenate([np.empty((0, 3), np.int64), *tables]).T
         chosen = chosen + np.repeat(np.array(firsts, np.int64), sizes)
         # Whatever the edits remember is of no use once the word has ended.
         forgets = context.site.symbol == WORD and layer is not self._first
@@ -122,12 +121,12 @@ class Generator:
         for state_number, output in reached:
             grouped.setdefault(state_number, []).append(output)
         nodes = tuple((states.items[n], tuple(outputs)) for n, outputs in grouped.items())
-        sources = np.repeat(np.arange(len(fans)), sizes)
+        sources = np.repeat(np.arange(len(tables)), sizes)
         step = Step(sources, targets, labels, len(reached), self._labels(choices, labelled))
         return step, self._layers.setdefault(nodes, _Layer(nodes))
 
     def _labels(self, choices: list[Choice], labelled: list[tuple[int, int]]) -> Labels:
-        self._spend(len(labelled) * len(self.constraints))
+        self._count_cells(len(labelled) * len(self.constraints))
         written = self.con.automaton.labels.items
         rows = [written[label][0] + choices[choice].violations for choice, label in labelled]
         return Labels(
@@ -136,7 +135,7 @@ class Generator:
             [choices[choice].edit for choice, _ in labelled],
         )
 
-    def _spend(self, cells: int) -> None:
+    def _count_cells(self, cells: int) -> None:
         self._cells += cells
         cure = f"{self.alternations.widest()}, or {self.con.automaton.cure()}"
         enforce("cells", self._cells, "the lattice", cure)

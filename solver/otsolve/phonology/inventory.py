@@ -149,13 +149,13 @@ class Inventory:
                 elif mark and form and (twin := self._twins.get((form[-1], mark))):
                     form[-1] = twin
                 elif mark:
-                    raise _stranded(mark, morpheme)
+                    raise _no_bearer(mark, morpheme)
                 elif symbol in self.features:
                     form.append(self._bearing(symbol, waiting))
                 elif symbol != ".":
                     raise self._unknown(symbol, morpheme)
-        for mark in waiting:
-            raise _stranded(mark, "-".join(morphemes))
+        if waiting:
+            raise _no_bearer(waiting[0], "-".join(morphemes))
         return tuple(map(tuple, forms))
 
     def spell(self, form: Form) -> str:
@@ -205,12 +205,9 @@ class Inventory:
     @cached_property
     def _onsets(self) -> list[re.Pattern[str]]:
         """An onset is all that precedes the first bearer, and one segment before a later one."""
-        onsets = []
-        for mark in self.marks.values():
-            if mark.before:
-                other = either(self.having(mark.feature, UNSPECIFIED))
-                onsets.append(re.compile(f"(^(?>{other})+|{other})({re.escape(mark.symbol)})"))
-        return onsets
+        marks = [mark for mark in self.marks.values() if mark.before]
+        others = {re.escape(m.symbol): either(self.having(m.feature, UNSPECIFIED)) for m in marks}
+        return [re.compile(f"(^(?>{other})+|{other})({mark})") for mark, other in others.items()]
 
     @cached_property
     def _look_alikes(self) -> dict[int, str]:
@@ -224,7 +221,7 @@ def mark_order(mark: Mark) -> tuple[bool, str]:
     return not combining(mark.symbol[0]), mark.feature
 
 
-def _stranded(mark: Mark, text: str) -> InputError:
+def _no_bearer(mark: Mark, text: str) -> InputError:
     side = "after" if mark.before else "before"
     return InputError(
         f'"{text}" has the {mark.feature} mark with no segment {side} it that can bear it '

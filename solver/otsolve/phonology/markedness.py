@@ -87,7 +87,7 @@ class OutputAutomaton:
         self._states = Numbering(start, _State(None, (), (), 0))
         self.labels = Numbering[tuple[tuple[int, ...], Text]]()
         self._moves: dict[tuple[int, Letter], list[tuple[int, int]]] = {}
-        self._fans: dict[tuple[Letter, ...], dict[int, Ints]] = {}
+        self._tables: dict[tuple[Letter, ...], dict[int, Ints]] = {}
 
     def moves(self, state: int, letter: Letter) -> list[tuple[int, int]]:
         """The next state and the label of each way to read a letter."""
@@ -97,14 +97,12 @@ class OutputAutomaton:
                 enforce("states", len(self._moves), "the automaton of the constraints", self.cure())
         return found
 
-    def fans(self, states: Sequence[int], letters: tuple[Letter, ...]) -> list[Ints]:
+    def move_tables(self, states: Sequence[int], letters: tuple[Letter, ...]) -> list[Ints]:
         """For each state, a row for each of its moves: which letter, the next state, the label."""
-        known = self._fans.setdefault(letters, {})
+        known = self._tables.setdefault(letters, {})
         for state in states:
             if state not in known:
-                rows = [
-                    (n, *m) for n, letter in enumerate(letters) for m in self.moves(state, letter)
-                ]
+                rows = [(n, *m) for n, each in enumerate(letters) for m in self.moves(state, each)]
                 known[state] = np.array(rows, np.int64).reshape(-1, 3)
         return [known[state] for state in states]
 

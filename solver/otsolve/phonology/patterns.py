@@ -82,12 +82,8 @@ class Matcher:
         """The next state, and the number of matches that end on this symbol."""
         if (move := self._moves.get((state, symbol))) is None:
             passed = symbol in self.pattern.unseen
-            moves = [
-                _advance(chain, counts, symbol, passed)
-                for chain, counts in zip(
-                    self.pattern.chains, self._states.items[state], strict=True
-                )
-            ]
+            chains = zip(self.pattern.chains, self._states.items[state], strict=True)
+            moves = [_advance(chain, counts, symbol, passed) for chain, counts in chains]
             following = self._states(tuple(counts for counts, _ in moves))
             move = self._moves[state, symbol] = following, sum(ended for _, ended in moves)
         return move

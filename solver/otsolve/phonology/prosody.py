@@ -33,11 +33,6 @@ class Footing(NamedTuple):
     last: bool = False
     in_main_foot: bool = False
 
-    @property
-    def features(self) -> dict[str, bool]:
-        """What patterns can ask of the syllable and of its segments."""
-        return {"footed": self.footed, "stress": self.head, "main": self.head and self.in_main_foot}
-
 
 UNFOOTED = Footing()
 
@@ -76,12 +71,8 @@ class Syllabifier:
     ) -> None:
         self._terms = [term for chain in template for term in chain]
         self._positions = [p for p, chain in zip(POSITIONS, template, strict=True) for _ in chain]
-        self._heavy = heavy
-        self.feet, self.main_stress, self.footless = (
-            feet,
-            feet and main_stress,
-            footless or not feet,
-        )
+        self._heavy, self.feet = heavy, feet
+        self.main_stress, self.footless = feet and main_stress, footless or not feet
         self.nuclei = Class().union(*(term.members for term in template[1]))
         self.shows_breaks = len(self._terms) > 1 or self._terms[0].repeated
 
@@ -90,14 +81,14 @@ class Syllabifier:
         pairs = zip(self._terms, self._positions, strict=True)
         positions = dict.fromkeys(position for term, position in pairs if segment in term.members)
         for position, footing in product(positions, self._footings()):
-            added = {"position": position} | self._values(footing.features)
+            added = {"position": position} | self._features(footing)
             yield self._segment_token(segment, position, footing), added
 
     def syllables(self) -> Inventory:
         """The tokens of syllables, with their features."""
         features = {
             self._syllable_token(heavy, footing, final): {"heavy": "+" if heavy else "-"}
-            | self._values(footing.features)
+            | self._features(footing)
             for heavy, footing, final in product((False, True), self._footings(), (False, True))
         }
         return Inventory(features, dict.fromkeys(features, "σ"), {})
@@ -123,10 +114,9 @@ class Syllabifier:
         tokens, text = self._close(so_far, final=False)
         text += (BREAK,) * bool(so_far.filled and self.shows_breaks)
         for footing in self._next_footings(so_far):
-            has_foot, has_main = so_far.has_foot or footing.footed, so_far.has_main
-            opened = Structure(
-                footing=footing, has_foot=has_foot, has_main=has_main or footing.in_main_foot
-            )
+            has_foot = so_far.has_foot or footing.footed
+            has_main = so_far.has_main or footing.in_main_foot
+            opened = Structure(footing=footing, has_foot=has_foot, has_main=has_main)
             bracket = (f"( {'main' * footing.in_main_foot}",) * footing.first
             yield from self._fill(opened, segment, tokens + bracket, text + (OPEN,) * footing.first)
 
@@ -143,9 +133,7 @@ class Syllabifier:
     ) -> Iterator[Move]:
         """Each position in the open syllable that a segment can take next."""
         footing, reached = so_far.footing, self._reachable(so_far.filled)
-        fitting = [
-            n for n, term in enumerate(self._terms) if n in reached and segment in term.members
-        ]
+        fitting = [n for n in reached - {len(self._terms)} if segment in self._terms[n].members]
         for position in POSITIONS:
             if filled := frozenset(n for n in fitting if self._positions[n] == position):
                 peak = position == "nucleus" and so_far.position != "nucleus"
@@ -175,10 +163,10 @@ class Syllabifier:
         if not so_far.filled:
             return (FIRST_BREAK,) * (not final), ()
         footing = so_far.footing
-        bracket = (f") {'main' * footing.in_main_foot}",) * footing.last
-        return (self._syllable_token(so_far.heavy, footing, final), *bracket), (
-            CLOSE,
-        ) * footing.last
+        syllable = self._syllable_token(so_far.heavy, footing, final)
+        if footing.last:
+            return (syllable, f") {'main' * footing.in_main_foot}"), (CLOSE,)
+        return (syllable,), ()
 
     def _next_footings(self, so_far: Structure) -> Iterator[Footing]:
         before = so_far.footing
@@ -195,11 +183,14 @@ class Syllabifier:
         footed = [Footing(True), Footing(True, True), Footing(True, True, in_main_foot=True)]
         return [UNFOOTED, *footed[: 2 * self.feet + self.main_stress]]
 
-    def _values(self, features: Mapping[str, bool]) -> dict[str, str]:
+    def _features(self, footing: Footing) -> dict[str, str]:
+        """What patterns can ask of a syllable with this footing, and of its segments."""
+        main = footing.head and footing.in_main_foot
+        features = {"footed": footing.footed, "stress": footing.head, "main": main}
         return {name: "+" if has else "-" for name, has in features.items()} if self.feet else {}
 
     def _segment_token(self, segment: str, position: str, footing: Footing) -> str:
-        return " ".join([segment, position, *self._values(footing.features).values()])
+        return " ".join([segment, position, *self._features(footing).values()])
 
     def _syllable_token(self, heavy: bool, footing: Footing, final: bool) -> str:
-        return " ".join([f"σ {heavy:d} {final:d}", *self._values(footing.features).values()])
+        return " ".join([f"σ {heavy:d} {final:d}", *self._features(footing).values()])

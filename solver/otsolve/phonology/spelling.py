@@ -54,13 +54,9 @@ class Spelling:
         silent = set() if OPEN in text else {OPEN, CLOSE}
         if not syllabifier.footless and _STRESSES.isdisjoint(text + stress):
             silent |= self._stresses
-        shows_breaks = BREAK in text and syllabifier.shows_breaks
-        return Target(
-            _with_breaks(text + stress)
-            if shows_breaks
-            else audible((*text, *stress), frozenset(BREAK)),
-            frozenset(silent if shows_breaks else silent | {BREAK}),
-        )
+        if BREAK in text and syllabifier.shows_breaks:
+            return Target(_with_breaks(text + stress), frozenset(silent))
+        return Target(audible((*text, *stress), frozenset(BREAK)), frozenset(silent | {BREAK}))
 
     def overt(self, text: Text) -> str:
         """What is heard of a candidate. A stress goes before one consonant, or all initial ones."""
@@ -75,10 +71,8 @@ class Spelling:
 
     def parse(self, text: Text) -> str:
         """A candidate with its syllables and feet, as in ``(ˈta.ta).ta``."""
-        pieces = groupby(text, self.hidden.__contains__)
-        spelled = (
-            "".join(signs) if hidden else self.overt(tuple(signs)) for hidden, signs in pieces
-        )
+        runs = groupby(text, self.hidden.__contains__)
+        spelled = ("".join(run) if hidden else self.overt(tuple(run)) for hidden, run in runs)
         return "".join(spelled) or NULL
 
     def correspondence(self, text: Text, edits: Iterable[Edit]) -> str:
@@ -88,16 +82,9 @@ class Spelling:
             position += edit.site.symbol not in (WORD, MORPHEME, GAP)
             if edit.output and edit.output not in (WORD, MORPHEME):
                 indices.append(",".join(str(position + offset) for offset in edit.offsets))
-        numbers = iter(indices)
-        return (
-            "".join(
-                sign
-                if sign in self._signs
-                else self.overt((sign,)) + next(numbers).translate(_SUBSCRIPTS)
-                for sign in text
-            )
-            or NULL
-        )
+        subscripts = (index.translate(_SUBSCRIPTS) for index in indices)
+        spelled = (s if s in self._signs else self.overt((s,)) + next(subscripts) for s in text)
+        return "".join(spelled) or NULL
 
     def segments(self, text: Text) -> Text:
         """A text without any sign of prosodic structure."""

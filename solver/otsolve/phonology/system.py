@@ -87,9 +87,8 @@ class Competition:
                 f"GEN cannot make this without {'; '.join(changes)} (allow that with "
                 f"{' and '.join(dict.fromkeys(settings))} under [changes], or correct the form)"
             )
-        return (
-            f"no candidate that spells this meets {self._conditions()} (correct one or the other)"
-        )
+        conditions = self._conditions()
+        return f"no candidate that spells this meets {conditions} (correct one or the other)"
 
     def _conditions(self) -> str:
         changes, alternations = self.gen.phonology.changes, self.gen.alternations
@@ -158,9 +157,8 @@ class DeclaredSystem:
 
     def every_candidate(self) -> Tableaux:
         """All that GEN makes, which is exponential in the length of an input."""
-        enforce_listable(
-            {c.input: c.lattice.count() for c in self.competitions}, len(self.constraints)
-        )
+        counts = {each.input: each.lattice.count() for each in self.competitions}
+        enforce_listable(counts, len(self.constraints))
         for competition in self.competitions:
             for form in competition.observed:
                 competition.parses(form)

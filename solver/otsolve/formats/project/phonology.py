@@ -120,14 +120,11 @@ def _changes(changes: Setting) -> Changes:
 
 def _prosody(prosody: Setting) -> Prosody:
     prosody.allow([field.name for field in fields(Prosody)])
-    onset, coda, heavy = (
-        prosody[k].text() if prosody[k] else None for k in ("onset", "coda", "heavy")
-    )
     return Prosody(
-        onset=onset,
+        onset=prosody["onset"].text() if prosody["onset"] else None,
         nucleus=prosody["nucleus"].text() or Prosody.nucleus,
-        coda=coda,
-        heavy=heavy,
+        coda=prosody["coda"].text() if prosody["coda"] else None,
+        heavy=prosody["heavy"].text() if prosody["heavy"] else None,
         feet=prosody["feet"].flag(),
         main_stress=prosody["main_stress"].flag(Prosody.main_stress),
         footless=prosody["footless"].flag(),

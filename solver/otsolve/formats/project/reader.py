@@ -44,9 +44,7 @@ def _read(path: str | Path, encoding: str | None) -> Project:
     with naming(source), with_lines(text):
         settings = _hoisted(Setting.parse(text))
         settings.allow([*_LOOSE, *GENERATING, "urs"])
-        words, mappings, tableaux = (
-            settings[key].text() for key in ("words", "mappings", "tableaux")
-        )
+        words, mappings, tableaux = (settings[k].text() for k in ("words", "mappings", "tableaux"))
 
     def table(given: str, parse: Callable[[Grid], T], read: Callable[..., T]) -> T | None:
         if "\n" in given:

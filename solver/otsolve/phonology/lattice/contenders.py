@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from otsolve.model.arrays import Bools, Floats, Ints
+from otsolve.model.arrays import Bools, Floats, Ints, sorted_rows
 from otsolve.phonology.lattice.graph import Lattice, Step
 from otsolve.runtime.limits import enforce
 
@@ -44,8 +44,7 @@ def contenders(
         rows = np.empty((len(arcs), 1 + marks.shape[1]), ">i4")  # big-endian bytes sort as numbers
         rows[:, 0] = step.targets[arcs]
         rows[:, 1:] = marks[sources] + step.table.violations[labels]
-        whole = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-        _, distinct, targets = np.unique(whole, return_index=True, return_inverse=True)
+        distinct, targets = sorted_rows(rows)
         nodes, marks = rows[distinct, 0].astype(np.int64), rows[distinct, 1:].astype(np.int32)
         kept = _contending(nodes, marks, can_win, 1 if step is trimmed[-1] else _WORTH_TESTING)
         nodes, marks, live = nodes[kept], marks[kept], kept[targets]

@@ -82,15 +82,11 @@ class Outputs:
     def _choices_at(self, depth: int, node: int) -> list[tuple[Text, int, float]]:
         """The sound, the target and the probability of each arc that may be taken from a node."""
         if (depth, node) not in self._choices:
-            here, onward, costs = (
-                self._onward[depth][node],
-                self._onward[depth + 1],
-                self._costs[depth],
-            )
+            here, onward = self._onward[depth][node], self._onward[depth + 1]
             self._choices[depth, node] = [
                 (sound, target, chance)
                 for sound, arcs in self._steps[depth].leaving(node, self._silent).items()
                 for target, label in arcs
-                if (chance := exp(onward[target] - costs[label] - here))
+                if (chance := exp(onward[target] - self._costs[depth][label] - here))
             ]
         return self._choices[depth, node]

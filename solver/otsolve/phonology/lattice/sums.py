@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otsolve.model.arrays import Floats, Ints
+from otsolve.model.arrays import Floats, Ints, sorted_rows
 from otsolve.phonology.lattice.graph import Labels, Lattice
 from otsolve.runtime.limits import enforce
 
@@ -142,8 +142,7 @@ def _sparse(values: Floats, rows: Ints, columns: Ints, height: int, width: int) 
 def _distinct_profiles(tables: list[Labels]) -> tuple[Floats, dict[Labels, Ints]]:
     """The different rows of violations, and which of them each label of each table has."""
     rows = np.concatenate([table.violations for table in tables])
-    whole = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, same = np.unique(whole, return_index=True, return_inverse=True)
+    first, same = sorted_rows(rows)
     ends = np.cumsum([len(table.violations) for table in tables[:-1]], dtype=np.int64)
     return rows[first], dict(zip(tables, np.split(same, ends), strict=True))
 
@@ -153,7 +152,7 @@ def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterato
     firsts = np.arange(len(lattices))  # each lattice's first node in the layer before
     lasts = np.array([lattice.steps[-1].size for lattice in lattices])
     owners = firsts.repeat(lasts)  # the lattice of each last node
-    places = np.arange(len(owners)) - (lasts.cumsum() - lasts)[owners]
+    offsets = np.arange(len(owners)) - (lasts.cumsum() - lasts)[owners]
     for depth in range(lengths.max()):
         [members] = (lengths > depth).nonzero()
         steps = [lattices[member].steps[depth] for member in members.tolist()]
@@ -164,5 +163,5 @@ def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterato
         targets = np.concatenate([step.targets for step in steps]) + firsts[members].repeat(arcs)
         profiles = np.concatenate([numbers[step.table][step.labels] for step in steps])
         [ending] = (lengths[owners] == depth + 1).nonzero()
-        ends = firsts[owners[ending]] + places[ending]
+        ends = firsts[owners[ending]] + offsets[ending]
         yield _Layer(sources, targets, profiles, int(sizes.sum()), ending, ends)

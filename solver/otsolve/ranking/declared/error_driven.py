@@ -9,7 +9,7 @@ of its parses that could win are listed.
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Generic, Self, TypeVar
 
 from otsolve.model.constraints import Constraints
 from otsolve.model.project import Project
@@ -23,18 +23,13 @@ from otsolve.ranking.ercs.bounding import contender_mask
 from otsolve.runtime.progress import report
 
 Answer = TypeVar("Answer")
+Eval = Callable[[Lattice], Lattice]
+"""A grammar, compared by value, which gives the winners, and the rivals in its margin."""
 
 _ERRORS_A_ROUND = 4
 """More would list losers that the next grammar rules out anyway."""
 _TIES = 8
 """Enough of the candidates that tie with a winner to show what the constraints cannot tell apart."""
-
-
-class Eval(Protocol):
-    """A grammar, which equals another that it is the same as."""
-
-    def __call__(self, lattice: Lattice, /) -> Lattice:
-        """The winners, and whatever the grammar does not put far enough behind them."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +76,7 @@ class Listing:
 
     def __init__(self, system: DeclaredSystem) -> None:
         self.system = system
-        self.candidates: dict[Competition, dict[object, Path]] = {
-            c: {} for c in system.competitions
-        }
+        self.candidates = {each: dict[object, Path]() for each in system.competitions}
         self._tableaux: dict[Competition, Tableau] = {}
         self._parsed: set[Competition] = set()
 
@@ -102,9 +95,8 @@ class Listing:
             return False
         self._parsed.add(competition)
         parses = map(competition.parses, competition.observed)
-        return self.add(
-            competition, [p for some in parses for p in competition.contenders(can_win, some)]
-        )
+        found = [path for some in parses for path in competition.contenders(can_win, some)]
+        return self.add(competition, found)
 
     def tableaux(self) -> Tableaux:
         """A tableau for each input that has any candidate yet."""
@@ -127,12 +119,11 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
     while True:
         answer = question.answer(listing.tableaux())
         blamed = [by_input[label] for label in sorted(question.blamed(answer)) if label]
-        if sum(_list_likely_parses(listing, competition, latest) for competition in blamed):
-            continue
-        if sum(listing.add_parses(competition, question.can_win) for competition in blamed):
+        found_likely = sum(_list_likely_parses(listing, each, latest) for each in blamed)
+        if found_likely or sum(listing.add_parses(each, question.can_win) for each in blamed):
             continue
         before, grammar = grammar, question.grammar(answer)
-        passed *= grammar == before
+        passed = passed if grammar == before else 0
         if grammar is None:
             if not (unlisted := [c for c in competitions if not listing.candidates[c]]):
                 return answer
@@ -147,7 +138,7 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
             erred = _test(listing, competitions[position], grammar)
             errors, passed = errors + erred, passed + (not erred)
             report("mappings tested", passed, len(competitions))
-        passed *= not errors
+        passed = 0 if errors else passed
 
 
 def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:

@@ -37,7 +37,7 @@ def sufficient_tableaux(project: Project, checking: Question[Check]) -> Tableaux
         return project.listed()
     system = DeclaredSystem(project)
     if (ranking := settle(listing := Listing(system), checking).ranking) is not None:
-        # The errors of early grammars are far-fetched, so the search starts afresh.
+        # The errors of early grammars are mostly needless, so the search starts afresh.
         order = list(map(system.constraints.index, ranking))
         add_sufficient_losers(listing := Listing(system), checking.can_win, order)
     return listing.tableaux()
@@ -54,9 +54,8 @@ def add_sufficient_losers(listing: Listing, can_win: Test, order: Sequence[int] 
     def settled(competition: Competition, parse: Profile, known: Basis) -> Basis | None:
         """All that it takes for a parse to win, given what is known; None if it cannot."""
         while True:
-            rivals = np.array(
-                [path.violations for path in listing.candidates[competition].values()]
-            )
+            listed = listing.candidates[competition].values()
+            rivals = np.array([path.violations for path in listed])
             table = ErcTable.comparing(np.array(parse), rivals).plus(known)
             if (fitting := order_for(table, table.demanding)) is None:
                 return None
@@ -78,9 +77,8 @@ def add_sufficient_losers(listing: Listing, can_win: Test, order: Sequence[int] 
         for form in competition.observed:
             listed = listing.candidates[competition].values()
             parses = dict.fromkeys(path.violations for path in listed if form.is_met_by(path.text))
-            viable = [
-                b for parse in parses if (b := settled(competition, parse, known)) is not None
-            ]
+            bases = (settled(competition, parse, known) for parse in parses)
+            viable = [basis for basis in bases if basis is not None]
             known = viable[0] if len(viable) == 1 else known
         report("mappings tested", done, len(system.competitions))
 
