@@ -148,23 +148,25 @@ class _Search:
 
     def settle(self, state: SingleUrs) -> SingleUrs:
         """Improve the lexicon and the weights in turn, and give up the URs that will not do."""
-        readmitted: set[str] = set()
+        readmitted, fitted = set[str](), list[Singles]()
         for done in range(_ROUNDS):
             chosen = self._choose(state, readmitted)
-            if done and chosen.singles == state.singles:
+            if chosen.singles in fitted[-2:]:  # two lexicons may each favour the other
                 culprits, missed = self._culprits(state)
                 state = replace(state, faults=len(state.listed) + len(state.excepted) + len(missed))
                 if not culprits:
-                    break
+                    return state
                 excepted = state.excepted | outvoted(self._language, missed, state.weights)
                 if len(state.excepted) < len(excepted) < len(self._forms) / 2:
                     chosen = replace(state, excepted=excepted)
                 else:
                     chosen = _giving_up(state, culprits)
+                fitted.clear()
             state = self._fit(chosen)
+            fitted.append(state.singles)
             self._spent += len(self._forms)
             report("rounds", done + 1)
-        return state
+        return replace(state, faults=len(self._forms))
 
     def completed(self, state: SingleUrs) -> SingleUrs:
         """An analysis under which GEN can make every form."""
