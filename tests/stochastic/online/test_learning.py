@@ -211,3 +211,14 @@ def test_the_curves_are_plotted(tmp_path):
     assert done.exit_code == 0
     drawn = (tmp_path / "curves.svg").read_text("utf-8")
     assert all(label in drawn for label in ["ranking value", "Max-PreV", "error rate", "west end"])
+
+
+def test_a_maxent_fit_is_saved_for_praat_too(tmp_path):
+    fit = otsolve_json("maxent", "fit", DELETION, "--save", path := tmp_path / "g.OTGrammar")
+    assert "<MaximumEntropy>" in path.read_text("utf-8")
+    assert otsolve_json("maxent", "predict", path, "--grammar", path)["weights"] == fit["weights"]
+
+
+def test_a_separator_of_thousands_is_not_taken_for_a_list():
+    done = otsolve("stochastic", "learn", DELETION, "--trials", "10,050", "--plasticity", "1,0.1")
+    assert (done.exit_code, "separators of thousands" in done.stderr) == (2, True)

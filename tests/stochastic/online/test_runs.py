@@ -51,7 +51,7 @@ def moved(rule, values, noise, differences, step):
 def plain_loop(tableaux, training, model, rule, random):
     forms, constraints = tableaux.forms, tableaux.constraints
     observed, errors = np.flatnonzero(forms.frequencies), []
-    data, steps, noises = draw_trials(training, random, 0)
+    data, steps, noises = draw_trials(training, random, training.plasticities_from(0))
 
     def bounded(values):
         values = values if model in ("ot", "exponential") else np.maximum(values, 0)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from otsolve.formats.grammar import read_grammar, write_grammar
+from otsolve.formats.grammar import read_grammar
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.prediction import predict_maxent
 from otsolve.maxent.selection import (
@@ -26,7 +26,6 @@ from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve_client.cli.inputs import Source, Uses, with_source
 from otsolve_client.cli.options import (
-    TO_WRITE,
     Commands,
     assignments,
     option_of,
@@ -35,13 +34,16 @@ from otsolve_client.cli.options import (
     workers_option,
 )
 from otsolve_client.cli.priors import PriorOptions, search_options, with_prior
+from otsolve_client.cli.saving import save_grammar, save_option
 from otsolve_client.cli.session import Session
 
 commands = Commands()
 
 _fitting = stack(with_prior(DEFAULT_PRIOR), search_options(fit_maxent))
 _grammar = stack(
-    click.option("--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save`."),
+    click.option(
+        "--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save` or by Praat."
+    ),
     weights_option(),
     option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
 )
@@ -65,7 +67,7 @@ def maxent() -> None:
 @_fitting
 @_random
 @option_of(fit_maxent, "normalize", help="Fit proportions, so that each input counts once.")
-@click.option("--save", type=TO_WRITE, help="Save the grammar as JSON, for predict and simulate.")
+@save_option
 @with_source(_FITTED)
 def fit(
     session: Session, source: Source, prior: PriorOptions, save: Path | None, **options: Any
@@ -73,7 +75,7 @@ def fit(
     """Find the weights that best fit the frequencies."""
     fitted = session.call(fit_maxent, *_model(source, prior), **_varying(source, **options))
     if save:
-        write_grammar(fitted.grammar, save)
+        save_grammar(fitted.grammar, source.candidates(), save)
     return fitted
 
 

@@ -1,5 +1,6 @@
 """Views of the predictions and comparisons of any probabilistic grammar."""
 
+import math
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
@@ -58,7 +59,9 @@ def _(result: CrossValidation) -> Document:
         for name, label in _GRID.items()
     }
     labels = {"model": [score.model for score in scores], **labels}
-    varied = [label for label, column in labels.items() if len(set(column)) > 1] or ["σ²"]
+    varied = [label for label, column in labels.items() if len(set(column)) > 1]
+    no_prior = not varied and best.prior == Prior(sigma2=math.inf)
+    varied = varied or ["model" if no_prior else "σ²"]
     rows: list[list[Cell]] = [
         [
             *(labels[label][row] for label in varied),
@@ -71,8 +74,11 @@ def _(result: CrossValidation) -> Document:
     header = [*varied, "held out", "SE", "training"]
     model = f"Best model: {best.model}. " if "model" in varied else ""
     caption = f"Mean log likelihood over {len(result.scores[0].folds)} folds of {result.split}"
+    answer = f"{model}Best prior: {described(best.prior, best.parameters)}."
+    if no_prior:
+        answer = f"Held-out log likelihood {sum(best.folds):z,.3f}, over all the folds."
     blocks: list[Block] = [
-        Paragraph(f"{model}Best prior: {described(best.prior, best.parameters)}."),
+        Paragraph(answer),
         Table(header, rows, caption, labels=len(varied)),
     ]
     return Document("Cross-validation", [*blocks, *map(Paragraph, result.notes)])

@@ -24,8 +24,8 @@ _BLOCK, _BLOCK_CELLS = 2048, 1 << 21
 """The most trials drawn at a time for a run, and their cells. These decide what a seed gives."""
 _WINDOW_CELLS = 1 << 19
 """Violations looked at in one window, which keeps them in the cache."""
-_PASS_CELLS = 15_000
-"""Violations that take as long to judge as the calls of one pass take to make."""
+_OPENING_CELLS, _PASS_CELLS = 40_000, 4_000
+"""Violations that take as long to judge as the calls take to make, for a window and for a pass."""
 _MANY_PASSES = 20
 _ROOM, _DECAY = 1.2, 0.95
 """The drift allowed for is this much more than the last, and otherwise falls off at this rate."""
@@ -57,6 +57,10 @@ class Training:
         """How many trials are drawn at a time."""
         return min(_BLOCK, 1 + _BLOCK_CELLS // self.evaluation.cells)
 
+    def plasticities_from(self, done: int) -> Floats:
+        """The plasticity of each trial in the block after those that are done."""
+        return self.plasticities[self.ends[:-1].searchsorted(done + np.arange(self.block), "right")]
+
 
 class Trials(NamedTuple):
     """The datum, the size of the step and the noise of each of some trials."""
@@ -67,21 +71,20 @@ class Trials(NamedTuple):
 
     def between(self, start: int, stop: int) -> "Trials":
         """Some consecutive trials of each run."""
-        return Trials(*(each[..., start:stop] for each in self))
+        return Trials(*(each[..., start:stop].copy() for each in self))
 
     def take(self, positions: Ints) -> "Trials":
         """The trials at some positions in a flat list."""
         return Trials(*(each.take(positions, axis=-1) for each in self))
 
 
-def draw_trials(training: Training, random: np.random.Generator, done: int) -> Trials:
-    """The next block of one run's trials."""
+def draw_trials(training: Training, random: np.random.Generator, plasticities: Floats) -> Trials:
+    """The next block of one run's trials, given the plasticity of each."""
     size = training.block
     data = np.arange(len(training.shares)).repeat(random.multinomial(size, training.shares))
     random.shuffle(data)
-    stages = training.ends[:-1].searchsorted(np.arange(done, done + size), "right")
     scatter = 1 + training.plasticity_noise * standard_noise(random, 1, size)[0].astype(float)
-    steps = training.plasticities[stages] * scatter
+    steps = plasticities * scatter
     return Trials(data, steps, training.evaluation.draw(random, size))
 
 
@@ -106,7 +109,8 @@ class Runs:
         block = self._training.block
         while self.done < stop:
             if not (start := self.done % block):
-                drawn = [draw_trials(self._training, each, self.done) for each in self._randoms]
+                plasticities = self._training.plasticities_from(self.done)
+                drawn = [draw_trials(self._training, each, plasticities) for each in self._randoms]
                 self._block = Trials(*(np.stack(part, -2) for part in zip(*drawn, strict=True)))
             size = min(int(self._window), stop - self.done, block - start)
             trials = self._block.between(start, start + size)
@@ -117,19 +121,20 @@ class Runs:
     def _learn(self, trials: Trials) -> Bools:
         """Learn from one window, again if the values drift further than was allowed for."""
         leads = self._training.evaluation.leads(self.values[..., None], trials.noise, trials.data)
+        flat = Trials(*(each.reshape(*each.shape[:-2], -1) for each in trials))
         while True:
-            run, trial = np.nonzero(leads <= self._reach)
-            doubtful = Trials(*(each[..., run, trial] for each in trials))
-            values, erred, drift, passes = self._settle(run, doubtful)
+            [doubtful] = (leads.ravel() <= self._reach).nonzero()
+            run = doubtful // leads.shape[1]
+            values, erred, drift, passes = self._settle(run, flat.take(doubtful))
             allowed, self._reach = self._reach, max(_ROOM * drift, _DECAY * self._reach)
             if not drift > allowed:
                 break
         # Longer windows spread the cost of a pass over more trials, but need more passes.
         cells = sum(passes) * self._training.evaluation.cells
-        longer = cells <= _PASS_CELLS * len(passes) and len(passes) < _MANY_PASSES
+        longer = cells <= _OPENING_CELLS + _PASS_CELLS * len(passes) and len(passes) < _MANY_PASSES
         self._window = min(max(self._window * (1.1 if longer else 0.9), 1), self._widest)
         self.values, errors = values, np.zeros(leads.shape, np.bool_)
-        errors[run, trial] = erred
+        errors.put(doubtful, erred)
         return errors
 
     def _settle(self, run: Ints, trials: Trials) -> tuple[Floats, Bools, float, list[int]]:
@@ -138,42 +143,36 @@ class Runs:
         It gives the last values, the errors, the greatest drift, and the trials in each pass.
         """
         start, runs = self.values, np.arange(self.values.shape[1] + 1)
-        last, erred, drifts = start.copy(), np.zeros(len(run), np.bool_), np.zeros(len(run))
-        met, positions, passes = start.take(run, axis=1), np.arange(len(run)), []
-        unsettled = np.ones(start.shape[1], np.bool_)
+        last, erred, drift, passes = start.copy(), np.zeros(len(run), np.bool_), 0.0, []
+        met, positions = start.take(run, axis=1), np.arange(len(run))
+        guesses = np.zeros(met.shape)
         while len(run):
             passes.append(len(run))
-            errors, updates = self._updates(met, trials)
+            erred[positions], updates = self._updates(met, trials)
+            corrections = updates - guesses
+            changed = np.abs(corrections).max(axis=0) > _ROUNDING
+            if not len(wrong := changed.nonzero()[0]):
+                break
             # One running sum serves all the runs, if each subtracts what came before its own.
-            sums = np.zeros((len(start), updates.shape[1] + 1))
-            np.cumsum(updates, axis=1, out=sums[:, 1:])
-            between = sums.take(run[errors].searchsorted(runs), axis=1)
-            drift = sums.take(errors.cumsum() - errors, axis=1) - between.take(run, axis=1)
-            guessed, met = met, start.take(run, axis=1) + drift
-            np.copyto(last, start + np.diff(between), where=unsettled)
-            erred[positions], drifts[positions] = errors, np.abs(drift).max(axis=0)
-            unsettled[:] = False
-            unsettled[run[np.abs(met - guessed).max(axis=0) > _ROUNDING]] = True
-            kept = np.flatnonzero(unsettled[run])
-            run, positions, met, trials = (
-                run[kept],
-                positions[kept],
-                met.take(kept, 1),
-                trials.take(kept),
-            )
-        furthest = max(drifts.max(initial=0), np.abs(last - start).max())
-        return last, erred, furthest, passes
+            sums = np.zeros((len(start), len(wrong) + 1))
+            corrections.take(wrong, axis=1).cumsum(axis=1, out=sums[:, 1:])
+            earlier, firsts = changed.cumsum() - changed, run[wrong].searchsorted(runs)
+            before = sums.take(firsts, axis=1)
+            last += before[:, 1:] - before[:, :-1]
+            # The trials up to a run's first wrong guess met the right values, and are settled.
+            [kept] = (earlier > firsts[run]).nonzero()
+            run, positions, trials = run[kept], positions[kept], trials.take(kept)
+            met, guesses = met.take(kept, axis=1), updates.take(kept, axis=1)
+            met += sums.take(earlier[kept], axis=1) - before.take(run, axis=1)
+            drift = np.abs(met - start.take(run, axis=1)).max(initial=drift)
+        return last, erred, np.abs(last - start).max(initial=drift), passes
 
     def _updates(self, values: Floats, trials: Trials) -> tuple[Bools, Floats]:
-        """Which trials are errors under these values, and the update of each error."""
+        """Which trials are errors under these values, and the update of each trial."""
         training = self._training
         differences = training.evaluation.differences(values, trials.noise, trials.data)
         errors = np.asarray(differences.any(axis=0))
-        erring = np.flatnonzero(errors)
-        differences, values, noise = (
-            a.take(erring, 1) for a in (differences, values, trials.noise)
-        )
-        updates = training.rule(differences, values, noise) * trials.steps[erring]
+        updates = training.rule(differences, values, trials.noise) * trials.steps
         if training.bounds.binding:
-            updates = training.bounds.nearest(values + updates) - values
+            updates = (training.bounds.nearest(values + updates) - values) * errors
         return errors, updates

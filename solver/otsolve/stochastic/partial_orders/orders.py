@@ -57,8 +57,8 @@ def neighbours(above: Bools, higher: int) -> Bools:
     """The orders with a constraint set free, or with one arrow from it more, fewer or reversed."""
     others = np.arange(len(above)) != higher
     found = [above & np.outer(others, others)]
-    for lower in np.flatnonzero(others & ~above[higher] & ~above[:, higher]).tolist():
-        found.append(with_domination(above, higher, lower))
+    unranked = np.flatnonzero(others & ~above[higher] & ~above[:, higher]).tolist()
+    found += [with_domination(above, higher, lower) for lower in unranked]
     for lower in np.flatnonzero(covers(above)[higher]).tolist():
         fewer = above.copy()
         fewer[higher, lower] = False

@@ -146,7 +146,7 @@ def _climb(
     order: Callable[[np.ndarray], Bools],
     likelihood: Likelihood,
 ) -> tuple[np.ndarray, float]:
-    """The best move of each constraint in turn, until none is likelier, or as likely but simpler."""
+    """The best move of each constraint in turn, until none is likelier or, as likely, simpler."""
     size, seen, idle = len(start), {order(start).tobytes()}, 0
     for column in cycle(range(size)):
         options = np.concatenate([start[None], moves(start, column)])

@@ -18,13 +18,12 @@ from otsolve_client.cli.commands.stochastic.options import (
     fold_options,
     noise_option,
     resampling_options,
-    save_grammar,
-    save_option,
     with_grammar,
     with_variant,
 )
 from otsolve_client.cli.inputs import RANKED, Source, with_source
 from otsolve_client.cli.options import option_of, stack
+from otsolve_client.cli.saving import save_grammar, save_option
 from otsolve_client.cli.session import Session
 
 _random = stack(

@@ -1,5 +1,6 @@
 """``otsolve stochastic learn``: the online learners."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -15,14 +16,17 @@ from otsolve.model.results.online import UpdateRule
 from otsolve.model.stochastic import NoiseVariant
 from otsolve.stochastic.online.learning import learn_online
 from otsolve_client.cli.commands.stochastic.group import stochastic
-from otsolve_client.cli.commands.stochastic.options import noise_option, save_grammar, save_option
+from otsolve_client.cli.commands.stochastic.options import noise_option
 from otsolve_client.cli.inputs import RANKED, Source, Uses, with_source
 from otsolve_client.cli.options import assignments, option_of
+from otsolve_client.cli.saving import save_grammar, save_option
 from otsolve_client.cli.session import Session
 
 
 def _list_of(kind: type[int] | type[float], example: str) -> Callable[[str], list[float]]:
     def numbers(text: str) -> list[float]:
+        if re.search(r",\s*0\d+(,|$)", text):
+            raise ValueError(f'write "{text}" without separators of thousands')
         try:
             return [kind(number) for number in text.split(",")]
         except ValueError:
@@ -79,6 +83,8 @@ def learn(
     """
     if not options["bias"]:
         session.refuse("only --bias uses the classes", "markedness", "faithfulness")
+    if options["model"] != "hg" and not grammar:
+        session.refuse("it is for --model hg", "clip", "exponential")
     data = source.candidates()
     flags = {name: True for name in ("clip", "exponential") if options.pop(name)}
     options["variant"] = NoiseVariant()

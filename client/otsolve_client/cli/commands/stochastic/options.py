@@ -3,24 +3,18 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import wraps
-from pathlib import Path
 from typing import Any, get_args
 
 import click
 from click.core import ParameterSource
 
-from otsolve.formats.grammar import read_stochastic_grammar, write_grammar, write_praat_grammar
-from otsolve.model.grammar import Grammar
-from otsolve.model.project import Project
+from otsolve.formats.grammar import read_stochastic_grammar
 from otsolve.model.results.selection import Resampling, Split
 from otsolve.model.stochastic import NoiseSite, NoiseVariant, StochasticGrammar
-from otsolve.model.tableaux import Tableaux
-from otsolve.stochastic.candidates import candidates_for
 from otsolve.stochastic.selection import bootstrap_stochastic, compare_frameworks
 from otsolve_client.cli.inputs import Source
-from otsolve_client.cli.options import TO_WRITE, assignments, option_of, stack, workers_option
+from otsolve_client.cli.options import assignments, option_of, stack, workers_option
 from otsolve_client.cli.session import Session
-from otsolve_client.cli.status import say
 
 _VARIANT = [field.name for field in fields(NoiseVariant)]
 _BY_DATA = "[default: tokens for counts, inputs for proportions]"
@@ -29,9 +23,6 @@ noise_option = click.option(
     "--noise",
     type=float,
     help="Its standard deviation.  [default: 2 for ot, 1 for hg, 0.1 with --exponential]",
-)
-save_option = click.option(
-    "--save", type=TO_WRITE, help="Save the grammar as JSON, or for Praat as NAME.OTGrammar."
 )
 fold_options = stack(
     option_of(compare_frameworks, "folds", "--folds", "-k", help="The number of folds."),
@@ -106,14 +97,3 @@ def with_grammar(command: Callable[..., object]) -> Callable[..., object]:
         noise_option,
         click.option("--slip", type=float, help="The share of outputs that are picked at random."),
     )(with_variant(run))
-
-
-def save_grammar(
-    grammar: Grammar | StochasticGrammar, data: Tableaux | Project, path: Path
-) -> None:
-    """Write a grammar in the format that its name asks for."""
-    if path.suffix.casefold() != ".otgrammar":
-        write_grammar(grammar, path)
-        return
-    for note in write_praat_grammar(grammar, candidates_for(data, grammar), path):
-        say(f"{path}: {note}")
