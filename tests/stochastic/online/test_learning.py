@@ -188,6 +188,7 @@ def test_runs_end_as_praats_do_in_distribution(rule, in_praat, tmp_path):
         {"runs": 0},
         {"bias": float("inf")},
         {"start": {"Mux": 1}},
+        {"model": "hg", "start": {"Max": -1}},
     ],
 )
 def test_settings_that_make_no_sense_are_refused(options):

@@ -41,9 +41,7 @@ commands = Commands()
 
 _fitting = stack(with_prior(DEFAULT_PRIOR), search_options(fit_maxent))
 _grammar = stack(
-    click.option(
-        "--grammar", metavar="FILE", help="A grammar saved by `maxent fit --save` or by Praat."
-    ),
+    click.option("--grammar", metavar="FILE", help="Saved by `maxent fit --save`, or by Praat."),
     weights_option(),
     option_of(predict_maxent, "temperature", help="What harmonies are divided by."),
 )

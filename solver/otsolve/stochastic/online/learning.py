@@ -94,6 +94,7 @@ def learn_online(
     require_observations(frequencies)
     first = _start(constraints, start or {}, _RANKING_VALUE if model == "ot" else 0.0, bias)
     least = np.zeros(len(constraints)) + (-np.inf if negative or unbounded else 0)
+    require((first >= least).all(), "start", "zero or more for weights (or allow --negative)")
     gap = Gaps(constraints, kind).least * kind.sigma if kind else 0
     sigma = kind.sigma if kind else None
     training = Training(

@@ -89,7 +89,7 @@ def learn(
     flags = {name: True for name in ("clip", "exponential") if options.pop(name)}
     options["variant"] = NoiseVariant()
     if grammar:
-        _start_from(grammar, data.constraints, options)
+        _start_from(session, grammar, data.constraints, options)
     options["variant"] = replace(options["variant"], **flags)
     learned = session.call(learn_online, data, **options)
     if save:
@@ -97,7 +97,9 @@ def learn(
     return learned
 
 
-def _start_from(path: str, constraints: Constraints, options: dict[str, Any]) -> None:
+def _start_from(
+    session: Session, path: str, constraints: Constraints, options: dict[str, Any]
+) -> None:
     """Fill in from a grammar whatever was not typed. Its noise goes only with its own model."""
     saved = read_any_grammar(path)
     model, values = (
@@ -105,7 +107,7 @@ def _start_from(path: str, constraints: Constraints, options: dict[str, Any]) ->
     )
     named = *values.items(), *options["start"].items()
     options["start"] = {constraints.names[constraints.index(n, "start")]: v for n, v in named}
-    if click.get_current_context().get_parameter_source("model") is ParameterSource.DEFAULT:
+    if session.context.get_parameter_source("model") is ParameterSource.DEFAULT:
         options["model"] = model
     if not isinstance(saved, Grammar) and options["model"] == model:
         options["variant"] = saved.variant
