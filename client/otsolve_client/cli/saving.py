@@ -25,7 +25,7 @@ def save_grammar(
         write_grammar(grammar, path)
         return
 
-    from otsolve.stochastic.grammar import candidates_for
+    from otsolve.stochastic.candidates import candidates_for
 
     for note in write_praat_grammar(grammar, candidates_for(data, grammar), path):
         say(f"{path}: {note}")

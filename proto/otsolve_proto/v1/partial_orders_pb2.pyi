@@ -107,6 +107,7 @@ class PredictPartialOrderResponse(_message.Message):
     EXCLUDED_FIELD_NUMBER: _builtins.int
     PREDICTIONS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     rankings: _builtins.str
     """The number of total orders that it allows, in decimal."""
     shape: Global___OrderShape.ValueType
@@ -118,7 +119,7 @@ class PredictPartialOrderResponse(_message.Message):
     log_likelihood: _builtins.float
     """Of the frequencies, if there are any."""
     mean_error: _builtins.float
-    """The mean distance of a predicted share from the observed, over the observed inputs."""
+    """The mean distance of a predicted share from the observed, where either is not zero."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the constraints."""
@@ -137,11 +138,15 @@ class PredictPartialOrderResponse(_message.Message):
 
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Prediction]:
-        """One for each overt form."""
+        """One for each overt form or, in a project, each that is predicted or observed."""
 
     @_builtins.property
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Posterior]:
         """The posterior over the parses of each form that has several."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know before trusting these numbers."""
 
     def __init__(
         self,
@@ -158,10 +163,11 @@ class PredictPartialOrderResponse(_message.Message):
         excluded: _abc.Iterable[_model_pb2.Observation] | None = ...,
         predictions: _abc.Iterable[_maxent_pb2.Prediction] | None = ...,
         parses: _abc.Iterable[_maxent_pb2.Posterior] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "proven", b"proven"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "constraints", b"constraints", "dominations", b"dominations", "excluded", b"excluded", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "parses", b"parses", "predictions", b"predictions", "proven", b"proven", "rankings", b"rankings", "shape", b"shape", "slip", b"slip", "strata", b"strata"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "constraints", b"constraints", "dominations", b"dominations", "excluded", b"excluded", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "notes", b"notes", "parses", b"parses", "predictions", b"predictions", "proven", b"proven", "rankings", b"rankings", "shape", b"shape", "slip", b"slip", "strata", b"strata"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log_likelihood: _TypeAlias = _typing.Literal["log_likelihood"]  # noqa: Y015
     _WhichOneofArgType__log_likelihood: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood"]  # noqa: Y015
@@ -245,6 +251,7 @@ class FitPartialOrderResponse(_message.Message):
     EXCLUDED_FIELD_NUMBER: _builtins.int
     PREDICTIONS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     rankings: _builtins.str
     """The number of total orders that it allows, in decimal."""
     shape: Global___OrderShape.ValueType
@@ -256,7 +263,7 @@ class FitPartialOrderResponse(_message.Message):
     log_likelihood: _builtins.float
     """Of the frequencies, if there are any."""
     mean_error: _builtins.float
-    """The mean distance of a predicted share from the observed, over the observed inputs."""
+    """The mean distance of a predicted share from the observed, where either is not zero."""
     @_builtins.property
     def constraints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the constraints."""
@@ -275,11 +282,15 @@ class FitPartialOrderResponse(_message.Message):
 
     @_builtins.property
     def predictions(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Prediction]:
-        """One for each overt form."""
+        """One for each overt form or, in a project, each that is predicted or observed."""
 
     @_builtins.property
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[_maxent_pb2.Posterior]:
         """The posterior over the parses of each form that has several."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a reader should know before trusting these numbers."""
 
     def __init__(
         self,
@@ -296,10 +307,11 @@ class FitPartialOrderResponse(_message.Message):
         excluded: _abc.Iterable[_model_pb2.Observation] | None = ...,
         predictions: _abc.Iterable[_maxent_pb2.Prediction] | None = ...,
         parses: _abc.Iterable[_maxent_pb2.Posterior] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "proven", b"proven"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "constraints", b"constraints", "dominations", b"dominations", "excluded", b"excluded", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "parses", b"parses", "predictions", b"predictions", "proven", b"proven", "rankings", b"rankings", "shape", b"shape", "slip", b"slip", "strata", b"strata"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "_mean_error", b"_mean_error", "_proven", b"_proven", "constraints", b"constraints", "dominations", b"dominations", "excluded", b"excluded", "log_likelihood", b"log_likelihood", "mean_error", b"mean_error", "notes", b"notes", "parses", b"parses", "predictions", b"predictions", "proven", b"proven", "rankings", b"rankings", "shape", b"shape", "slip", b"slip", "strata", b"strata"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log_likelihood: _TypeAlias = _typing.Literal["log_likelihood"]  # noqa: Y015
     _WhichOneofArgType__log_likelihood: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood"]  # noqa: Y015

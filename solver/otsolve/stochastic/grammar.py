@@ -14,8 +14,7 @@ from otsolve.model.stochastic import StochasticGrammar
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, LimitError, require
 from otsolve.selection.distribution import Distribution
-from otsolve.stochastic.candidates import all_candidates, can_be_negative
-from otsolve.stochastic.candidates import candidates_for as candidates_for
+from otsolve.stochastic.candidates import all_candidates, can_be_negative, candidates_for
 from otsolve.stochastic.methods.probit import Probit, is_probit
 from otsolve.stochastic.methods.protocol import Integrator
 from otsolve.stochastic.methods.quadrature import Quadrature

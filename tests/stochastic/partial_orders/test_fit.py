@@ -135,10 +135,24 @@ def test_a_project_has_the_shares_of_its_tableaux():
     project = read_project(EXAMPLES / "ngx.toml")
     order = [" >> ".join(project.constraints.names[:2])]
     fit = predict_partial_order(project, order)
-    assert predicted(fit) == pytest.approx(Judge(generate_tableaux(project)).shares({(0, 1)}))
+    shares = Judge(generate_tableaux(project)).shares({(0, 1)})
+    assert predicted(fit) == pytest.approx(shares[shares > 0])
     heard = project.observe(simulate_partial_order(project, order, n=5000).observations)
     found = fit_partial_order(heard, shape="any")
-    assert predicted(found) == pytest.approx(predicted(fit), abs=0.02)
+    assert sorted(predicted(found)) == pytest.approx(sorted(predicted(fit)), abs=0.02)
+
+
+def test_a_slip_in_a_project_picks_among_all_the_candidates():
+    project = read_project(EXAMPLES / "ngx.toml")
+    heard = project.observe(simulate_partial_order(project, slip=0.3, n=50).observations)
+    fit, listed = (
+        fit_partial_order(heard),
+        fit_partial_order(generate_tableaux(heard, candidates="all")),
+    )
+    assert fit.excluded
+    assert (fit.log_likelihood, fit.slip) == pytest.approx((listed.log_likelihood, listed.slip))
+    with limited(cells=50_000):
+        assert "too many to list" in predict_partial_order(heard).notes[0]
 
 
 def test_an_excluded_form_is_named_and_costs_a_slip():

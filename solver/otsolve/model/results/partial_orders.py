@@ -25,10 +25,12 @@ class PartialOrderFit(Result):
         proven: After a search, whether no order of that shape is likelier at this slip rate.
         slip: The probability of a random candidate. It bears only on the log likelihood.
         log_likelihood: Of any frequencies.
-        mean_error: The mean distance of a predicted share from the observed, over observed inputs.
+        mean_error: The mean distance of a predicted share from the observed, where either is not
+            zero and the input was heard.
         excluded: The observed forms that none of the rankings gives.
-        predictions: One for each overt form.
+        predictions: One for each overt form or, in a project, each that is predicted or observed.
         parses: The probability of each parse given its form, for forms that have several.
+        notes: What a reader should know before trusting these numbers.
     """
 
     constraints: tuple[str, ...]
@@ -43,6 +45,7 @@ class PartialOrderFit(Result):
     excluded: tuple[Observation, ...] = ()
     predictions: Sequence[Prediction] = ()
     parses: Sequence[Posterior] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> Outcome:

@@ -20,7 +20,8 @@ from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.progress import report
 from otsolve.selection.frequencies import require_observations
 from otsolve.stochastic.a_priori import Gaps
-from otsolve.stochastic.grammar import NoisyTableaux, candidates_for
+from otsolve.stochastic.candidates import candidates_for
+from otsolve.stochastic.grammar import NoisyTableaux, noisy_tableaux
 from otsolve.stochastic.online.curves import Course
 from otsolve.stochastic.online.evaluation import RankedEvaluation, WeightedEvaluation
 from otsolve.stochastic.online.rules import RULES, Bounds
@@ -89,7 +90,8 @@ def learn_online(
     unbounded = model == "ot" or variant.exponential
     require(not (negative and unbounded), "negative", "left to weights that are not exponential")
 
-    listed = candidates_for(tableaux, kind or Grammar({}))
+    noisy = noisy_tableaux(tableaux, kind, model == "ot", seed) if kind else None
+    listed = noisy.tableaux if noisy else candidates_for(tableaux, Grammar({}))
     constraints, frequencies = listed.constraints, listed.forms.frequencies
     require_observations(frequencies)
     first = _start(constraints, start or {}, _RANKING_VALUE if model == "ot" else 0.0, bias)
@@ -109,7 +111,7 @@ def learn_online(
         plasticities,
         scatter,
     )
-    return _scored(Course(training, runs, seed), listed, kind, rule, seed)
+    return _scored(Course(training, runs, seed), listed, noisy, kind, rule)
 
 
 def _rule_for(model: OnlineModel, rule: UpdateRule | None) -> UpdateRule:
@@ -157,10 +159,12 @@ def _start(
 
 
 def _scored(
-    course: Course, tableaux: Tableaux, kind: StochasticGrammar | None, rule: UpdateRule, seed: int
+    course: Course,
+    tableaux: Tableaux,
+    noisy: NoisyTableaux | None,
+    kind: StochasticGrammar | None,
+    rule: UpdateRule,
 ) -> OnlineLearning:
-    noisy = NoisyTableaux(tableaux, kind, kind.model == "ot", seed) if kind else None
-
     def predict(values: Mapping[str, float]) -> StochasticPrediction | PredictedForms:
         if kind and noisy:
             return predicted(noisy, replace(kind, values=values), None, observed_only=True)

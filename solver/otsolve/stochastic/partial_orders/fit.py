@@ -11,20 +11,20 @@ from otsolve.model.project import Project
 from otsolve.model.results.partial_orders import OrderShape, PartialOrderFit
 from otsolve.model.results.selection import SimulatedData
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.errors import InputError
 from otsolve.selection.frequencies import shares as observed_shares
 from otsolve.selection.frequencies import totals
 from otsolve.selection.prediction import simulate_data
 from otsolve.stochastic.partial_orders.grammar import (
     PartialOrderGrammar,
     at_random,
+    candidates_under,
     likeliest_slip,
     of_forms,
     with_slips,
 )
 from otsolve.stochastic.partial_orders.learner import PartialOrderLearner
 from otsolve.stochastic.partial_orders.orders import dominations_of, strata_of
-from otsolve.typologies.declared import contender_tableaux
 
 
 def predict_partial_order(
@@ -41,8 +41,9 @@ def predict_partial_order(
     >>> [form.predicted for form in predict_partial_order(tableaux, ["A >> B"]).predictions]
     [0.333..., 0.666...]
     """
-    listed = contender_tableaux(tableaux)
-    return _judged(listed, _grammar(listed, order, slip), fit_slip=slip is None)
+    listed, notes = candidates_under(tableaux, slip)
+    grammar = _grammar(listed, order, slip)
+    return replace(_judged(tableaux, listed, grammar, fit_slip=slip is None), notes=notes)
 
 
 def fit_partial_order(
@@ -65,7 +66,8 @@ def fit_partial_order(
     """
     learner = PartialOrderLearner(tableaux, shape, slip, seed)
     grammar, proven = learner.search(learner.sample.forms.frequencies)
-    return replace(_judged(learner.sample, grammar, fit_slip=False), shape=shape, proven=proven)
+    fit = _judged(tableaux, learner.sample, grammar, fit_slip=False)
+    return replace(fit, shape=shape, proven=proven, notes=tuple(learner.notes))
 
 
 def simulate_partial_order(
@@ -82,12 +84,11 @@ def simulate_partial_order(
     >>> simulate_partial_order(tableaux, ["A >> B"]).observations
     (Observation(input='x', output='b', count=100.0, features={}),)
     """
-    listed = contender_tableaux(tableaux)
-    return simulate_data(listed, _grammar(listed, order, slip), n, seed)
+    listed, notes = candidates_under(tableaux, slip)
+    return replace(simulate_data(listed, _grammar(listed, order, slip), n, seed), notes=notes)
 
 
 def _grammar(tableaux: Tableaux, order: Sequence[str], slip: float | None) -> PartialOrderGrammar:
-    require(slip is None or 0 <= slip <= 1, "slip", "a probability")
     known = tableaux.constraints
     given = [
         Domination(*known.ranking(pair))
@@ -101,10 +102,12 @@ def _grammar(tableaux: Tableaux, order: Sequence[str], slip: float | None) -> Pa
         raise InputError(f"the order counts as a priori rankings: {error}", "order") from None
 
 
-def _judged(tableaux: Tableaux, grammar: PartialOrderGrammar, fit_slip: bool) -> PartialOrderFit:
+def _judged(
+    data: Tableaux | Project, tableaux: Tableaux, grammar: PartialOrderGrammar, fit_slip: bool
+) -> PartialOrderFit:
     forms, constraints = tableaux.forms, tableaux.constraints
     shares, rankings = grammar.shares(tableaux)
-    exact, observed = with_slips(tableaux, shares, 0), forms.frequencies > 0
+    observed = forms.frequencies > 0
     predicted, chances = of_forms(tableaux, shares), of_forms(tableaux, at_random(tableaux))
     slip, log_likelihood, error = grammar.slip, None, None
     if observed.any():
@@ -113,8 +116,12 @@ def _judged(tableaux: Tableaux, grammar: PartialOrderGrammar, fit_slip: bool) ->
                 forms.frequencies[observed], predicted[observed], chances[observed]
             )
         log_likelihood = with_slips(tableaux, shares, slip).log_likelihood(forms.frequencies)
-        heard = totals(tableaux)[forms.tableau] > 0
+        heard = (totals(tableaux)[forms.tableau] > 0) & (observed | (predicted > 0))
         error = float(np.abs(observed_shares(tableaux) - predicted)[heard].mean())
+    exact = with_slips(tableaux, shares, 0)
+    if isinstance(data, Project):  # most of its candidates are neither given nor heard
+        shown = np.flatnonzero((shares > 0) | observed[forms.of])
+        exact = with_slips(tableaux.take(shown), shares[shown], 0)
     excluded = map(forms.observation, np.flatnonzero(observed & (predicted == 0)).tolist())
     return PartialOrderFit(
         constraints=constraints.names,

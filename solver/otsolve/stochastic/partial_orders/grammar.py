@@ -9,19 +9,27 @@ import numpy as np
 from otsolve.maxent.optimize.penalty import by_name
 from otsolve.model.arrays import Bools, Floats
 from otsolve.model.constraints import Constraints
+from otsolve.model.project import Project
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.counting.counter import RankingCounter
 from otsolve.ranking.counting.placement import Placement
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.pairs import a_priori_ercs
+from otsolve.runtime.errors import LimitError, require
 from otsolve.selection.distribution import Distribution
+from otsolve.stochastic.candidates import all_candidates
 from otsolve.stochastic.grammar import distinct_tableaux
 from otsolve.stochastic.partial_orders.orders import order_of
 from otsolve.typologies.contender_table import ContenderTable
+from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.language_counts import count_languages
 from otsolve.typologies.survivor_graph import SurvivorGraph
 
 _BISECTIONS = 60
+_UNLISTED = (
+    "The candidates are too many to list, so a slip is taken to pick a contender or an observed "
+    "form. That overstates the likelihood of data that have slips."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,21 @@ class PartialOrderGrammar:
         shares = np.zeros(len(distinct.outputs))
         shares[table.contenders] = (of_profiles / np.bincount(table.profile_of))[table.profile_of]
         return shares[same], total
+
+
+def candidates_under(
+    data: Tableaux | Project, slip: float | None
+) -> tuple[Tableaux, tuple[str, ...]]:
+    """The tableaux, and any notes. A project's contenders will do unless there may be slips."""
+    require(slip is None or 0 <= slip <= 1, "slip", "a probability")
+    if isinstance(data, Tableaux) or not data.phonology:
+        return contender_tableaux(data), ()
+    if slip or (slip is None and data.observations()):
+        try:
+            return all_candidates(data), ()
+        except LimitError:
+            return contender_tableaux(data), (_UNLISTED,)
+    return contender_tableaux(data), ()
 
 
 def with_slips(tableaux: Tableaux, shares: Floats, slip: float) -> Distribution:

@@ -16,11 +16,14 @@ from otsolve.runtime.errors import LimitError, require, require_choice
 from otsolve.selection.frequencies import require_observations
 from otsolve.selection.protocol import Fitted, Learner, ProbabilisticGrammar
 from otsolve.stochastic.learner import FitSettings, StochasticLearner
-from otsolve.stochastic.partial_orders.grammar import PartialOrderGrammar, likeliest_slip
+from otsolve.stochastic.partial_orders.grammar import (
+    PartialOrderGrammar,
+    candidates_under,
+    likeliest_slip,
+)
 from otsolve.stochastic.partial_orders.likelihood import Graphs, Likelihood
 from otsolve.stochastic.partial_orders.orders import dominations_of
 from otsolve.stochastic.partial_orders.search import Found, best_order, best_strata, likeliest_cut
-from otsolve.typologies.declared import contender_tableaux
 
 Search = Callable[[Likelihood, np.random.Generator, Bools, bool], Found]
 
@@ -52,9 +55,8 @@ class PartialOrderLearner(Learner):
         seed: int = 0,
     ) -> None:
         require_choice(shape, OrderShape, "shape")
-        require(slip is None or 0 <= slip <= 1, "slip", "a probability")
         require(seed >= 0, "seed", "zero or more")
-        self.sample = contender_tableaux(data)
+        self.sample, self.notes = candidates_under(data, slip)
         require_observations(self.sample.forms.frequencies)
         self._graphs, self._shape, self._slip, self._seed = Graphs(self.sample), shape, slip, seed
         self.model = "Strata" if shape == "strata" else "Partial order"

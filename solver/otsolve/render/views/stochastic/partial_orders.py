@@ -27,7 +27,7 @@ _VERDICTS = {
 
 @view
 def _(fit: PartialOrderFit) -> Document:
-    blocks: list[Block] = [Paragraph(_summary(fit))]
+    blocks: list[Block] = [Paragraph(_summary(fit)), *map(Paragraph, fit.notes)]
     if fit.strata:
         strata = [f"{number}. {', '.join(names)}" for number, names in enumerate(fit.strata, 1)]
         blocks.append(Listing(strata, "Strata, highest first"))
