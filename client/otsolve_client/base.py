@@ -51,7 +51,6 @@ class Base:
         self._timeout = _seconds(timeout)
         self._connection = Connection.of(address, token, ca, certificate, key)
         self._channel = self._connection.open(self._library)
-        self._stubs: dict[str, Any] = {}
 
     @checked
     def within(self, timeout: float | None) -> Self:
@@ -61,9 +60,8 @@ class Base:
         return other
 
     def _start(self, exchange: Single | Batch) -> Any:
-        if (stub := self._stubs.get(exchange.path)) is None:
-            make = self._channel.unary_stream if exchange.is_streamed else self._channel.unary_unary
-            stub = self._stubs[exchange.path] = make(exchange.path)
+        make = self._channel.unary_stream if exchange.is_streamed else self._channel.unary_unary
+        stub = make(exchange.path)
         return stub(exchange.request, timeout=self._timeout, metadata=self._connection.metadata)
 
 

@@ -101,10 +101,8 @@ class Connection:
             options["grpc.default_authority"] = str(self.addresses[0])
         if not self.is_encrypted:
             return library.insecure_channel(self._target(), list(options.items()))
-        files = (
-            read_file(path) if path else None for path in (self.ca, self.key, self.certificate)
-        )
-        credentials = grpc.ssl_channel_credentials(*files)
+        paths = self.ca, self.key, self.certificate
+        credentials = grpc.ssl_channel_credentials(*(read_file(p) if p else None for p in paths))
         return library.secure_channel(self._target(), credentials, list(options.items()))
 
     def explain(self, error: Any) -> OtsolveError:

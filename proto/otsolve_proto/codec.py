@@ -21,6 +21,7 @@ raises ``MismatchError`` then, whatever the value.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from inspect import Parameter, isfunction, signature
@@ -43,6 +44,8 @@ from otsolve_proto.scalars import scalar
 from otsolve_proto.systems import SPECIAL
 
 M = TypeVar("M", bound=Message)
+
+_Part = FieldDescriptor | OneofDescriptor
 
 _AS_LIST = "_list"
 _TYPED_RANKING = str | Sequence[str | Sequence[str]]
@@ -92,7 +95,7 @@ def converter(kind: Any, message: Descriptor) -> Converter:
     if len(parts := _parts(message)) != 1:
         raise MismatchError(f"{message.full_name} cannot hold {kind}")
     [(name, part)] = parts.items()
-    return _guarded(name, _member(kind, part, Parameter.empty))
+    return _guarded(name, _member(kind, part))
 
 
 def field_converter(kind: Any, message: Descriptor, name: str) -> Converter:
@@ -100,7 +103,7 @@ def field_converter(kind: Any, message: Descriptor, name: str) -> Converter:
     return _guarded(name, _field(kind, message.fields_by_name[name]))
 
 
-def _parts(message: Descriptor) -> dict[str, FieldDescriptor | OneofDescriptor]:
+def _parts(message: Descriptor) -> dict[str, _Part]:
     """The fields of a message, with those of a oneof as one. ``optional`` is a hidden oneof."""
     grouped = [(field, field.containing_oneof) for field in message.fields]
     parts = [group if group and group.name[0] != "_" else field for field, group in grouped]
@@ -147,9 +150,7 @@ def _record(kind: Any, message: Descriptor) -> Converter:
     return Converter(write, read)
 
 
-def _parameter(
-    kind: Any, parameter: Parameter, parts: Mapping[str, FieldDescriptor | OneofDescriptor]
-) -> Converter:
+def _parameter(kind: Any, parameter: Parameter, parts: Mapping[str, _Part]) -> Converter:
     """The member of a message that holds one parameter."""
     name, default = parameter.name, parameter.default
     if kind == _TYPED_RANKING:
@@ -170,11 +171,9 @@ def _parameter(
     return Converter(member.write, read)
 
 
-def _tableaux_or_project(
-    name: str, parts: Mapping[str, FieldDescriptor | OneofDescriptor]
-) -> Converter:
+def _tableaux_or_project(name: str, parts: Mapping[str, _Part]) -> Converter:
     kinds = {name: Tableaux, _PROJECT: Project}
-    members = {n: _member(kind, parts[n], Parameter.empty) for n, kind in kinds.items()}
+    members = {n: _member(kind, parts[n]) for n, kind in kinds.items()}
 
     def write(message: Message, value: Any) -> None:
         field = _PROJECT if isinstance(value, Project) else name
@@ -210,10 +209,8 @@ def _fixed_tuple(kinds: tuple[Any, ...], message: Descriptor) -> Converter:
     """A tuple of fixed length."""
     if len(kinds) != len(parts := _parts(message)):
         raise MismatchError(f"{message.full_name} must have a field for each of {kinds}")
-    members = [
-        _guarded(name, _member(kind, part, Parameter.empty))
-        for kind, (name, part) in zip(kinds, parts.items(), strict=True)
-    ]
+    named = zip(kinds, parts.items(), strict=True)
+    members = [_guarded(name, _member(kind, part)) for kind, (name, part) in named]
 
     def write(message: Message, values: tuple[Any, ...]) -> None:
         for member, value in zip(members, values, strict=True):
@@ -222,7 +219,7 @@ def _fixed_tuple(kinds: tuple[Any, ...], message: Descriptor) -> Converter:
     return Converter(write, lambda message: tuple([member.read(message) for member in members]))
 
 
-def _member(kind: Any, part: FieldDescriptor | OneofDescriptor, default: Any) -> Converter:
+def _member(kind: Any, part: _Part, default: Any = Parameter.empty) -> Converter:
     """A field or a oneof, read from and written to the message that has it."""
     kinds = list(get_args(kind)) if get_origin(kind) in (Union, UnionType) else [kind]
     if nullable := NoneType in kinds:
@@ -288,14 +285,11 @@ def _oneof(kinds: list[Any], oneof: OneofDescriptor) -> Converter:
     members: dict[str, Converter] = {}
     classes: list[tuple[type, str]] = []
     for kind in kinds:
-        for field in oneof.fields:
-            try:
-                if field.name not in members:
-                    members[field.name] = _field(kind, field)
-                    classes.append((_class_of(kind), field.name))
-                    break
-            except MismatchError:
-                continue
+        for field in (each for each in oneof.fields if each.name not in members):
+            with suppress(MismatchError):
+                members[field.name] = _field(kind, field)
+                classes.append((_class_of(kind), field.name))
+                break
     if not len(members) == len(kinds) == len(oneof.fields):
         raise MismatchError(f"{oneof.full_name} must have one field for each of {kinds}")
     classes.sort(key=lambda pair: pair[0] is Iterable)  # last, since text and tableaux are too

@@ -19,11 +19,11 @@ def fresh_stubs() -> dict[str, str]:
     """The text that each generated file should have, by name."""
     scripts = Path(sysconfig.get_path("scripts"))
     protos = sorted(path.relative_to(_ROOT) for path in (_ROOT / _CONTRACT).glob("*.proto"))
-    services = [path for path in protos if path.stem == "service"]
+    service = [_CONTRACT / "service.proto"]
     with TemporaryDirectory() as out:
         for sources, code, hints in (
             (protos, "python", "mypy"),
-            (services, "grpc_python", "mypy_grpc"),
+            (service, "grpc_python", "mypy_grpc"),
         ):
             options = [
                 "--proto_path=.",
@@ -32,7 +32,7 @@ def fresh_stubs() -> dict[str, str]:
                 f"--{hints}_out=quiet:{out}",
             ]
             command = [sys.executable, "-m", "grpc_tools.protoc", *options, *map(str, sources)]
-            if sources and subprocess.run(command, cwd=_ROOT).returncode:
+            if subprocess.run(command, cwd=_ROOT).returncode:
                 raise click.ClickException("the .proto files do not compile")
         return {path.name: path.read_text("utf-8") for path in (out / _CONTRACT).iterdir()}
 

@@ -71,10 +71,7 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
         "sparse.starts",
         "in ascending order from 0 to the number of violations",
     )
-    table: csr_array[np.float64] = csr_array(
-        (cells.astype(np.float64), columns, starts), shape=(height, width)
-    )
-    return table
+    return csr_array((cells.astype(np.float64), columns, starts), shape=(height, width))
 
 
 def _indexes(numbers: pb.Numbers, length: int, bound: int, field: str) -> NDArray[np.int32]:
@@ -99,9 +96,8 @@ def _write(numbers: pb.Numbers, array: NDArray[Any]) -> None:
 
 def _read(numbers: pb.Numbers) -> NDArray[Any]:
     if (dtype := _TYPES.get(numbers.type)) is None:
-        raise InputError(
-            f"type must be one of {', '.join(map(pb.NumberType.Name, _TYPES))}", "type"
-        )
+        names = ", ".join(map(pb.NumberType.Name, _TYPES))
+        raise InputError(f"type must be one of {names}", "type")
     data = numbers.data
     require(len(data) % dtype.itemsize == 0, "data", f"{dtype.itemsize} bytes for each number")
     return np.frombuffer(data, dtype)

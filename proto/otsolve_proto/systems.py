@@ -10,7 +10,7 @@ from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.tableaux import Tableau, Tableaux
 from otsolve.runtime.errors import InputError, require
-from otsolve.runtime.limits import Limits, enforce, limits
+from otsolve.runtime.limits import Limits, limits
 from otsolve_proto.converter import Converter, at, within
 from otsolve_proto.packing import pack, unpack
 from otsolve_proto.v1 import model_pb2 as pb
@@ -63,17 +63,15 @@ def _erc_set(record: Compiler) -> Converter:
 
     def read(message: pb.ErcSet) -> Any:
         if not message.constraints.names:
-            require(
-                message.ercs, "ercs", "a list of at least one ERC, unless constraints are named"
-            )
+            wanted = "a list of at least one ERC, unless constraints are named"
+            require(message.ercs, "ercs", wanted)
             try:
                 size = Erc.parse(message.ercs[0]).size
             except InputError as error:
                 raise InputError(str(error), "ercs[0]") from None
             given, message = message, pb.ErcSet()
             message.CopyFrom(given)
-            enforce("constraints", size, "the constraint set")
-            message.constraints.names.extend(f"C{column + 1}" for column in range(size))
+            message.constraints.names.extend(Constraints.numbered(size))
         return plain.read(message)
 
     return Converter(plain.write, read)

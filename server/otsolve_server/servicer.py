@@ -31,12 +31,10 @@ class Servicer:
     def handlers(self) -> grpc.GenericRpcHandler:
         """What to register with a server."""
         unary, streaming = grpc.unary_unary_rpc_method_handler, grpc.unary_stream_rpc_method_handler
-        table: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-            method.name: (streaming if method.server_streaming else unary)(
-                partial(self._handle, method)
-            )
-            for method in SERVICE.methods
-        }
+        table: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {}
+        for method in SERVICE.methods:
+            handler = streaming if method.server_streaming else unary
+            table[method.name] = handler(partial(self._handle, method))
         return grpc.method_handlers_generic_handler(SERVICE.full_name, table)
 
     async def _handle(self, method: MethodDescriptor, request: bytes, context: Context) -> bytes:

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import closing
 
+import click
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
@@ -40,23 +41,14 @@ async def serve(
     services = SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME
     reflection.enable_server_reflection(services, server)
     address = _bind(server, address, security.credentials())
-    if metrics:
-        metrics = journal.publish(metrics, lambda: scheduler.calls, pool.__len__)
-
+    published = metrics and str(journal.publish(metrics, lambda: scheduler.calls, pool.__len__))
     with closing(pool):
         await pool.replenish()
         upkeep = asyncio.create_task(pool.keep_up())
         signals = _stop_signals()
         await server.start()
-        log(
-            "started",
-            address=str(address),
-            workers=settings.workers,
-            metrics=metrics and str(metrics),
-        )
-        sys.stdout.write(f"otsolve-server is listening on {address}\n")
-        sys.stdout.flush()
-
+        log("started", address=str(address), workers=settings.workers, metrics=published)
+        click.echo(f"otsolve-server is listening on {address}")
         await signals.get()
         await checks.enter_graceful_shutdown()
         log("draining", calls=scheduler.calls)

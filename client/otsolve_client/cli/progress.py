@@ -10,7 +10,7 @@ from otsolve.runtime.progress import Progress, Watcher
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-_PATIENCE = 0.5
+_DELAY = 0.5
 """Seconds for which a job may run without a bar."""
 
 
@@ -20,19 +20,15 @@ def progress_bars() -> Iterator[Watcher]:
     began = time.monotonic()
     bar: tqdm[NoReturn] | None = None
 
-    def clear() -> None:
-        nonlocal bar
-        if bar is not None:
-            bar.close()
-            bar = None
-
     def watch(progress: Progress) -> None:
         nonlocal bar
-        if progress.done == progress.total or (bar is not None and bar.desc != progress.task):
-            clear()
+        finished = progress.done == progress.total
+        if bar is not None and (finished or bar.desc != progress.task):
+            bar.close()
+            bar = None
         elif bar is not None:
             bar.update(progress.done - bar.n)
-        elif time.monotonic() - began > _PATIENCE:
+        elif not finished and time.monotonic() - began > _DELAY:
             from tqdm import tqdm
 
             total = progress.total or None
@@ -41,4 +37,5 @@ def progress_bars() -> Iterator[Watcher]:
     try:
         yield watch
     finally:
-        clear()
+        if bar is not None:
+            bar.close()

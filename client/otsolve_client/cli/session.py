@@ -121,9 +121,8 @@ def with_session(command: Callable[..., object]) -> Callable[..., None]:
         require(timeout is None or timeout > 0, "--timeout", "a number of seconds")  # not NaN
         context, output = click.get_current_context(), Output(as_json, everything, destination)
         deadline = time.monotonic() + (timeout or inf)
-        session = Session(
-            context, output, server, deadline, Watchdog(deadline + _GRACE), ExitStack()
-        )
+        watchdog = Watchdog(deadline + _GRACE)
+        session = Session(context, output, server, deadline, watchdog, ExitStack())
         if as_json or destination:
             session.refuse("--json and -o FILE give whole results anyway", "everything")
         if server:
@@ -145,7 +144,7 @@ def with_session(command: Callable[..., object]) -> Callable[..., None]:
                 elif isinstance(result, Displayable):
                     output.show(result)
 
-        session.watchdog.run(job)
+        watchdog.run(job)
         sys.stdout.flush()
         sys.exit(output.status)
 

@@ -27,9 +27,8 @@ def refuse_reserved(file: IO[bytes], name: str) -> None:
     """Refuse an open file that is to be written, under any name or as standard input."""
     for destination in _reserved.get():
         with suppress(OSError):  # the destination is new, or no file is behind the stream
-            if destination.is_file() and os.path.samestat(
-                destination.stat(), os.fstat(file.fileno())
-            ):
+            same = os.path.samestat(destination.stat(), os.fstat(file.fileno()))
+            if same and destination.is_file():
                 raise InputError(f"{name}: this is an input (write to another name)", "path")
 
 

@@ -64,9 +64,8 @@ def parse_ercs(grid: Grid, choices: Choices = NO_CHOICES) -> ErcSet:
     ignored = choices.columns(table.take([0]))[0] | {*headed(header, "remark")} & {*marked}
     columns = [column for column in numbered(header) or marked if column not in ignored]
     if not columns:
-        raise table.error(
-            0, None, "there are no columns of W, L and e (add one for each constraint)"
-        )
+        problem = "there are no columns of W, L and e (add one for each constraint)"
+        raise table.error(0, None, problem)
     height = 1 + int(table.codes[1 : first - top, columns].any(axis=1).sum())
     head, body = table.parted(min(height, 3))
     constraints = read_constraints(head, body, columns)
@@ -146,7 +145,7 @@ def _without_header(table: Grid) -> ErcSet:
     columns = list(range(_label_width(table, 0), table.width))
     if not columns:
         raise _no_ercs(table)
-    return _ercs(Constraints(tuple(f"C{n + 1}" for n in range(len(columns)))), table, columns)
+    return _ercs(Constraints.numbered(len(columns)), table, columns)
 
 
 def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
@@ -157,14 +156,10 @@ def _ercs(constraints: Constraints, body: Grid, columns: list[int]) -> ErcSet:
     enforce("candidates", len(body), body.source)
     body.require_visible(np.arange(len(body)), columns[-1])
     marks = body.select(columns).convert(_mark, np.int8)
-    ercs = (
-        Erc(w, l, len(columns)) for w, l in zip(pack(marks == _W), pack(marks == _L), strict=True)
-    )
+    ercs = tuple(map(Erc, pack(marks == _W), pack(marks == _L), [len(columns)] * len(body)))
     parts = [body.column(column) for column in range(columns[0])]
     labels = tuple(" ".join(filter(None, cells)) for cells in zip(*parts, strict=True))
-    return ErcSet(
-        constraints, tuple(ercs), labels if any(labels) else (), tuple(body.rows.tolist())
-    )
+    return ErcSet(constraints, ercs, labels if any(labels) else (), tuple(body.rows.tolist()))
 
 
 def _no_ercs(grid: Grid) -> NoTableError:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from otsolve.formats import reading
+from otsolve.formats.atomic import write_atomically
 from otsolve.formats.tables.choices import Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
@@ -128,9 +129,8 @@ def read_priors(
 
     if spread is not None:
         require_choice(spread, Spread, "spread")
-    return read_table(
-        path, sheet, "priors", partial(parse_priors, spread=spread), encoding=encoding
-    )
+    parse = partial(parse_priors, spread=spread)
+    return read_table(path, sheet, "priors", parse, encoding=encoding)
 
 
 def write(
@@ -150,7 +150,6 @@ def write(
     ...     write(read("examples/cv.txt"), f"{folder}/cv.OTGrammar")
     ('the frequencies',)
     """
-    from otsolve.formats.atomic import write_atomically
     from otsolve.formats.writing import serialise, target_of
 
     target = format or target_of(path)
@@ -171,8 +170,10 @@ def read_table(
     """A table from a workbook or a text, unless ``parse_text`` knows the text as something else."""
     data, source = read_bytes(path), name_of(path)
     if reading.is_workbook(data):
+        from otsolve.formats.tables.workbook import Workbook
+
         cure = f'call the right one "{usual_sheet}"'
-        return reading.parse_sheet(data, source, parse_grid, sheet, usual_sheet, cure)
+        return Workbook(data, source).read(parse_grid, sheet, usual_sheet, cure)
     text = reading.plain_text(data, source, sheet, encoding)
     other = parse_text(text, source)
     return parse_grid(parse_delimited(text, source)) if other is None else other

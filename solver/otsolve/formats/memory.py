@@ -55,10 +55,8 @@ def tableaux_from(
     choices, grid = Choices(ignore, frequency), _grid(data)
     require(grid is not None or not choices, "ignore and frequency", "given only with a table")
     if grid is not None:
-        given = constraints, inputs, outputs, frequencies
-        require(
-            all(g is None for g in given), "a table", "given alone, as its header names its parts"
-        )
+        alone = all(given is None for given in (constraints, inputs, outputs, frequencies))
+        require(alone, "a table", "given alone, as its header names its parts")
         tableaux = parse_tableaux(grid, choices=choices)
     elif isinstance(data, Mapping):
         require(inputs is None and outputs is None, "inputs and outputs", "the keys of the dicts")
@@ -144,7 +142,7 @@ def _of_array(
     rows, counts = pool_trials(np.arange(size), [input_codes, output_codes], violations, counts)
     starts = np.flatnonzero(np.diff(input_codes[rows], prepend=-1))
     tableaux = Tableaux(
-        constraints or Constraints(tuple(f"C{n + 1}" for n in range(shape[-1]))),
+        constraints or Constraints.numbered(shape[-1]),
         inputs=tuple(input_texts),
         starts=np.append(starts, len(rows)),
         outputs=tuple(output_texts[code] for code in output_codes[rows].tolist()),

@@ -83,7 +83,8 @@ def parse_native(text: str, source: str) -> Tableaux | ErcSet:
         _check(document, _SHAPE, "the file")
         if ("ercs" in document) == ("tableaux" in document):
             raise InputError('the file needs either "tableaux" or "ercs" (give one)')
-        constraints = _constraints(**document["constraints"])
+        a_priori = tuple(Domination(**pair) for pair in document["constraints"].pop("a_priori", ()))
+        constraints = Constraints(**document["constraints"], a_priori=a_priori)
         if "tableaux" in document:
             return _tableaux(constraints, document["tableaux"])
         ercs = tuple(map(Erc.parse, document["ercs"]))
@@ -116,11 +117,11 @@ def _check(value: Any, shape: Any, place: str) -> None:
     if type(value) not in kinds:
         raise InputError(f"{place} is not {_KINDS[kinds[0]]} (make it one)")
     shape = options[kinds.index(type(value))]
+    if shape == [_NUMBER] and set(map(type, value)) <= {*_NUMBER}:
+        return  # the usual row of violations, in one step
     if isinstance(shape, dict):
         _check_keys(value, shape, place)
-    elif isinstance(shape, list) and not (
-        shape == [_NUMBER] and set(map(type, value)) <= {*_NUMBER}
-    ):
+    elif isinstance(shape, list):
         for number, item in enumerate(value, 1):
             _check(item, shape[0], f"item {number} of {place}")
 
@@ -134,10 +135,6 @@ def _check_keys(value: dict[str, Any], shape: dict[str, Any], place: str) -> Non
             known = (name.rstrip("?") for name in shape)
             raise InputError(f'{place} has the unknown key "{key}"{suggestion(key, known)}')
         _check(item, inner, f'"{key}" in {place}')
-
-
-def _constraints(a_priori: Any = (), **lists: Any) -> Constraints:
-    return Constraints(**lists, a_priori=tuple(Domination(**pair) for pair in a_priori))
 
 
 def _tableaux(constraints: Constraints, tableaux: list[dict[str, Any]]) -> Tableaux:

@@ -45,10 +45,8 @@ def _columns(grid: Grid, spread: str | None) -> tuple[Grid, dict[str, int]]:
         cells = table.row(0)
         if len(cells) == 3 and any(map(numbers.looks_numeric, cells[1:])):
             if spread is None:
-                problem = (
-                    "with no header, this could be σ or σ² (say which: --priors-give sigma|sigma2)"
-                )
-                raise table.error(0, 2, problem)
+                cure = "say which: --priors-give sigma|sigma2"
+                raise table.error(0, 2, f"with no header, this could be σ or σ² ({cure})")
             return table, {"name": 0, "mu": 1, spread: 2}
         if columns := _worded(cells):
             return _under_header(table, columns, spread)

@@ -1,9 +1,8 @@
 """Telling what a file is from its contents. A reader is loaded only when a file needs it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from otsolve.formats.erc_table import is_comparative, parse_ercs
 from otsolve.formats.tableau_table import parse_tableaux
@@ -14,8 +13,6 @@ from otsolve.formats.text import assumed_encodings, decode
 from otsolve.model.erc import ErcSet
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require_choice
-
-T = TypeVar("T")
 
 Format = Literal["otsoft", "csv", "xlsx", "erc", "praat", "json"]
 
@@ -45,11 +42,12 @@ def parse_data(
         return parse_tableaux(grid, format == "otsoft", choices)
 
     if format == "xlsx" or (is_workbook(data) and format not in ("praat", "json")):
+        from otsolve.formats.tables.workbook import Workbook
+
         _refuse(source, "a workbook has no encoding", encoding=encoding)
         usual = r"tableaux?|.*\.vt"  # OTWorkplace derives its other sheets from NAME.vt
-        return _accounted(
-            parse_sheet(data, source, parse, sheet, usual, "choose one with --sheet NAME"), source
-        )
+        found = Workbook(data, source).read(parse, sheet, usual, "choose one with --sheet NAME")
+        return _accounted(found, source)
     with assumed_encodings() as encodings:
         text = plain_text(data, source, sheet, encoding)
         kind = format or ("praat" if is_praat(text) else "json" if _JSON.match(text) else "csv")
@@ -73,15 +71,6 @@ def is_workbook(data: bytes) -> bool:
 def is_praat(text: str) -> bool:
     """Whether a text starts as Praat's files do."""
     return bool(_PRAAT.match(text))
-
-
-def parse_sheet(
-    data: bytes, source: str, parse: Callable[[Grid], T], sheet: str | None, usual: str, cure: str
-) -> T:
-    """The table in a workbook: see ``Workbook.read``."""
-    from otsolve.formats.tables.workbook import Workbook
-
-    return Workbook(data, source).read(parse, sheet, usual, cure)
 
 
 def plain_text(data: bytes, source: str, sheet: str | None, encoding: str | None) -> str:

@@ -51,12 +51,12 @@ def parse_tableaux(grid: Grid, positional: bool = False, choices: Choices = NO_C
     written = numbers.violations(body.select(columns))
     violations = written if positional else as_penalties(written)
     candidates, opener = rows.candidates, rows.opener
+    tableau = opener
     if np.array_equal(opener, candidates):
         labels = [rows.inputs, rows.outputs, rows.hidden]
         candidates, frequencies = pool_trials(candidates, labels, violations, frequencies)
         opener, tableau = candidates, rows.inputs[candidates].astype(np.int64)
-    else:
-        tableau = opener
+    outputs = rows.outputs[candidates]
     starts = np.flatnonzero(np.diff(tableau, prepend=-1))
     in_order = np.array_equal(candidates, np.arange(len(violations)))  # and so needs no copy
     passed_over = [f"{column_names(head, roles[r])} ({r.value})" for r in PASSED_OVER if roles[r]]
@@ -69,16 +69,14 @@ def parse_tableaux(grid: Grid, positional: bool = False, choices: Choices = NO_C
             constraints,
             inputs=rows.labels(rows.inputs[opener[starts]]),
             starts=np.append(starts, len(candidates)),
-            outputs=rows.labels(rows.outputs[candidates]),
+            outputs=rows.labels(outputs),
             violations=frozen(violations if in_order else violations[candidates]),
             frequencies=frequencies[candidates],
             hidden=rows.labels(rows.hidden[candidates]) if rows.hidden.any() else (),
             rows=body.rows[candidates],
             reading=account,
         )
-        check_parses(tableaux, rows.outputs[candidates])
+        check_parses(tableaux, outputs)
         refuse_totals(tableaux)
-        parses = unlabelled_parses(
-            tableaux, rows.outputs[candidates], positional or bool(roles[Role.HIDDEN])
-        )
+        parses = unlabelled_parses(tableaux, outputs, positional or bool(roles[Role.HIDDEN]))
     return replace(tableaux, reading=account.assuming(*parses)) if parses else tableaux

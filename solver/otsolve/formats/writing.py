@@ -56,19 +56,20 @@ def serialise(
     if target == "json":
         return to_native(data), ()
     if isinstance(data, ErcSet):
-        content = _of_ercs(data, target)
+        if target in ("praat", "pairs"):
+            raise InputError("Praat has no file for ERCs (write .txt, .csv, .xlsx or .json)")
+        content = _table(table_writer.erc_rows(data), target, "ERCs")
     elif target == "pairs":
         return to_distribution(data, ranking), tuple(_lost_from_pairs(data))
     else:
         content = _of_tableaux(data, target, ranking)
     try:
-        copy = parse_data(content, "the result", None, None)
+        copy = parse_data(content, "the result")
         if type(copy) is not type(data):
             raise InputError("it would be taken for another kind of table")
     except InputError as error:
-        raise InputError(
-            f"the {target} format cannot hold these data; write .json ({error})"
-        ) from None
+        problem = f"the {target} format cannot hold these data; write .json ({error})"
+        raise InputError(problem) from None
     return content, tuple(_lost(data, copy))
 
 
@@ -82,12 +83,6 @@ def _of_tableaux(tableaux: Tableaux, target: str, ranking: Sequence[str] | None)
         case "erc":
             raise InputError("an ERC table cannot hold violation tableaux (choose another format)")
     return _table(table_writer.worded_rows(tableaux, tidy=target != "xlsx"), target, "tableaux")
-
-
-def _of_ercs(ercs: ErcSet, target: str) -> bytes:
-    if target in ("praat", "pairs"):
-        raise InputError("Praat has no file for ERCs (write .txt, .csv, .xlsx or .json)")
-    return _table(table_writer.erc_rows(ercs), target, "ERCs")
 
 
 def _table(rows: grid_writer.Rows, target: str, title: str) -> bytes:

@@ -27,9 +27,8 @@ class Shares:
         self._used = sample.by_group(shares * sample.counts[:, None])
         totals = self._used.sum(axis=0)
         self.order = np.argsort(-totals.round(9), kind="stable").tolist()
-        self.weights = (
-            totals / totals.sum() if totals.any() else totals + 1 / len(totals)
-        ).tolist()
+        weights = totals / totals.sum() if totals.any() else np.full(len(totals), 1 / len(totals))
+        self.weights = weights.tolist()
 
     def usage(self) -> tuple[Usage, ...]:
         """The weights within each group, if there are several."""

@@ -31,7 +31,7 @@ _AT_A_TIME = 8
 _STARTING_INPUTS = 3
 """The most varied inputs from which a set of exclusive forms is grown."""
 _FIRST_GUESS = 8
-"""The most grammars that the likelihood method is in_model for."""
+"""The most grammars that the likelihood method is asked for."""
 
 
 def fewest_grammars(

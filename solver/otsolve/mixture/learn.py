@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from otsolve.mixture.categorical import Finding, by_betweenness, by_likelihood
@@ -64,16 +63,11 @@ def learn_mixture(
         require_choice(kind, GrammarKind, "kind")
     require(noise is None or 0 <= noise < 1, "noise", "a rate from 0 up to, but not, 1")
     require(max_grammars is None or max_grammars > 0, "max_grammars", "one or more")
-    foreign = {
-        "likelihood": {"weighted": weighted, "min_cluster": min_cluster != 1},
-        "betweenness": {
-            "kind": kind is not None,
-            "noise": noise is not None,
-            "max_grammars": max_grammars is not None,
-        },
-    }
-    for name, given in foreign[method].items():
-        require(not given, name, f"left out, since the {method} method has no use for it")
+    absent = {"weighted": not weighted, "min_cluster": min_cluster == 1}
+    if method == "betweenness":
+        absent = {"kind": not kind, "noise": noise is None, "max_grammars": not max_grammars}
+    for name, is_absent in absent.items():
+        require(is_absent, name, f"left out, since the {method} method has no use for it")
     a_priori, most = tableaux.constraints.a_priori, max_grammars or MAX_GRAMMARS
     if kind == "varying":
         require(noise is None, "noise", "left out, since grammars that vary make no slips")
@@ -86,22 +80,19 @@ def learn_mixture(
 
     if isinstance(tableaux, Project) and observations is not None:
         tableaux = tableaux.observe(observations)
-    varying = partial(_varying, tableaux, whole, seed, features, most)
+
+    def varying() -> "VaryingMixture":
+        # MaxEnt's modules load only now, so that categorical samples never wait for them.
+        from otsolve.mixture.varying.learn import VaryingMixture
+
+        return VaryingMixture(tableaux, whole, seed, features, most)
+
     if kind == "varying":
         return varying().mixture()
     rankings = by_likelihood(whole, seed, features, noise, most)
     if kind or noise is not None:
         return rankings.mixture(whole, noise)
     return _more_probable(whole, rankings, varying)
-
-
-def _varying(
-    data: Tableaux | Project, whole: SampleCounts, seed: int, names: Sequence[str] | None, most: int
-) -> "VaryingMixture":
-    """MaxEnt's modules load only now, so that categorical samples never wait for them."""
-    from otsolve.mixture.varying.learn import VaryingMixture
-
-    return VaryingMixture(data, whole, seed, names, most)
 
 
 def _more_probable(

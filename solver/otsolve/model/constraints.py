@@ -90,6 +90,12 @@ class Constraints:
         """``constraints`` itself, or the constraints with those names."""
         return constraints if isinstance(constraints, Constraints) else cls(tuple(constraints))
 
+    @classmethod
+    def numbered(cls, size: int) -> Self:
+        """Constraints called C1, C2 and so on."""
+        enforce("constraints", size, "the constraint set")
+        return cls(tuple(f"C{column + 1}" for column in range(size)))
+
     def __len__(self) -> int:
         return len(self.names)
 
@@ -111,9 +117,8 @@ class Constraints:
 
     def columns(self, names: Iterable[str], field: str) -> list[int]:
         """The columns of a list of constraints, which may not name one twice."""
-        require(
-            not isinstance(names, str), field, 'a list of names, such as ["Max"], not one string'
-        )
+        wanted = 'a list of names, such as ["Max"], not one string'
+        require(not isinstance(names, str), field, wanted)
         columns = [self.index(name, field) for name in names]
         self._check_once(columns, field)
         return columns
@@ -183,16 +188,13 @@ class Constraints:
         enforce("constraints", len(self), "the constraint set")
         require(self.names, "names", "a list of at least one constraint")
         require(all(map(str.strip, self.names)), "names", "a list with no blank constraint name")
-        require(
-            len(self.abbreviations) in (0, len(self)), "abbreviations", "one for each constraint"
-        )
+        sizes = 0, len(self)
+        require(len(self.abbreviations) in sizes, "abbreviations", "one for each constraint")
         if len(set(self.names)) < len(self):
             [(name, _)] = Counter(self.names).most_common(1)
             raise InputError(f'two constraints are called "{name}" (rename one)', "names")
 
     def _full_names(self, names: Iterable[str], field: str) -> tuple[str, ...]:
-        if not names:
-            return ()
         return tuple(self.ranking(sorted({self.index(name, field) for name in names})))
 
     def _checked_a_priori(self) -> tuple[Domination, ...]:
@@ -206,10 +208,8 @@ class Constraints:
         try:
             order.prepare()
         except CycleError as error:
-            circle = Ranking(error.args[1])
-            raise InputError(
-                f"the a priori rankings go in a circle, {circle} (remove one)", "a_priori"
-            ) from None
+            cause = f"the a priori rankings go in a circle, {Ranking(error.args[1])}"
+            raise InputError(f"{cause} (remove one)", "a_priori") from None
         return tuple(Domination(*pair) for pair in pairs)
 
 

@@ -94,8 +94,8 @@ class ErcSet(System):
     def parse(cls, *ercs: str, constraints: Constraints | Iterable[str] = ()) -> Self:
         """Read typed ERCs. Unless they are named, the constraints are C1, C2 and so on."""
         parsed = tuple(map(Erc.parse, ercs))
-        numbered = (f"C{column + 1}" for column in range(parsed[0].size if parsed else 0))
-        return cls(Constraints.of(constraints or numbered), parsed)
+        names = constraints or Constraints.numbered(parsed[0].size if parsed else 0)
+        return cls(Constraints.of(names), parsed)
 
     @property
     def account(self) -> str:

@@ -95,11 +95,11 @@ class Forms:
         for form, (t, c) in enumerate(zip(self.tableau.tolist(), self.first.tolist(), strict=True)):
             outputs, output = found[inputs[t]], normalize("NFC", tableaux.outputs[c])
             earlier = outputs.setdefault(output, form)
-            if earlier not in (form, None) and not self._same_contest(earlier, form):
+            if earlier not in (form, None) and not self._same_violations(earlier, form):
                 outputs[output] = None
         return found
 
-    def _same_contest(self, *forms: int) -> bool:
+    def _same_violations(self, *forms: int) -> bool:
         tableaux = self._tableaux
         one, other = (tableaux.dense[tableaux.spans[self.tableau[form]]] for form in forms)
         return np.array_equal(one, other)

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from otsolve.model.account import counted
 from otsolve.model.arrays import Ints, frozen
-from otsolve.model.candidate_table import ARROW as ARROW
-from otsolve.model.candidate_table import CandidateTable
+from otsolve.model.candidate_table import ARROW, CandidateTable
 from otsolve.model.candidate_table import Violations as Violations
 from otsolve.model.constraints import Constraints
 from otsolve.model.forms import Forms
@@ -85,13 +84,8 @@ class Tableaux(CandidateTable):
         winners: Mapping[str, str] | None = None,
     ) -> Self:
         """Build from ``{input: {output: violations}}`` and, if known, ``{input: winner}``."""
-        built = cls.of(
-            constraints,
-            (
-                Tableau(label, [Candidate(*row) for row in candidates.items()])
-                for label, candidates in tableaux.items()
-            ),
-        )
+        rows = {label: [Candidate(*row) for row in own.items()] for label, own in tableaux.items()}
+        built = cls.of(constraints, map(Tableau, rows, rows.values()))
         return built.observe(winners) if winners else built
 
     @classmethod
@@ -128,7 +122,11 @@ class Tableaux(CandidateTable):
     @checked
     def __getitem__(self, tableau: int | str) -> Tableau:
         """The tableau at a position, or the first that has an input."""
-        tableau = self._position(tableau) if isinstance(tableau, str) else range(len(self))[tableau]
+        if isinstance(tableau, str):
+            if tableau not in self:
+                raise InputError(f'there is no input "{tableau}"{suggestion(tableau, self.inputs)}')
+            tableau = self._positions[normalize("NFC", tableau)]
+        tableau = range(len(self))[tableau]
         rows = slice(self.starts[tableau], self.starts[tableau + 1])
         candidates = map(
             Candidate,
@@ -224,15 +222,8 @@ class Tableaux(CandidateTable):
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        positions: dict[str, int] = {}
-        for tableau, label in enumerate(self.inputs):
-            positions.setdefault(normalize("NFC", label), tableau)
-        return positions
-
-    def _position(self, label: str) -> int:
-        if label not in self:
-            raise InputError(f'there is no input "{label}"{suggestion(label, self.inputs)}')
-        return self._positions[normalize("NFC", label)]
+        """The first tableau that has each input."""
+        return {normalize("NFC", self.inputs[t]): t for t in reversed(range(len(self)))}
 
     def _exposing_parses(self, observations: Iterable[Observation]) -> Self:
         """The same tableaux, where an observed parse and its rivals are forms of their own."""

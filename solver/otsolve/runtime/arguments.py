@@ -67,9 +67,8 @@ def conformed(
     in_order, by_name, extra = _parameters(function)
     rules = chain(in_order, repeat(in_order[-1]))
     args = tuple([_argument(name, rule, v) for v, (name, rule) in zip(args, rules, strict=False)])
-    return args, {
-        name: _argument(name, by_name.get(name, extra), v) for name, v in keywords.items()
-    }
+    keywords = {name: _argument(name, by_name.get(name, extra), v) for name, v in keywords.items()}
+    return args, keywords
 
 
 @dataclass(frozen=True)
@@ -157,14 +156,11 @@ def _rule(kind: Any) -> _Rule:
         return _instance(origin, "a list")  # with nothing to check in them, the items stay unread
     if origin in (Iterable, Sequence, list) or (origin is tuple and ... in arguments):
         return _Rule("a list", partial(_items, origin, _rule(arguments[0])))
-    if not isinstance(origin, type) or origin in (Any, Parameter.empty) or _is_array(origin):
+    if not isinstance(origin, type) or origin in (Any, Parameter.empty):
         return _ANYTHING
+    if origin.__module__.startswith(("numpy", "scipy")):
+        return _ANYTHING  # an array is converted, or refused, by the function that knows its shape
     return _instance(origin, origin.__name__)
-
-
-def _is_array(kind: type) -> bool:
-    """Arrays are converted, or refused, by the function that knows their shape."""
-    return kind.__module__.startswith(("numpy", "scipy"))
 
 
 def _instance(kind: type, wanted: str) -> _Rule:

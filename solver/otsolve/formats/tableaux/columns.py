@@ -150,11 +150,8 @@ class _Rules:
         if column.like_violations and not plain:
             if not column.headed("count") or column.largest < 3:
                 return None
-            if (
-                not frequency
-                and not self.marked.any()
-                and column.index + 1 == self.table.head.width
-            ):
+            is_last = column.index + 1 == self.table.head.width
+            if is_last and not frequency and not self.marked.any():
                 raise self.survey.ambiguous(column, "frequencies", observed=True)
             return Role.OTHER_FREQUENCY if repeats else None
         shares = column.is_distribution and column.heading and column.tableau.any()

@@ -1,22 +1,15 @@
 """The columns that a spreadsheet works out: the harmony H, and then e^-H, Z, p and the like."""
 
+from typing import Final
+
 import numpy as np
 
 from otsolve.formats.tableaux.contents import Contents
 from otsolve.formats.tableaux.survey import Survey
-from otsolve.formats.tables.headings import Kind
 from otsolve.model.arrays import Floats
 
-_NEVER_COMPUTED: tuple[Kind, ...] = "observed", "count", "winner", "input frequency", "remark"
-_FIGURES: tuple[Kind, ...] = (
-    "observed",
-    "winner",
-    "remark",
-    "harmony",
-    "total",
-    "computed",
-    "symbol",
-)
+_NEVER_COMPUTED: Final = "observed", "count", "winner", "input frequency", "remark"
+_FIGURES: Final = "observed", "winner", "remark", "harmony", "total", "computed", "symbol"
 
 
 def computed_columns(survey: Survey) -> set[int]:

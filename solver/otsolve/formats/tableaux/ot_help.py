@@ -12,10 +12,8 @@ def split_settings(grid: Grid) -> tuple[Grid, Grid]:
     """The rows before ``[end of tableaux]``, and those after it."""
     alone = np.flatnonzero(np.count_nonzero(grid.codes, axis=1) == 1)
     texts = grid.lookup(grid.codes[alone].max(axis=1, initial=0))
-    ends = (
-        r for r, text in zip(alone, texts, strict=True) if text.casefold() == "[end of tableaux]"
-    )
-    end = next(ends, len(grid))
+    ends = alone[[text.casefold() == "[end of tableaux]" for text in texts]]
+    end = min(ends, default=len(grid))
     return grid.take(slice(end)), grid.take(slice(end + 1, None))
 
 

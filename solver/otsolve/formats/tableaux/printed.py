@@ -42,9 +42,7 @@ def unfolded(grid: Grid) -> Grid:
     for (header, end), label in zip(pairwise([*headers, len(rows)]), inputs, strict=True):
         order = _order(grid, header, first, names)
         for row in range(header + 1, end):
-            leading = [
-                _LETTER.sub(r"\1", cell) if is_text(cell) else cell for cell in rows[row][:first]
-            ]
+            leading = [_LETTER.sub(r"\1", c) if is_text(c) else c for c in rows[row][:first]]
             cells = [*leading, *(rows[row][column] for column in order)]
             if _is_weights(rows[row], first, row == header + 1):
                 if row == top + 1:
@@ -52,13 +50,8 @@ def unfolded(grid: Grid) -> Grid:
             elif not _is_caption(grid, row):
                 table[row], label = [label, *cells], ""
     rewritten = Grid.of(table.values(), grid.source)
-    return replace(
-        grid,
-        texts=rewritten.texts,
-        codes=rewritten.codes,
-        rows=grid.rows[list(table)][rewritten.rows - 1],
-        columns=("0", *grid.columns),
-    )
+    lines, columns = grid.rows[list(table)][rewritten.rows - 1], ("0", *grid.columns)
+    return replace(grid, texts=rewritten.texts, codes=rewritten.codes, rows=lines, columns=columns)
 
 
 def _first_header(grid: Grid) -> tuple[int, int] | None:
@@ -93,9 +86,8 @@ def _corner(cells: list[str], below: list[list[str]]) -> int | None:
         if _INPUT.fullmatch(cells[column]):
             return column
     for column in leading:
-        if sum(map(bool, cells[column + 1 :])) > 1 and any(
-            all(split_mark(r[column])) for r in below
-        ):
+        has_names = sum(map(bool, cells[column + 1 :])) > 1
+        if has_names and any(all(split_mark(row[column])) for row in below):
             return column
     return None
 
@@ -118,9 +110,8 @@ def _is_weights(cells: list[str], first: int, under_header: bool) -> bool:
 def _is_header(cells: list[str], first: int, names: set[str]) -> bool:
     """Whether a row has some of these names, or else an input and another name."""
     named = is_text(cells[first]) and len(cells[first]) > 1
-    return not names.isdisjoint(cells[first:]) or (
-        named and any(map(_INPUT.fullmatch, cells[:first]))
-    )
+    has_input = any(map(_INPUT.fullmatch, cells[:first]))
+    return not names.isdisjoint(cells[first:]) or (named and has_input)
 
 
 def _input(grid: Grid, header: int, first: int) -> str:

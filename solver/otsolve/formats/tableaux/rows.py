@@ -36,9 +36,9 @@ class CandidateRows:
 
     def __init__(self, body: Grid, roles: Roles) -> None:
         self._body, self._roles, self._texts = body, roles, body.texts
-        self.inputs, self.outputs, self.hidden = map(
-            self._codes, (Role.INPUT, Role.OUTPUT, Role.HIDDEN)
-        )
+        self.inputs: Codes = body.codes[:, roles[Role.INPUT]].max(axis=1, initial=0)
+        self.outputs: Codes = body.codes[:, roles[Role.OUTPUT]].max(axis=1, initial=0)
+        self.hidden: Codes = body.codes[:, roles[Role.HIDDEN]].max(axis=1, initial=0)
         self.candidates, self._form = self._find_candidates()
         enforce("candidates", len(self.candidates), body.source)
         self.opener = latest(self.inputs > 0)[self.candidates]
@@ -69,9 +69,8 @@ class CandidateRows:
             named = [column for column in self._roles[Role.MARKS] if head.codes[0, column]]
             sources.append(column_names(head, named) or "the marks on the candidates")
         frequencies = np.where(stated > 0, stated, marked)
-        frequencies[self.candidates] = np.maximum(
-            frequencies[self.candidates], frequencies[self._form]
-        )
+        of_forms = frequencies[self._form]
+        frequencies[self.candidates] = np.maximum(frequencies[self.candidates], of_forms)
         source = " and ".join(sources)
         for column in self._roles[Role.INPUT_FREQUENCY]:
             of_input = numbers.frequencies(body.select([column]))
@@ -81,10 +80,6 @@ class CandidateRows:
             frequencies[self.candidates] *= of_input[given]
             source += f" times {column_names(head, [column])}"
         return frequencies, source
-
-    def _codes(self, role: Role) -> Codes:
-        codes: Codes = self._body.codes[:, self._roles[role]].max(axis=1, initial=0)
-        return codes
 
     def _error(self, row: int, role: Role, problem: str) -> InputError:
         return self._body.error(row, self._roles[role][0], problem)
@@ -99,9 +94,8 @@ class CandidateRows:
         # A row with nothing but an input opens a tableau, or is a caption if no candidate follows.
         data = [*constraints, *self._roles[Role.HIDDEN], *self._roles[Role.FREQUENCY]]
         for row in others[codes[others][:, data].any(axis=1)]:
-            raise self._error(
-                row, Role.OUTPUT, "this row has no candidate (write ∅ for an empty one)"
-            )
+            problem = "this row has no candidate (write ∅ for an empty one)"
+            raise self._error(row, Role.OUTPUT, problem)
         # In the nested layout, an overt form has a row to itself above its parses.
         headings = np.flatnonzero(has_output[:-1] & nested[1:] & (self.hidden[:-1] == 0))
         is_candidate = has_output | nested

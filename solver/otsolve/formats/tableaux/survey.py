@@ -55,10 +55,9 @@ class Survey:
         self.unclear = {index: self[index] for index in rest if index not in clear}
 
     def __getitem__(self, index: int) -> Contents:
-        cells, weight = self.rows.column(index), float(self.table.weights[index])
-        return Contents(
-            index, self.headings[index], weight, cells, self.values[:, index], self.tableau
-        )
+        heading, weight = self.headings[index], float(self.table.weights[index])
+        cells, values = self.rows.column(index), self.values[:, index]
+        return Contents(index, heading, weight, cells, values, self.tableau)
 
     def __iter__(self) -> Iterator[Contents]:
         return iter(self.unclear.values())
@@ -70,9 +69,8 @@ class Survey:
         if observed:
             cures.append(f"--frequency {name} if it is what was observed")
         cures.append("start its name with * if it is a constraint")
-        return self.table.head.error(
-            0, column.index, f"{name} may be {what} ({', or '.join(cures)})"
-        )
+        problem = f"{name} may be {what} ({', or '.join(cures)})"
+        return self.table.head.error(0, column.index, problem)
 
 
 def _first_tableaux(table: TableParts) -> tuple[Grid, Ints]:

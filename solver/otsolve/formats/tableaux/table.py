@@ -61,9 +61,8 @@ def find_table(grid: Grid, positional: bool = False) -> TableParts:
     after = range(max(labels["input"], labels["output"]) + 1, grid.width)
     data = [column for column in after if column not in labels.values()]
 
-    top = main - (
-        main > 0 and _names_columns(grid.row(main - 1), grid.row(main), data, bool(wider))
-    )
+    names_above = main > 0 and _names_columns(grid.row(main - 1), grid.row(main), data, bool(wider))
+    top = main - 1 if names_above else main
     end = main + 1
     while end < min(top + _HEIGHT, len(grid)) and _continues(grid, top, end, labels, data):
         end += 1

@@ -47,13 +47,9 @@ NO_CHOICES = Choices()
 def _matches(head: Grid, name: str) -> list[int]:
     """The columns with this name or abbreviation; or else with it in any case; or that number."""
     name = normalize("NFC", name.strip())
-    rows = [head.row(row) for row in range(len(head))]
-    folded = [cell.casefold() for cell in rows[0]]
-    for cells, wanted in (
-        *((row, name) for row in rows),
-        (folded, name.casefold()),
-        (head.columns, name),
-    ):
+    tries: list[tuple[Sequence[str], str]] = [(head.row(row), name) for row in range(len(head))]
+    tries += [([cell.casefold() for cell in head.row(0)], name.casefold()), (head.columns, name)]
+    for cells, wanted in tries:
         if name and wanted in cells:
             return [column for column, cell in enumerate(cells) if cell == wanted]
     return []

@@ -2,7 +2,7 @@
 
 from otsolve.formats.tables import numbers
 from otsolve.formats.tables.grid import Grid
-from otsolve.formats.tables.headings import after_labels, headed, label_columns, word
+from otsolve.formats.tables.headings import headed, label_columns, word
 
 
 def count_column(head: Grid, body: Grid) -> int | None:
@@ -14,7 +14,9 @@ def count_column(head: Grid, body: Grid) -> int | None:
         raise head.error(0, column, problem)
     if named:
         return named[0]
-    usual = after_labels(label_columns(header))
+    labels = label_columns(header)
+    usual = max(labels.get("input", 0), labels.get("output", 1)) + 1  # straight after the labels
+    usual += labels.get("hidden") == usual
     if usual in headed(header, "observed", "share", "phrase", "winner"):
         return usual
 

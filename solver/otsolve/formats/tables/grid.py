@@ -101,9 +101,8 @@ class Grid:
         filled = self.codes > 0
         lone, start = filled.sum(axis=1) == 1, filled.argmax(axis=1)
         lone &= start <= start[~lone].min(initial=self.width)
-        lone[lone] = [
-            bool(_COMMENT.fullmatch(t)) for t in self.lookup(self.codes[lone, start[lone]])
-        ]
+        texts = self.lookup(self.codes[lone, start[lone]])
+        lone[lone] = [bool(_COMMENT.fullmatch(text)) for text in texts]
         return self.take(~lone) if lone.any() else self
 
     def __len__(self) -> int:

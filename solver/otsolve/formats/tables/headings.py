@@ -123,9 +123,3 @@ def label_columns(headings: Sequence[str]) -> dict[Kind, int]:
     """
     labels: tuple[Kind, ...] = "input", "output", "hidden"
     return {kind: found[0] for kind in labels if (found := headed(headings, kind))}
-
-
-def after_labels(labels: dict[Kind, int]) -> int:
-    """The column that follows the labels, which is where the frequency usually stands."""
-    after = max(labels.get("input", 0), labels.get("output", 1)) + 1
-    return after + (labels.get("hidden") == after)

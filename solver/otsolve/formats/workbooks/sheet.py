@@ -69,7 +69,8 @@ class Sheet:
         for rows, columns in merged:
             value = self._get(rows.start, columns.start)
             if isinstance(value, int | float) or _MARKS.fullmatch(str(value)):
-                for row, column in product(_below(height, rows), _below(width, columns)):
+                down = range(rows.start, min(rows.stop, height))
+                for row, column in product(down, range(columns.start, min(columns.stop, width))):
                     self._put(row, column, value)
 
     def _get(self, row: int, column: int) -> Any:
@@ -110,7 +111,3 @@ def check_extent(rows: int, columns: int, height: int, width: int, source: str) 
         raise InputError(f"{what} has cells far beyond any table ({cure})")
     enforce("cells", height * width, what, cure)
     enforce("bytes", height * width * _BYTES_PER_CELL, what, cure)
-
-
-def _below(stop: int, numbers: range) -> range:
-    return range(numbers.start, min(numbers.stop, stop))

@@ -15,8 +15,6 @@ from python_calamine import CalamineWorkbook
 
 from otsolve.formats.workbooks.sheet import Sheet, check_extent, worksheets
 
-WORKBOOK = "xl/workbook.xml"
-
 _CELL = rb'<(?:\w+:)?c\b(?=[^<>]*?\br="([A-Z]{1,3})([0-9]{1,9})")([^<>/]*+)>\s*+'
 _FILLED = re.compile(_CELL + rb"<[^/]")
 _FORMULA = re.compile(
@@ -32,7 +30,7 @@ class Xlsx:
 
     def __init__(self, data: bytes, archive: ZipFile) -> None:
         self._archive, self._book = archive, CalamineWorkbook.from_filelike(io.BytesIO(data))
-        self._index = fromstring(archive.read(WORKBOOK))
+        self._index = fromstring(archive.read("xl/workbook.xml"))
         self.sheets = worksheets(self._book)
 
     def sheet(self, name: str, source: str) -> Sheet:

@@ -44,11 +44,11 @@ def split_graph(
 
     require(isinstance(graph, nx.Graph), "graph", "a NetworkX graph")
     nodes = list(graph)
-    place = {node: number for number, node in enumerate(nodes)}
+    number_of = {node: number for number, node in enumerate(nodes)}
     numbered: nx.Graph[int] = nx.empty_graph(len(nodes))
     for one, other, data in graph.edges(data=True):
         if one != other:
-            numbered.add_edge(place[one], place[other], count=data[weight] if weight else 1)
+            numbered.add_edge(number_of[one], number_of[other], count=data[weight] if weight else 1)
 
     def holds(cluster: _Cluster) -> bool:
         return consistent([nodes[number] for number in sorted(cluster)])
@@ -60,9 +60,8 @@ def split_graph(
             clusters.append(cluster)
             continue
         if len(cluster) == 1:
-            raise InputError(
-                f"node {nodes[min(cluster)]} is inconsistent alone (remove it)", "graph"
-            )
+            [alone] = cluster
+            raise InputError(f"node {nodes[alone]} is inconsistent alone (remove it)", "graph")
         pieces, removed = _divide(numbered, cluster, holds, weighted=bool(weight))
         split |= dict.fromkeys(removed)
         pending += [piece for piece in dict.fromkeys(pieces) if piece not in seen]

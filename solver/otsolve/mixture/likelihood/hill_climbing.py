@@ -32,7 +32,7 @@ class HillClimber:
         self._heights = np.bincount(winners)[profiles]
         self._a_priori = [(lowest(erc.w), lowest(erc.l)) for erc in table.a_priori]
 
-    def climb_from_afar(self, order: Sequence[int], gains: Floats) -> list[int]:
+    def climb_in_stages(self, order: Sequence[int], gains: Floats) -> list[int]:
         """Climb on a subsample of the tableaux, if there are many, and then on all."""
         if (stride := len(self._profiles) // _SUBSAMPLE) > 2:
             order = self.climb(order, gains * (self._table.tableau_of % stride == 0))

@@ -48,13 +48,13 @@ def _walk(ercs: ErcTable, random: Random) -> tuple[list[int], float]:
     A constraint with no mark left keeps its place in the first shuffle, which is as good as any.
     """
     w, l, undecided, log_weight = ercs.w, ercs.l, ercs.demanding, 0.0
-    order, places = random.sample(range(ercs.size), ercs.size), range(ercs.size)
+    order, unplaced = random.sample(range(ercs.size), ercs.size), range(ercs.size)
     while undecided:
-        marked = [p for p in places if l[order[p]] & undecided or w[order[p]] & undecided]
+        marked = [p for p in unplaced if l[order[p]] & undecided or w[order[p]] & undecided]
         allowed = [p for p in marked if not l[order[p]] & undecided]
         log_weight += math.log(len(allowed) / len(marked))
         top, chosen = marked[0], random.choice(allowed)
         order[top], order[chosen] = order[chosen], order[top]
         undecided ^= undecided & w[order[top]]
-        places = range(top + 1, ercs.size)
+        unplaced = range(top + 1, ercs.size)
     return order, log_weight

@@ -68,7 +68,7 @@ class Proposer:
             yield table.grammar(self._climber.climb(replaced.order, gains))
         restarts = self._random.integers(len(pool.orders), size=0 if replaced else RESTARTS)
         for start in best.order, *pool.orders[restarts].tolist():
-            yield table.grammar(self._climber.climb_from_afar(start, gains))
+            yield table.grammar(self._climber.climb_in_stages(start, gains))
 
     def sole_grammar(self) -> OtGrammar | None:
         """A grammar that produces every possible form of the sample. A climb may miss it."""

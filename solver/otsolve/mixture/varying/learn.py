@@ -45,6 +45,7 @@ class VaryingMixture:
         sample, best = self._search.sample, self._search.best
         constraints = sample.table.tableaux.constraints
         shares = Shares(sample, best.membership[sample.groups])
+        heaviest_first = [best.grammars[k] for k in shares.order]
         grammars = tuple(
             Component(
                 constraints.ranking(np.argsort(-grammar.weights.round(6), kind="stable").tolist()),
@@ -53,8 +54,7 @@ class VaryingMixture:
                 weights=by_name(constraints, grammar.weights),
                 predictions=tuple(self._fitter.predictions(grammar)),
             )
-            for k in shares.order
-            for grammar in [best.grammars[k]]
+            for k, grammar in zip(shares.order, heaviest_first, strict=True)
         )
         sizes, converged = sizes_of(self._search.scores, len(grammars), self._most)
         return Mixture(

@@ -30,6 +30,5 @@ def _given(correlation: float, grammars: Sequence[FittedGrammar]) -> float:
         total += (spread * b**2 / narrowing - np.log(narrowing) - (h + 2) * w**2).sum() / 2
         precision += correlation * (grammar.axes * h / narrowing) @ grammar.axes.T
         pull += math.sqrt(correlation) * grammar.axes @ (b / narrowing)
-    return float(
-        total + (pull @ np.linalg.solve(precision, pull) - np.linalg.slogdet(precision)[1]) / 2
-    )
+    of_centre = pull @ np.linalg.solve(precision, pull) - np.linalg.slogdet(precision)[1]
+    return float(total + of_centre / 2)

@@ -29,7 +29,7 @@ Eval = Callable[[Lattice], Lattice]
 _ERRORS_A_ROUND = 4
 """More would list losers that the next grammar rules out anyway."""
 _TIES = 8
-"""Enough of the candidates that tie with a winner to show what the constraints cannot tell apart."""
+"""Enough candidates that tie with a winner to show what the constraints cannot tell apart."""
 
 
 @dataclass(frozen=True)

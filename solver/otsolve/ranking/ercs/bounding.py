@@ -2,7 +2,8 @@
 
 A candidate is a contender when its ERCs against its rivals are consistent. Demotion decides that
 for all the candidates of a tableau at once, in NumPy. Losing to any rivals is enough to be
-bounded, so a few strong ones thin the field before the survivors meet each other.
+bounded, so all are first tested against a few likely contenders, and only the rest against each
+other.
 """
 
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from otsolve.model.erc import Erc
 from otsolve.runtime.progress import report
 
 _WORD = 64
-"""Rivals in a machine word, and so in one round of thinning."""
+"""Rivals in a machine word, and so in one preliminary test."""
 _BATCH = 1 << 21
 """Comparisons made at a time, which keeps them in the cache."""
 
@@ -31,25 +32,25 @@ def contender_profiles(violations: Floats, given: Sequence[Erc] = ()) -> Ints:
     The numbers run from 0, and ties share one. The other candidates have -1.
     """
     marks = narrowed(violations)
-    standing = np.arange(len(marks))
-    while len(standing) > 2 * _WORD:
-        field, before = marks[standing], len(standing)
-        standing = standing[_can_win(field, _strong(field), given)]
-        if len(standing) > 0.8 * before:
+    left = np.arange(len(marks))
+    while len(left) > 2 * _WORD:
+        rows, before = marks[left], len(left)
+        left = left[_can_win(rows, _likely_contenders(rows), given)]
+        if len(left) > 0.8 * before:
             break
-    first, same = distinct_rows(marks[standing])
-    field = marks[standing[first]]
-    wins = _can_win(field, field, given)
+    first, same = distinct_rows(marks[left])
+    rows = marks[left[first]]
+    wins = _can_win(rows, rows, given)
     profiles = np.full(len(marks), -1)
-    profiles[standing] = np.where(wins, np.cumsum(wins) - 1, -1)[same]
+    profiles[left] = np.where(wins, np.cumsum(wins) - 1, -1)[same]
     return profiles
 
 
-def _strong(field: np.ndarray) -> np.ndarray:
-    """Likely contenders: the best of a sample under weights of widely different sizes."""
-    random = np.random.default_rng(len(field))
-    some = field[random.integers(len(field), size=50_000)] if len(field) > 50_000 else field
-    weights = np.exp(random.normal(0, 3, (_WORD, field.shape[1]))).astype(np.float32)
+def _likely_contenders(rows: np.ndarray) -> np.ndarray:
+    """The best of a sample under weights of widely different sizes."""
+    random = np.random.default_rng(len(rows))
+    some = rows[random.integers(len(rows), size=50_000)] if len(rows) > 50_000 else rows
+    weights = np.exp(random.normal(0, 3, (_WORD, rows.shape[1]))).astype(np.float32)
     best: np.ndarray = some[np.argmin(weights @ some.T.astype(np.float32), axis=1)]
     return best
 
