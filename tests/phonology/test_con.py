@@ -68,3 +68,61 @@ def test_a_projects_constraints_are_defined_in_words():
         "notation": ". [nucleus]",
     }
     assert found[-1]["meaning"].endswith("if the feature is round, in the root")
+
+
+POSITIONAL = """
+inputs = "abda"
+faithfulness = ["Ident(voice) in onset", "Ident(voice)", "Ident(voice) of [labial] in root in coda"]
+[changes]
+features = "voice"
+[markedness]
+"*Voice" = "[-son +voice]"
+Both = "Ident(voice) in onset & Ident(voice) in onset in word"
+"*pt" = "p t"
+"""
+
+
+def test_faithfulness_is_confined_to_a_position_in_the_output():
+    found = marks(POSITIONAL)
+    assert {parse: found[parse][1:] for parse in ("a.pta", "ap.ta", "apt.a", "ap.da")} == {
+        "a.pta": (1, 1, 2, 2, 0),
+        "ap.ta": (0, 1, 1, 2, 1),
+        "apt.a": (0, 1, 0, 2, 1),
+        "ap.da": (0, 0, 0, 1, 1),
+    }
+
+
+@pytest.mark.parametrize("check", [otsolve.check, otsolve.serial_check])
+@pytest.mark.parametrize(("position", "fits"), [("onset", True), ("coda", False)])
+def test_only_faithfulness_to_onsets_gives_final_devoicing(check, position, fits):
+    declared = project(
+        'mappings = """\ninput output\ndad dat\n"""\nmarkedness = ["[-son +voice]"]\n'
+        f'faithfulness = ["Ident(voice) in {position}"]\n[changes]\nfeatures = "voice"'
+    )
+    assert check(declared).consistent == fits
+
+
+def test_a_lexical_accent_draws_the_stress_of_a_foot():
+    declared = project(
+        'inputs = "pata patá"\nmarkedness = ["Trochee", "FtBin"]\n'
+        'faithfulness = ["Ident(accent) in [-stress]"]\n[marks]\naccent = "V\u0301"\n'
+        '[changes]\nfeatures = "accent"\nnever = ["[+accent]"]\n[prosody]\ncoda = ""'
+    )
+    ranking = "Ident(accent) in [-stress] >> FtBin >> Trochee"
+    assert otsolve.evaluate(declared, ranking=ranking).winners == ("(ˈpa.ta)", "(pa.ˈta)")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ('faithfulness = ["Max in coda"]', "line 2.*give Max an environment"),
+        ('faithfulness = ["NoCoda"]', "line 2.*this is markedness"),
+        ('markedness = ["Max(V)"]', "line 2.*this is faithfulness"),
+        ('markedness = "Onset NoCoda"', r'write \["Onset", "NoCoda"\]'),
+        ('markedness = ["Onset", "Onset"]', "toml: two constraints"),
+        ('markedness = ["Trochee"]', "line 1.*lexical stress"),
+    ],
+)
+def test_a_likely_mistake_is_given_its_cure(settings, message):
+    with pytest.raises(otsolve.InputError, match=message):
+        project(f'inputs = "ˈtak"\n{settings}')

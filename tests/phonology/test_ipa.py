@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import otsolve
@@ -29,7 +33,7 @@ def test_natural_classes_are_the_textbooks(pattern, members):
 
 def test_the_inventory_is_that_of_the_forms_and_is_stated():
     found = project('inputs = "t͡ʃʰáːn ˈkʷə̃"\nmarkedness = ["ʔ #"]')
-    assert "the segments are t͡ʃʰ a n kʷ ə̃ ʔ" in found.account
+    assert "vowels: a ə̃; consonants: t͡ʃʰ n kʷ ʔ" in found.account
 
 
 def test_length_stress_and_tone_are_marks():
@@ -63,3 +67,29 @@ def test_a_project_that_declares_all_it_uses_has_no_other_features():
         '[features]\nplace = { a = "t", b = "d" }\n[changes]\nfeatures = "place"'
     )
     assert found == {"t": (0,), "d": (1,)}
+
+
+def test_the_features_load_whatever_the_encoding_of_the_locale():
+    code = "from otsolve.phonology import ipa; print(ipa.features_of('\\u014b')['place'])"
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | ascii_only)
+    assert printed.strip() == b"dorsal"
+
+
+def test_a_vowel_bears_one_tone_at_most():
+    found = marks(
+        'inputs = "tá à"\nfaithfulness = ["Ident"]\n[changes]\nfeatures = "high_tone low_tone"'
+    )
+    assert found == {"tá": (0,), "ta": (1,), "tà": (2,)}
+
+
+def test_the_letters_of_the_textbooks_are_segments():
+    patterns = '["[+strident -anterior]", "[+delrel]", "[+rising_tone]", "[V -back +round]"]'
+    assert marks(f'inputs = "čǎšöžüǰı"\nmarkedness = {patterns}') == {"čǎšöžüǰı": (4, 2, 1, 2)}
+
+
+def test_a_high_vowel_becomes_its_own_glide():
+    found = marks(
+        'inputs = "iuaː j w"\nfaithfulness = ["Ident(syllabic)"]\n[changes]\nfeatures = "syllabic"'
+    )
+    assert found == {"iuaː": (0,), "juaː": (1,), "iwaː": (1,), "jwaː": (2,)}

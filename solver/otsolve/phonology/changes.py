@@ -145,7 +145,25 @@ def _alternants(inventory: Inventory, free: Mapping[str, Class]) -> dict[str, li
             found[segment] = [s for s in family if _reaches(inventory, segment, s, free)]
             if not inventory.aliases:  # the IPA has sounds that its features do not tell apart
                 _require_distinct(inventory, segment, found[segment])
+    if inventory.aliases and "syllabic" in free:
+        vocoids = sorted(free["syllabic"] & inventory.having("consonantal", "-"))
+        for segment, other in product(vocoids, repeat=2):
+            if other not in found[segment] and _glides(inventory, segment, other, free):
+                found[segment].append(other)
     return found
+
+
+def _glides(inventory: Inventory, segment: str, other: str, free: Mapping[str, Class]) -> bool:
+    """Whether the two are a vowel and its glide, but for features that are free in the vowel."""
+    rows = inventory.features
+    vowel, glide = sorted((segment, other), key=lambda each: rows[each]["syllabic"] != "+")
+    differing = {
+        name
+        for name, value in rows[vowel].items()
+        if value != rows[glide][name] and (value, rows[glide][name]) != ("-", UNSPECIFIED)
+    }
+    further = differing.difference(ipa.UNDER_SYLLABIC)
+    return "syllabic" in differing and all(vowel in free.get(name, ()) for name in further)
 
 
 def _require_distinct(inventory: Inventory, segment: str, others: list[str]) -> None:

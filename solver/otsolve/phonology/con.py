@@ -12,7 +12,7 @@ from otsolve.phonology.markedness import Conjunction, OutputAutomaton
 from otsolve.phonology.notation import SYLLABLE, Notation
 from otsolve.phonology.patterns import Matcher, Pattern
 from otsolve.phonology.prosody import Syllabifier
-from otsolve.phonology.standard import STANDARD, Standard, standard
+from otsolve.phonology.standard import STANDARD, Standard, is_standard, standard
 from otsolve.runtime.errors import InputError, suggestion
 
 _CONJUNCTION = re.compile(r"(?P<first>.+?)\s*&\s*(?P<second>.+?)(?:\s+in\s+(?P<domain>\w+))?")
@@ -46,9 +46,14 @@ class Con:
                     patterns.append(Pattern((), Class()))
                 else:
                     patterns.append(self._pattern(constraint))
-        for other in phonology.faithfulness:
+        positions = {}
+        for number, other in enumerate(phonology.faithfulness):
             with declared(f'faithfulness "{other.name}"', "faithfulness", other.name):
+                if is_standard(other.definition):
+                    raise InputError("this is markedness (list it under that)")
                 self.faithfulness.append(found := Correspondence.parse(other.definition, inputs))
+                if found.position:
+                    positions[number] = outputs.segments(found.position)
                 meaning = MEANINGS[found.kind] + found.conditions
                 self.definitions[other.name] = Definition(other.name, meaning, other.definition)
         conjunctions = []
@@ -65,6 +70,7 @@ class Con:
             self._constraints.markedness,
             list(map(Matcher, patterns)),
             conjunctions,
+            positions,
             list(map(Matcher, never)),
             once,
             syllabifier,
@@ -79,6 +85,11 @@ class Con:
         try:
             parts = [notation.pattern(each, tier, found.within) for each in found.patterns]
         except InputError as error:
+            if re.match(rf"(?i)({'|'.join(MEANINGS)}|Anchor)\b", text):
+                raise InputError("this is faithfulness (list it under that)") from None
+            if len(names := re.split(r"[\s,]+", text)) > 1 and all(map(is_standard, names)):
+                listed = ", ".join(f'"{name}"' for name in names)
+                raise InputError(f"these are several constraints (write [{listed}])") from None
             is_name = re.fullmatch(r"[A-Z][\w-]{3,}", text)
             if not is_name or "there is no class or segment" not in str(error):
                 raise

@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from otsolve.model.project import ALL_FEATURES, Phonology, Prosody, Segment, SettingError
 from otsolve.phonology import ipa, standard
+from otsolve.phonology.faithfulness import position_in
 from otsolve.phonology.inventory import UNSPECIFIED, Class, Inventory, either, mark_order
 from otsolve.phonology.markedness import INSERTED
 from otsolve.phonology.notation import SYLLABLE, Notation, Prosodic
@@ -31,6 +32,7 @@ def declared(place: str, *key: str) -> Iterator[None]:
 def prosody_of(phonology: Phonology) -> Prosody | None:
     """The prosody that is declared, with whatever more the constraints presuppose."""
     patterns = [constraint.pattern for constraint in phonology.markedness]
+    patterns += [position_in(constraint.definition) for constraint in phonology.faithfulness]
     own = _own_names(phonology)
     needs = {standard.needs(text, own) for text in (*patterns, *phonology.changes.never)}
     prosody = phonology.prosody or (Prosody() if any(needs) else None)
@@ -39,6 +41,7 @@ def prosody_of(phonology: Phonology) -> Prosody | None:
 
 def input_notation(phonology: Phonology, forms: Sequence[str]) -> Notation:
     """The notation over a phonology's segments, to which the IPA in ``forms`` may add."""
+    own_marks = phonology.marks
     if _uses_ipa(phonology):
         phonology = _with_ipa(phonology, forms)
     with declared("segments", "segments"):
@@ -51,7 +54,9 @@ def input_notation(phonology: Phonology, forms: Sequence[str]) -> Notation:
             marks.append(notation.mark(feature, example))
     for mark, bearers in sorted(marks, key=lambda pair: mark_order(pair[0])):
         with declared(f'mark "{mark.feature}"', "marks", mark.feature):
-            inventory = inventory.marked(mark, notation.segments(bearers))
+            sets = (set(each).difference(own_marks) for each in ipa.EXCLUSIVE)
+            rivals = next((each for each in sets if mark.feature in each), ())
+            inventory = inventory.marked(mark, notation.segments(bearers), rivals)
         notation = Notation(inventory, phonology.classes)
     for name in sorted(phonology.classes):
         with declared(f'class "{name}"', "classes", name):

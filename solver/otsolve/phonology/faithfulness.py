@@ -38,9 +38,21 @@ _DEFINITION = re.compile(
     r"(?P<kind>(?:[IO]-)?[^\W\d_]+)(?:-IO)?\s*"
     r"(?:\((?P<what>[^()]*)\)|(?P<matrix>\[[^\[\]]*\])|-(?P<name>[^\s/]+))?"
     r"\s*(?:of\s(?P<of>[^/]+?))?\s*(?:\bin\s+(?P<domain>(?i:root|affix))\s*)?"
+    r"(?:\bin\s+(?P<position>(?i:onset|nucleus|coda)|\[[^\[\]]*\])\s*)?"
     rf"(?:/(?P<left>{_SIDE})_+(?P<right>{_SIDE}))?"
 )
 _NOTHING_KEPT, _KEPT, _BROKEN = range(3)
+
+
+def position_in(definition: str) -> str:
+    """The class of output segments to which a definition is confined, if it is.
+
+    >>> position_in("Ident(voice) in Onset"), position_in("Dep in [+stress]"), position_in("Max")
+    ('[onset]', '[+stress]', '')
+    """
+    parts = _DEFINITION.fullmatch(definition.strip())
+    text = (parts and parts["position"]) or ""
+    return f"[{text.lower()}]" if text.isalpha() else text
 
 
 class Site(NamedTuple):
@@ -90,6 +102,8 @@ class Correspondence:
         values: For Ident, each segment's values of the features that count.
         left, right: Its environment in the input. ``right`` reads from right to left.
         domain: ``root`` or ``affix``, if it holds only there.
+        position: The output segments for which it holds, if not all. The output automaton, which
+            knows their prosody, lifts the violations of the others.
         conditions: All that narrows it, in words.
     """
 
@@ -99,6 +113,7 @@ class Correspondence:
     left: Matcher
     right: Matcher
     domain: str
+    position: str
     conditions: str
 
     @classmethod
@@ -120,6 +135,11 @@ class Correspondence:
         if name not in _KINDS:
             nearest = suggestion(name, MEANINGS)
             raise InputError(f'there is no faithfulness constraint "{parts["kind"]}"{nearest}')
+        if (position := position_in(definition)) and name not in ("ident", "dep", "uniformity"):
+            raise InputError(
+                "only Ident, Dep and Uniformity are about a segment of the output, which has a "
+                f'position (give {_KINDS[name]} an environment in the input, as in "Max / _ V")'
+            )
         within, features = notation.segments(parts["of"] or "[]"), []
         if name == "ident":
             named = re.findall(r"[^\s,\[\]]+", what)
@@ -133,18 +153,19 @@ class Correspondence:
             f"if the feature is {what}" if name == "ident" else f"if it is {what}": what,
             f"for segments in {parts['of']}": parts["of"],
             f"in the {domain}": domain,
+            f"where the output has {position}": position,
             f"in the environment {parts['left']}_{parts['right']}": parts["left"] is not None,
         }
         clauses = (" ".join(text.split()) for text, holds in narrowing.items() if holds)
         conditions = "".join(f", {clause}" for clause in clauses)
         matchers = Matcher(left), Matcher(right.mirrored())
-        return cls(_KINDS[name], within, values, *matchers, domain, conditions)
+        return cls(_KINDS[name], within, values, *matchers, domain, position, conditions)
 
     @property
     def is_general(self) -> bool:
         """Whether it holds at every site."""
         anywhere = self.left.pattern.is_vacuous and self.right.pattern.is_vacuous
-        return anywhere and not self.domain and not self.kind.startswith("Anchor")
+        return anywhere and not (self.domain or self.position or self.kind.startswith("Anchor"))
 
     def applies(self, symbols: Sequence[str], in_root: Sequence[bool]) -> list[bool]:
         """Whether the constraint holds at each site of an input."""

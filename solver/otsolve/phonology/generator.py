@@ -128,10 +128,10 @@ class Generator:
     def _labels(self, choices: list[Choice], labelled: list[tuple[int, int]]) -> Labels:
         self._count_cells(len(labelled) * len(self.constraints))
         written = self.con.automaton.labels.items
-        rows = [written[label][0] + choices[choice].violations for choice, label in labelled]
+        rows = [written[label].violations(choices[n].violations) for n, label in labelled]
         return Labels(
             np.array(rows, np.float64).reshape(-1, len(self.constraints)),
-            [written[label][1] for _, label in labelled],
+            [written[label].text for _, label in labelled],
             [choices[choice].edit for choice, _ in labelled],
         )
 

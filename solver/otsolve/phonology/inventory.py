@@ -97,17 +97,18 @@ class Inventory:
             features[symbol] = blank | dict(segment.features)
         return cls(features, {symbol: symbol for symbol in features}, {})
 
-    def marked(self, mark: Mark, bearers: Class) -> Self:
-        """This inventory, with a marked twin for each of ``bearers``."""
+    def marked(self, mark: Mark, bearers: Class, rivals: Iterable[str] = ()) -> Self:
+        """This inventory, with a marked twin for each of ``bearers`` that has no rival mark."""
         check_symbol(mark.symbol)
         if mark.feature in self.values:
             raise InputError(f'"{mark.feature}" is already a feature (rename one)')
         if mark.symbol in self.marks or mark.symbol in self.features:
             raise InputError(f'"{mark.symbol}" is already a segment or a mark (use another symbol)')
         features, bases = {}, dict(self.bases)
+        free = bearers.difference(*(self.having(f, "+") for f in rivals if f in self.values))
         for segment, values in self.features.items():
             features[segment] = {**values, mark.feature: "-" if segment in bearers else UNSPECIFIED}
-            if segment in bearers:
+            if segment in free:
                 twin = mark.symbol + segment if mark.before else segment + mark.symbol
                 if twin in self.features:
                     raise InputError(f'"{twin}" is also listed as a segment (remove it there)')
@@ -196,10 +197,11 @@ class Inventory:
         keys = {s: (self.bases[s], *row.items()) for s, row in self.features.items()}
         found = {key: segment for segment, key in keys.items()}
         return {
-            (segment, mark): found[self.bases[segment], *{**row, mark.feature: "+"}.items()]
+            (segment, mark): twin
             for segment, row in self.features.items()
             for mark in self.marks.values()
             if row[mark.feature] == "-"
+            and (twin := found.get((self.bases[segment], *{**row, mark.feature: "+"}.items())))
         }
 
     @cached_property

@@ -45,6 +45,9 @@ UNDER_PLACE = (
 )
 """The features that go along when a consonant changes its place."""
 
+UNDER_SYLLABIC = "syllabic", "place", "coronal", "dorsal", "distributed", "tense"
+"""The features in which a glide differs from its vowel."""
+
 CLASSES = {"V": "[+syllabic]", "C": "[-syllabic]"}
 
 MARKS = {
@@ -59,6 +62,12 @@ MARKS = {
 }
 """The signs that are marks on a segment and no part of it: each one's feature, and who bears it."""
 
+EXCLUSIVE = (
+    ("stress", "secondary_stress"),
+    ("high_tone", "low_tone", "mid_tone", "falling_tone", "rising_tone"),
+)
+"""The sets of ``MARKS`` of which a segment bears one at most."""
+
 _PLACES = {
     "lab": "labial",
     "cor": "coronal",
@@ -67,10 +76,14 @@ _PLACES = {
     "laryngeal": "glottal",
 }
 _TYPED = str.maketrans({"'": "ˈ", "’": "ˈ", "‘": "ˈ", ":": "ː", "g": "ɡ"})
+_AS_IN_CLTS = str.maketrans("ɡεǝλłɷʚʸˁ", "gɛəʎɬʊɞʲˤ")
+_OTHER_SPELLINGS = {"ɚ": "ə˞", "ɝ": "ɜ˞", "ǰ": "dʒ", "ö": "ø", "ı": "ɯ"}
+_SIGN = re.compile(rf"(?!(?<=[cszj])\u030c)[{''.join(MARKS)}]")
+"""One of ``MARKS``. The wedge of č, š, ž and ǰ is no tone."""
 _LETTER = r"[^\W\d_\u02b0-\u02ff]"
 DIACRITIC = r"[\u0303\u0305-\u030b\u030d-\u036f\u02b0-\u02c7\u02de-\u02e4ⁿ]"
 """What makes another segment of the letter before it. The signs of ``MARKS`` do not."""
-_SYMBOL = re.compile(rf"{_LETTER}(?:[\u035c\u0361]{_LETTER}|{DIACRITIC})*")
+_SYMBOL = re.compile(rf"{_LETTER}(?:[\u035c\u0361]{_LETTER}|{DIACRITIC}|\u030c)*")
 
 
 @cache
@@ -80,11 +93,21 @@ def name_of(symbol: str) -> str:
     >>> name_of("ɾ")
     'voiced alveolar tap consonant'
     """
-    from linse.annotate import clts
+    letters = normalize("NFD", symbol).translate(_TYPED).translate(_AS_IN_CLTS)
+    for spelling, sound in _OTHER_SPELLINGS.items():
+        letters = letters.replace(normalize("NFD", spelling), sound)
+    # A diacritic that CLTS does not list with this letter leaves it the letter's sound.
+    parts = (letters[:end] for end in range(len(letters), 0, -1))
+    return next((_names()[part] for part in parts if part in _names()), "")
 
-    # With a known sound beside it, an unknown one draws no warning.
-    name: str = clts([normalize("NFD", symbol).translate(_TYPED), "a"])[0]
-    return name
+
+@cache
+def _names() -> Mapping[str, str]:
+    # Importing linse.annotate reads a file in the locale's encoding, and so fails on Windows.
+    from linse.util import get_CLTS
+
+    names: Mapping[str, str] = get_CLTS()[1]
+    return names
 
 
 @cache
@@ -109,8 +132,8 @@ def features_of(symbol: str) -> Mapping[str, str] | None:
 
 def marks_in(text: str) -> list[str]:
     """The signs of ``MARKS`` that a text has."""
-    text = normalize("NFD", text).translate(_TYPED)
-    return [sign for sign in MARKS if sign in text]
+    found = _SIGN.findall(normalize("NFD", text).translate(_TYPED))
+    return [sign for sign in MARKS if sign in found]
 
 
 def symbols_in(text: str) -> list[str]:
@@ -119,5 +142,4 @@ def symbols_in(text: str) -> list[str]:
     >>> symbols_in("ˈtʰá:.t͡ʃ")
     ['tʰ', 'a', 't͡ʃ']
     """
-    plain = normalize("NFD", text).translate(_TYPED).translate(dict.fromkeys(map(ord, MARKS)))
-    return _SYMBOL.findall(plain)
+    return _SYMBOL.findall(_SIGN.sub("", normalize("NFD", text).translate(_TYPED)))

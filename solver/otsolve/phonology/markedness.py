@@ -4,7 +4,7 @@ Its state is the prosodic structure so far, with the state of every pattern and 
 conjunction (Smolensky 1995). It is built only as far as some input leads, and serves all inputs.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,27 @@ class Letter(NamedTuple):
     symbol: str
     inserted: bool = False
     unfaithful: tuple[int, ...] = ()
+
+
+class Label(NamedTuple):
+    """What a move adds to a candidate.
+
+    Attributes:
+        marks: Its violations of markedness.
+        idle: The faithfulness constraints that are confined to some other position in the output.
+    """
+
+    marks: tuple[int, ...]
+    text: Text
+    idle: tuple[int, ...]
+
+    def violations(self, unfaithful: tuple[int, ...]) -> tuple[int, ...]:
+        """Those of every constraint, given what faithfulness says of the edit in any position."""
+        return self.marks + _without(self.idle, unfaithful)
+
+
+def _without(idle: tuple[int, ...], marks: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(0 if n in idle else count for n, count in enumerate(marks)) if idle else marks
 
 
 class Conjunction(NamedTuple):
@@ -64,6 +85,7 @@ class OutputAutomaton:
         names: The name of each markedness constraint.
         matchers: The pattern of each. That of a conjunction matches nothing.
         conjunctions: Their conjuncts are columns among markedness, and then faithfulness.
+        positions: The tokens to which some faithfulness constraints are confined, by number.
         never: Patterns that no candidate matches.
         once: The tokens of which every candidate has exactly one, if any.
         syllabifier: What builds the prosodic structure, if there is any.
@@ -77,15 +99,16 @@ class OutputAutomaton:
         names: Sequence[str],
         matchers: Sequence[Matcher],
         conjunctions: Sequence[Conjunction],
+        positions: Mapping[int, Class],
         never: Sequence[Matcher],
         once: Class,
         syllabifier: Syllabifier | None,
     ) -> None:
-        self._names, self._matchers = names, [*matchers, *never]
+        self._names, self._matchers, self.positions = names, [*matchers, *never], positions
         self._once, self.conjunctions, self.syllabifier = once, conjunctions, syllabifier
         start = _State(None, (0,) * len(self._matchers), ((0, 0),) * len(conjunctions), 0)
         self._states = Numbering(start, _State(None, (), (), 0))
-        self.labels = Numbering[tuple[tuple[int, ...], Text]]()
+        self.labels = Numbering[Label]()
         self._moves: dict[tuple[int, Letter], list[tuple[int, int]]] = {}
         self._tables: dict[tuple[Letter, ...], dict[int, Ints]] = {}
 
@@ -121,15 +144,15 @@ class OutputAutomaton:
         size = len(self._names)
         for structure, tokens, text in self._parsed(state.structure, letter.symbol):
             matches, conjuncts, once = state.matches, state.conjuncts, state.once
-            total = [0] * len(self._matchers)
+            total, own = [0] * len(self._matchers), tokens[-1] + INSERTED * letter.inserted
+            idle = tuple(n for n, position in self.positions.items() if own not in position)
             for token in tokens:
-                is_own = token is tokens[-1]
-                if is_own and letter.inserted:
-                    token += INSERTED
+                if is_own := token is tokens[-1]:
+                    token = own
                 moves = [m.read(s, token) for m, s in zip(self._matchers, matches, strict=True)]
                 matches, marks = tuple(s for s, _ in moves), [ended for _, ended in moves]
                 if self.conjunctions:
-                    judged = marks[:size] + [n * is_own for n in letter.unfaithful]
+                    judged = marks[:size] + [n * is_own for n in _without(idle, letter.unfaithful)]
                     pairs = zip(self.conjunctions, conjuncts, strict=True)
                     conjuncts = tuple(c.judge(seen, judged, token) for c, seen in pairs)
                     marks[:size] = judged[:size]
@@ -138,7 +161,7 @@ class OutputAutomaton:
             ends = letter.symbol == WORD and state.structure is not None
             if not any(total[size:]) and once <= 1 and not (ends and self._once and not once):
                 following = 1 if ends else self._states(_State(structure, matches, conjuncts, once))
-                yield following, self.labels((tuple(total[:size]), text))
+                yield following, self.labels(Label(tuple(total[:size]), text, idle))
 
     def _parsed(self, so_far: Structure | None, symbol: str) -> Iterator[Move]:
         is_segment = symbol not in (NOTHING, MORPHEME, WORD)

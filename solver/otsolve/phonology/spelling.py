@@ -10,6 +10,7 @@ from otsolve.phonology.inventory import MORPHEME, WORD, Input, Inventory
 from otsolve.phonology.lattice.graph import Target, Text, audible
 from otsolve.phonology.notation import GAP
 from otsolve.phonology.prosody import BREAK, CLOSE, OPEN, PRIMARY, SECONDARY, Syllabifier
+from otsolve.runtime.errors import InputError
 
 _STRESSES = frozenset({PRIMARY, SECONDARY})
 _BRACKETS = frozenset({BREAK, OPEN, CLOSE})
@@ -33,6 +34,11 @@ class Spelling:
         """The morphemes of an input such as ``/in+√tak/``, and which of them are roots."""
         morphemes = split_morphemes(typed.strip().strip("|"))
         roots = frozenset(n for n, morpheme in enumerate(morphemes) if ROOT in morpheme)
+        if self._stresses and re.search("[ˈˌ]", typed):
+            raise InputError(
+                f'"{typed}" is an input with stress, which here comes from the feet (write lexical '
+                'stress as a mark of its own, as under "Prosody" in docs/projects.md)'
+            )
         plain = [morpheme.replace(ROOT, "") for morpheme in morphemes]
         return self._inventory.read(plain), roots or frozenset({0})
 

@@ -130,6 +130,11 @@ def standard(name: str, valued: Collection[str], segments: Sequence[str]) -> Sta
     return Standard(f"{pair} are both {value}", (f"{value} {value}",), "", within)
 
 
+def is_standard(name: str) -> bool:
+    """Whether a name is that of a standard constraint."""
+    return _key(name) in _BY_KEY or bool(_SCHEMA.fullmatch(name))
+
+
 def needs(pattern: str, own: Collection[str]) -> str:
     """The prosodic structure that a constraint presupposes. ``own`` names mean something else.
 

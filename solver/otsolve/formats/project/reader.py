@@ -65,6 +65,7 @@ def _read(path: str | Path, encoding: str | None) -> Project:
             observed or (),
             reading=Account(source, "the mappings" if observed else ""),
         )
+        _ = project.constraints  # so that a fault in their names is not laid to a_priori
         try:
             project = project.declare(a_priori=settings["a_priori"].texts())
         except InputError as error:
@@ -84,7 +85,11 @@ def _checked(project: Project, settings: Setting) -> Project:
             raise settings["inputs"].error(str(error)) from None
     if not project.phonology.ipa:
         return project
-    inventory = normalize("NFC", f"the segments are {' '.join(gen.inventory.plain)}")
+    # Vowels are named apart, since a y that is meant as a glide is a vowel in the IPA.
+    plain, syllabic = gen.inventory.plain, gen.inventory.having("syllabic", "+")
+    vowels = " ".join(s for s in plain if s in syllabic) or "none"
+    consonants = " ".join(s for s in plain if s not in syllabic) or "none"
+    inventory = normalize("NFC", f"vowels: {vowels}; consonants: {consonants}")
     return replace(project, reading=project.reading.assuming(inventory))
 
 

@@ -29,7 +29,7 @@ class Substitutions:
         self._gen, self._allowed = gen, gen.alternations
         marked = len(gen.phonology.markedness)
         conjuncts = (n for c in gen.con.automaton.conjunctions for n in (c.first, c.second))
-        self._is_additive = all(column < marked for column in conjuncts)
+        self._is_additive = all(n < marked for n in conjuncts) and not gen.con.automaton.positions
         self._classes = [gen.alternations.deletable]
         for constraint in gen.con.faithfulness:
             self._classes += [constraint.within] * (constraint.kind != "Ident")

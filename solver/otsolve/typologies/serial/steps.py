@@ -187,7 +187,7 @@ class StepGenerator:
         for choice in self.gen.editor.choices(node.edits, site.context):
             edit = choice.edit
             for output, label in automaton.moves(node.output, self.gen.letter(choice)):
-                marks, text = automaton.labels.items[label]
+                text = (move := automaton.labels.items[label]).text
                 structure = automaton.structure(output)
                 footing = structure.footing if text and structure.position == "nucleus" else None
                 feet = node.feet.closed() if CLOSE in text else node.feet
@@ -196,7 +196,7 @@ class StepGenerator:
                 if feet and (total := choice.state.changes + feet.built) <= 1:
                     yield (
                         self._nodes(_Node(choice.state, output, feet)),
-                        int.from_bytes(self._fields.pack(*marks, *choice.violations)),
+                        int.from_bytes(self._fields.pack(*move.violations(choice.violations))),
                         total > spent,
                         _Written(edit.output, text, footing),
                     )
