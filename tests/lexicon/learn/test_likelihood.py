@@ -3,7 +3,7 @@ import pytest
 
 from otsolve import read_project
 from otsolve.lexicon.learn import likelihood
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, Term, log_totals
+from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm, log_totals
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.lattice.graph import Target
 from otsolve.phonology.lattice.paths import paths
@@ -22,8 +22,8 @@ def test_the_loss_and_its_derivatives(lexical):
     a, b, c, d = LATTICES
     rivals = [[0], [1, 1], []] if lexical else [[]] * 3
     groups = [
-        (2.0, [Term([(a, 1)], rivals[0]), Term([(b, 1), (c, -2)], rivals[1])]),
-        (-1.0, [Term([(d, 0.5), (d, 1)], rivals[2]), Term([(a, 1)], rivals[1])]),
+        (2.0, [SumTerm([(a, 1)], rivals[0]), SumTerm([(b, 1), (c, -2)], rivals[1])]),
+        (-1.0, [SumTerm([(d, 0.5), (d, 1)], rivals[2]), SumTerm([(a, 1)], rivals[1])]),
     ]
     at, weights = LatticeLikelihood(groups, 1, lexical).at, np.linspace(0.3, 2, 3 + lexical)
 

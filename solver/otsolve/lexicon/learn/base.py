@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from otsolve.lexicon.learn.generated import Generated
-from otsolve.lexicon.learn.lexicon import Lexicon
+from otsolve.lexicon.learn.lexicon import UrLexicon
 from otsolve.lexicon.learn.listed import Listed
 from otsolve.phonology.inventory import Input
 
@@ -27,7 +27,7 @@ class Base(NamedTuple):
     complete: bool
 
 
-def base_of(lexicon: Lexicon, size: int, seed: int) -> Base:
+def base_of(lexicon: UrLexicon, size: int, seed: int) -> Base:
     """The base of a lexicon, or a sample of it if it has more than ``size`` inputs."""
     language, gen, random = lexicon.language, lexicon.language.gen, Random(seed)
     if isinstance(gen, Listed):

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from otsolve.lexicon.learn.grammar import UNLIKELY, LexicalGrammar
-from otsolve.lexicon.learn.language import HeardForm
+from otsolve.lexicon.learn.language import OvertForm
 from otsolve.lexicon.learn.likelihood import expected_violations
 from otsolve.lexicon.learn.mappings import (
     Trial,
@@ -26,7 +26,7 @@ from otsolve.model.results.ur import Alternation, ExceptionalWord, UnderivedWord
 _MARGIN = 20.0
 
 
-class Derivations:
+class Derivability:
     """A grammar's account of the alternations in its language.
 
     Attributes:
@@ -96,7 +96,7 @@ class Derivations:
         own = self._language.gen.constraints
         return [c for c, faithful in enumerate(own.faithful("learning URs")) if not faithful]
 
-    def _tried(self, forms: Iterable[HeardForm], weights: Floats) -> list[tuple[Trial, float]]:
+    def _tried(self, forms: Iterable[OvertForm], weights: Floats) -> list[tuple[Trial, float]]:
         """The forms that do not vary, each with its probability from single URs."""
         trials = [trial(form, self._singles) for form in forms if form.share == 1]
         chances = np.exp(log_probabilities(self._language, trials, weights))

@@ -12,11 +12,11 @@ from operator import attrgetter
 import numpy as np
 
 from otsolve.lexicon.learn.base import SIZE, Base, base_of
-from otsolve.lexicon.learn.derivation import Derivations
+from otsolve.lexicon.learn.derivation import Derivability
 from otsolve.lexicon.learn.grammar import LexicalGrammar
-from otsolve.lexicon.learn.language import HeardForm, Language
-from otsolve.lexicon.learn.lexicon import Lexicon, ur_in
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, Term
+from otsolve.lexicon.learn.language import LearningData, OvertForm
+from otsolve.lexicon.learn.lexicon import UrLexicon, ur_in
+from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm
 from otsolve.lexicon.learn.mappings import Singles, by_morpheme
 from otsolve.lexicon.learn.richness import find_gaps
 from otsolve.lexicon.learn.single import Count, single_urs
@@ -63,12 +63,12 @@ class FittedLexicon:
 
 
 def fit_lexicon(
-    language: Language, prior: Prior | None, urs: UrModel, tokens: bool, options: SearchOptions
+    language: LearningData, prior: Prior | None, urs: UrModel, tokens: bool, options: SearchOptions
 ) -> FittedLexicon:
     """The lexicon and the weights that best fit a language's words."""
     require_choice(urs, UrModel, "urs")
     count = attrgetter("frequency" if tokens else "share")
-    used, lexicon = prior or UR_PRIOR, Lexicon(language)
+    used, lexicon = prior or UR_PRIOR, UrLexicon(language)
     if urs == "single":
         fitter, fitted = _fit_single(lexicon, used, count, options)
     else:
@@ -82,7 +82,7 @@ def fit_lexicon(
 
 
 def _fit_single(
-    allomorphs: Lexicon, prior: Prior, count: Count, options: SearchOptions
+    allomorphs: UrLexicon, prior: Prior, count: Count, options: SearchOptions
 ) -> tuple["_Fitter", FittedLexicon]:
     """The search for single URs, and then the paper's model for the morphemes that it gave up.
 
@@ -93,7 +93,7 @@ def _fit_single(
     found = single_urs(language, penalty, options, count, _named_in(prior))
 
     def fit(singles: Singles, weights: Floats) -> tuple[_Fitter, FittedLexicon]:
-        lexicon = Lexicon(language, {meaning: [ur] for meaning, ur in singles.items()})
+        lexicon = UrLexicon(language, {meaning: [ur] for meaning, ur in singles.items()})
         fitter = _Fitter(lexicon, count, options, restart=False, excepted=found.excepted)
         lexical = np.ones(len(lexicon.constraints) - lexicon.own)
         return fitter, fitter.fit(prior, np.append(weights, lexical))
@@ -103,7 +103,7 @@ def _fit_single(
     fitter, fitted = fit(found.singles, found.weights)
     while found.listed:
         singles = fitted.grammar.lexicon.singles
-        failed = {m for m in Derivations(fitted.grammar).underived if m in listable}
+        failed = {m for m in Derivability(fitted.grammar).underived if m in listable}
         if failed.isdisjoint(singles):
             break
         rest = {meaning: ur for meaning, ur in singles.items() if meaning not in failed}
@@ -118,11 +118,11 @@ class _Fitter:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        lexicon: UrLexicon,
         count: Count,
         options: SearchOptions,
         restart: bool,
-        excepted: frozenset[HeardForm] = frozenset(),
+        excepted: frozenset[OvertForm] = frozenset(),
     ) -> None:
         lexicon.enforce_inputs()
         self._lexicon, self._options = lexicon, options
@@ -166,8 +166,8 @@ class _Fitter:
 
 
 def _groups(
-    lexicon: Lexicon, count: Count, excepted: frozenset[HeardForm], numbers: dict[int, int]
-) -> Iterator[tuple[float, list[Term]]]:
+    lexicon: UrLexicon, count: Count, excepted: frozenset[OvertForm], numbers: dict[int, int]
+) -> Iterator[tuple[float, list[SumTerm]]]:
     """Each form's probability is the sum over its parses, over the sum over all the candidates."""
     language = lexicon.language
     for label, forms in language.heard.items():
@@ -184,7 +184,7 @@ def _groups(
         ]
         for coefficient, lattices in sums:
             pairs = zip(lattices, inputs, strict=True)
-            yield coefficient, [Term([(each, 1)], rivals) for each, (_, rivals) in pairs if each]
+            yield coefficient, [SumTerm([(each, 1)], rivals) for each, (_, rivals) in pairs if each]
 
 
 def _named_in(prior: Prior) -> frozenset[str]:

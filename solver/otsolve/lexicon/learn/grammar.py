@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from otsolve.lexicon.learn.language import HeardForm, Language
-from otsolve.lexicon.learn.lexicon import Lexicon, enforce_inputs
+from otsolve.lexicon.learn.language import LearningData, OvertForm
+from otsolve.lexicon.learn.lexicon import UrLexicon, enforce_inputs
 from otsolve.lexicon.learn.likelihood import log_totals
 from otsolve.maxent.grammar import weights_of
 from otsolve.model.arrays import Floats
@@ -48,17 +48,17 @@ class Chosen(NamedTuple):
 class LexicalGrammar:
     """A lexicon, and a weight for each of its constraints."""
 
-    lexicon: Lexicon
+    lexicon: UrLexicon
     weights: Floats
 
     @classmethod
-    def of(cls, language: Language, weights: Mapping[str, float]) -> Self:
+    def of(cls, language: LearningData, weights: Mapping[str, float]) -> Self:
         """The grammar with these weights, whose names give its lexicon."""
-        lexicon = Lexicon.named_in(language, weights)
+        lexicon = UrLexicon.named_in(language, weights)
         return cls(lexicon, weights_of(System(lexicon.constraints), weights))
 
     @property
-    def language(self) -> Language:
+    def language(self) -> LearningData:
         """The words, and the source of candidates."""
         return self.lexicon.language
 
@@ -81,7 +81,7 @@ class LexicalGrammar:
         return dict(zip(self.language.words, self.choose(words), strict=True))
 
     @cached_property
-    def sources(self) -> dict[HeardForm, list[float]]:
+    def sources(self) -> dict[OvertForm, list[float]]:
         """For each form that was heard, its joint probability with each input of its word."""
         forms = self.language.forms
         asked = [(self.inputs[form.word.label], form.target) for form in forms]

@@ -28,7 +28,7 @@ _MOST_TRIED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class HeardForm:
+class OvertForm:
     """One overt form of a word.
 
     Attributes:
@@ -60,7 +60,7 @@ class HeardForm:
         return not probability or abs(self.share - probability) > self.tolerance
 
 
-class Language:
+class LearningData:
     """A project's words and candidates. ``gen`` is for a project that differs only in its words.
 
     Attributes:
@@ -81,12 +81,12 @@ class Language:
         self.lattice, self.parses = cached(self.gen.lattice), cached(self._parses)
 
     @cached_property
-    def heard(self) -> dict[str, list[HeardForm]]:
+    def heard(self) -> dict[str, list[OvertForm]]:
         """The forms of each word, by its gloss. One that GEN cannot make is refused."""
         return {label: list(self.forms_of(word)) for label, word in self.words.items()}
 
     @cached_property
-    def forms(self) -> list[HeardForm]:
+    def forms(self) -> list[OvertForm]:
         """Every form that was heard."""
         return [form for forms in self.heard.values() for form in forms]
 
@@ -107,7 +107,7 @@ class Language:
         """An input as it is printed, such as ``/mad+a/``."""
         return f"/{'+'.join(map(self.gen.spell, urs))}/"
 
-    def forms_of(self, word: GlossedWord) -> Iterator[HeardForm]:
+    def forms_of(self, word: GlossedWord) -> Iterator[OvertForm]:
         """The forms of a word. Rows that sound alike add up."""
         rows: dict[Target, list[Variant]] = {}
         for variant in word.variants:
@@ -123,7 +123,7 @@ class Language:
             share = frequency / sum(frequencies)
             tolerance = _tolerance(share, frequencies)
             source = self._source(word, first, target, output)
-            yield HeardForm(
+            yield OvertForm(
                 word, output, target, frequency, share, tolerance, first.allomorphs, source
             )
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Unpack
 
-from otsolve.lexicon.learn.derivation import Derivations
+from otsolve.lexicon.learn.derivation import Derivability
 from otsolve.lexicon.learn.fitting import RAISED_MEAN, FittedLexicon, fit_lexicon
 from otsolve.lexicon.learn.grammar import FEW, UNLIKELY, LexicalGrammar
-from otsolve.lexicon.learn.language import RATE_ERROR, Language
+from otsolve.lexicon.learn.language import RATE_ERROR, LearningData
 from otsolve.lexicon.learn.richness import verdict
 from otsolve.maxent.notes import unused_prior
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
@@ -46,9 +46,9 @@ def learn_urs(
     >>> [(ur.form, round(ur.contexts["bush-PL"], 2)) for ur in bush.urs]
     [('mat', 0.0), ('mad', 1.0)]
     """
-    search, language = SearchOptions(**options), Language(project)
+    search, language = SearchOptions(**options), LearningData(project)
     fitted = fit_lexicon(language, prior, urs, tokens, search)
-    grammar, derivations = fitted.grammar, Derivations(fitted.grammar)
+    grammar, derivations = fitted.grammar, Derivability(fitted.grammar)
     inputs = [each for word in grammar.inputs.values() for each in word]
     candidates = sum(language.lattice(each.urs, each.roots).count() for each in inputs)
     return UrFit(
@@ -98,7 +98,7 @@ def _fit_notes(fitted: FittedLexicon) -> Iterator[str]:
         )
 
 
-def _morphemes(derivations: Derivations) -> Iterator[Morpheme]:
+def _morphemes(derivations: Derivability) -> Iterator[Morpheme]:
     """Each UR's probability in a word is the total of the inputs that have it."""
     grammar, lexicon = derivations.grammar, derivations.grammar.lexicon
     contexts = {m: {ur: dict[str, float]() for ur in urs} for m, urs in lexicon.urs.items()}

@@ -12,7 +12,7 @@ from itertools import compress, product
 from math import prod
 from typing import Self
 
-from otsolve.lexicon.learn.language import Language
+from otsolve.lexicon.learn.language import LearningData
 from otsolve.model.constraints import Constraints
 from otsolve.model.project import split_morphemes
 from otsolve.phonology.inventory import Form, Input
@@ -24,7 +24,7 @@ _CELLS_AN_INPUT = 1000
 """About what the least lattice takes up."""
 
 
-class Lexicon:
+class UrLexicon:
     """The URs of a language's morphemes. By default those are their allomorphs.
 
     Attributes:
@@ -33,7 +33,9 @@ class Lexicon:
         own: How many are the project's.
     """
 
-    def __init__(self, language: Language, urs: Mapping[str, Sequence[Form]] | None = None) -> None:
+    def __init__(
+        self, language: LearningData, urs: Mapping[str, Sequence[Form]] | None = None
+    ) -> None:
         self.language, own = language, language.gen.constraints
         names, self.own = list(own.names), len(own)
         self.urs: dict[str, dict[Form, int]] = {}
@@ -51,7 +53,7 @@ class Lexicon:
         )
 
     @classmethod
-    def named_in(cls, language: Language, weights: Mapping[str, float]) -> Self:
+    def named_in(cls, language: LearningData, weights: Mapping[str, float]) -> Self:
         """The lexicon whose UR constraints have these weights."""
         urs: dict[str, dict[Form, None]] = {}
         for name in weights:

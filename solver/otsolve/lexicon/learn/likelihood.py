@@ -30,7 +30,7 @@ _HESSIAN_COST = 4
 _CURE = "narrow the classes under [changes], or list fewer URs under [urs]"
 
 
-class Term(NamedTuple):
+class SumTerm(NamedTuple):
     """Some lattices with their powers, and the UR constraints violated, once for each violation."""
 
     powers: Sequence[tuple[Lattice, float]]
@@ -46,7 +46,10 @@ class LatticeLikelihood(Likelihood):
     hessian_cost = _HESSIAN_COST
 
     def __init__(
-        self, groups: Iterable[tuple[float, Sequence[Term]]], observations: float, lexical: int = 0
+        self,
+        groups: Iterable[tuple[float, Sequence[SumTerm]]],
+        observations: float,
+        lexical: int = 0,
     ) -> None:
         coefficients, members = zip(*groups, strict=True)
         terms = [term for group in members for term in group]

@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from otsolve.lexicon.learn.language import HeardForm, Language
+from otsolve.lexicon.learn.language import LearningData, OvertForm
 from otsolve.lexicon.learn.likelihood import log_totals
 from otsolve.model.arrays import Floats
 from otsolve.phonology.inventory import Form, Input
@@ -14,7 +14,7 @@ from otsolve.phonology.inventory import Form, Input
 Singles = Mapping[str, Form]
 """The one UR of some morphemes. Any other is taken to have, in each word, the UR that it needs."""
 
-Trial = tuple[HeardForm, Input]
+Trial = tuple[OvertForm, Input]
 """A form, and an input that it might come from."""
 
 _OUTVOTED = log(7 / 3)
@@ -32,13 +32,13 @@ _TIE = 0.05
 _FORMS_AN_ALLOMORPH = 16
 
 
-def trial(form: HeardForm, singles: Singles, meaning: str = "", ur: Form = ()) -> Trial:
+def trial(form: OvertForm, singles: Singles, meaning: str = "", ur: Form = ()) -> Trial:
     """A form with its input under a lexicon, in which one ``meaning`` may have another ``ur``."""
     pairs = zip(form.word.meanings, form.source, strict=True)
     return form, tuple(ur if m == meaning else singles.get(m, own) for m, own in pairs)
 
 
-def log_probabilities(language: Language, trials: Sequence[Trial], weights: Floats) -> Floats:
+def log_probabilities(language: LearningData, trials: Sequence[Trial], weights: Floats) -> Floats:
     """The log probability of each form given its input."""
     lattices = (
         lattice
@@ -52,7 +52,7 @@ def log_probabilities(language: Language, trials: Sequence[Trial], weights: Floa
     return np.minimum(0, parses - np.where(np.isfinite(candidates), candidates, 0))
 
 
-def outvoted(language: Language, forms: Iterable[HeardForm], weights: Floats) -> set[HeardForm]:
+def outvoted(language: LearningData, forms: Iterable[OvertForm], weights: Floats) -> set[OvertForm]:
     """The forms that a grammar rejects even as their own URs, so that no lexicon could save them.
 
     Where words vary, an unlikely form may have been heard by chance, so there are none.
@@ -62,7 +62,7 @@ def outvoted(language: Language, forms: Iterable[HeardForm], weights: Floats) ->
     return {form for form in forms if _handicap(language, form, weights) > _OUTVOTED}
 
 
-def _handicap(language: Language, form: HeardForm, weights: Floats) -> float:
+def _handicap(language: LearningData, form: OvertForm, weights: Floats) -> float:
     """How much more harmonic the best candidate is than the best parse of a form, from itself."""
     urs, roots = form.source, form.word.roots
     lattices = language.parses(urs, roots, form.target), language.lattice(urs, roots)
@@ -70,52 +70,52 @@ def _handicap(language: Language, form: HeardForm, weights: Floats) -> float:
     return float(weights @ (parse - best))
 
 
-def by_morpheme(forms: Iterable[HeardForm]) -> dict[str, list[HeardForm]]:
+def by_morpheme(forms: Iterable[OvertForm]) -> dict[str, list[OvertForm]]:
     """The forms that have each meaning."""
-    found: dict[str, list[HeardForm]] = {}
+    found: dict[str, list[OvertForm]] = {}
     for form in forms:
         for meaning in dict.fromkeys(form.word.meanings):
             found.setdefault(meaning, []).append(form)
     return found
 
 
-def by_allomorph(meaning: str, forms: Iterable[HeardForm]) -> list[list[HeardForm]]:
+def by_allomorph(meaning: str, forms: Iterable[OvertForm]) -> list[list[OvertForm]]:
     """Some forms of a morpheme, grouped by the allomorph that it has in them."""
-    found: dict[Form, list[HeardForm]] = {}
+    found: dict[Form, list[OvertForm]] = {}
     for form in forms:
         found.setdefault(form.allomorphs[form.word.meanings.index(meaning)], []).append(form)
     return list(found.values())
 
 
-def witnesses(meaning: str, forms: Iterable[HeardForm]) -> list[HeardForm]:
+def witnesses(meaning: str, forms: Iterable[OvertForm]) -> list[OvertForm]:
     """Enough of a morpheme's forms to judge its UR by: a few, evenly spread, of each allomorph."""
     groups = by_allomorph(meaning, forms)
     return [form for group in groups for form in group[:: -(-len(group) // _FORMS_AN_ALLOMORPH)]]
 
 
 def regular(
-    meaning: str, forms: Iterable[HeardForm], exceptions: Container[HeardForm]
-) -> list[HeardForm]:
+    meaning: str, forms: Iterable[OvertForm], exceptions: Container[OvertForm]
+) -> list[OvertForm]:
     """The forms of a morpheme, less the exceptions wherever their allomorph has other forms."""
     groups = by_allomorph(meaning, forms)
     return [form for group in groups for form in [f for f in group if f not in exceptions] or group]
 
 
-def varies(meaning: str, form: HeardForm) -> bool:
+def varies(meaning: str, form: OvertForm) -> bool:
     """Whether a morpheme has several allomorphs in this very word."""
     place = form.word.meanings.index(meaning)
     return any(v.allomorphs[place] != form.allomorphs[place] for v in form.word.variants)
 
 
-def is_derived(meaning: str, probabilities: Mapping[HeardForm, float]) -> bool:
+def is_derived(meaning: str, probabilities: Mapping[OvertForm, float]) -> bool:
     """Whether each allomorph of a morpheme comes out right, but for a few exceptional words."""
     missed = {form for form, chance in probabilities.items() if form.is_missed(chance)}
     return not failures(meaning, probabilities, missed)
 
 
 def failures(
-    meaning: str, forms: Iterable[HeardForm], missed: Container[HeardForm]
-) -> list[list[HeardForm]]:
+    meaning: str, forms: Iterable[OvertForm], missed: Container[OvertForm]
+) -> list[list[OvertForm]]:
     """The missed forms of each allomorph that has more of them than can be exceptions."""
     groups = by_allomorph(meaning, forms)
     wrong = [[form for form in group if form in missed] for group in groups]
@@ -125,12 +125,12 @@ def failures(
 
 
 def best_urs(
-    language: Language,
+    language: LearningData,
     choices: Mapping[str, Sequence[Form]],
-    forms: Mapping[str, Sequence[HeardForm]],
+    forms: Mapping[str, Sequence[OvertForm]],
     singles: Singles,
     weights: Floats,
-) -> dict[str, tuple[Form, dict[HeardForm, float]]]:
+) -> dict[str, tuple[Form, dict[OvertForm, float]]]:
     """The best of each morpheme's choices, with the probability that it gives each of its forms.
 
     A form's loss is log(1 − log p), so that a few exceptions cannot outvote the other words. Among
@@ -153,7 +153,7 @@ def best_urs(
     return best
 
 
-def _unlikeness(language: Language, meaning: str, ur: Form) -> tuple[float, int]:
+def _unlikeness(language: LearningData, meaning: str, ur: Form) -> tuple[float, int]:
     """How far a UR is from all that was heard, and then how many marks it takes to spell."""
     heard = language.allomorphs[meaning].items()
     distance = sum(times * language.gen.distance(ur, form) for form, times in heard)

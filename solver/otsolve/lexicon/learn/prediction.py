@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from otsolve.lexicon.learn.generated import Generated
 from otsolve.lexicon.learn.grammar import FEW, UNLIKELY, Chosen, LexicalGrammar, UrChoices
-from otsolve.lexicon.learn.language import HeardForm, Language
+from otsolve.lexicon.learn.language import LearningData, OvertForm
 from otsolve.lexicon.learn.lexicon import enforce_inputs
 from otsolve.lexicon.learn.mappings import by_morpheme, witnesses
 from otsolve.lexicon.learn.stems import Stems
@@ -45,7 +45,7 @@ def predict_words(
     [('pat', 0.5), ('pad', 0.5)]
     """
     require(words and not isinstance(words, str), "words", "a list of at least one word")
-    language = Language(project)
+    language = LearningData(project)
     speaker = Speaker(LexicalGrammar.of(language, weights), heard)
     inputs = {word: speaker.inputs(word, speaker.read(word)) for word in words}
     lattices = (language.lattice(each.urs, each.roots) for some in inputs.values() for each in some)
@@ -191,7 +191,7 @@ class Speaker:
             assert stems
             self._adopt(meaning, forms[meaning], stems.posterior(meaning, forms[meaning]))
 
-    def _adopt(self, meaning: str, forms: Sequence[HeardForm], urs: dict[Form, float]) -> None:
+    def _adopt(self, meaning: str, forms: Sequence[OvertForm], urs: dict[Form, float]) -> None:
         if not urs:
             outputs = " and ".join(f'"{form.output}"' for form in forms)
             raise InputError(f'no one UR of "{meaning}" gives {outputs} (check the forms)', "heard")

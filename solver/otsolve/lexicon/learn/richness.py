@@ -10,9 +10,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from otsolve.lexicon.learn.base import SIZE, Base, Rooted, base_of
-from otsolve.lexicon.learn.derivation import Derivations
+from otsolve.lexicon.learn.derivation import Derivability
 from otsolve.lexicon.learn.grammar import LexicalGrammar, best_text
-from otsolve.lexicon.learn.language import Language
+from otsolve.lexicon.learn.language import LearningData
 from otsolve.lexicon.learn.likelihood import batches, expected_violations
 from otsolve.model.arrays import Floats
 from otsolve.model.project import Project
@@ -52,12 +52,12 @@ def rich_base(
     require(size > 0, "size", "one or more")
     enforce("results", size, "the size of the base")
     require(seed >= 0, "seed", "zero or more")
-    grammar = LexicalGrammar.of(Language(project), weights)
+    grammar = LexicalGrammar.of(LearningData(project), weights)
     base = base_of(grammar.lexicon, size, seed)
-    return verdict(Derivations(grammar), base, find_gaps(grammar, base))
+    return verdict(Derivability(grammar), base, find_gaps(grammar, base))
 
 
-def verdict(derivations: Derivations, base: Base, gaps: tuple[Gap, ...]) -> RichBase:
+def verdict(derivations: Derivability, base: Base, gaps: tuple[Gap, ...]) -> RichBase:
     """The outcome of the test, with the likeliest output of each input."""
     grammar, language, mappings = derivations.grammar, derivations.grammar.language, []
     for urs, roots in base.inputs:

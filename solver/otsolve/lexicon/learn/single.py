@@ -19,8 +19,8 @@ from statistics import fmean
 
 import numpy as np
 
-from otsolve.lexicon.learn.language import RATE_ERROR, HeardForm, Language
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, Term
+from otsolve.lexicon.learn.language import RATE_ERROR, LearningData, OvertForm
+from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm
 from otsolve.lexicon.learn.mappings import (
     Singles,
     Trial,
@@ -43,7 +43,7 @@ from otsolve.model.arrays import Floats
 from otsolve.phonology.inventory import Form
 from otsolve.runtime.progress import report
 
-Count = Callable[[HeardForm], float]
+Count = Callable[[OvertForm], float]
 """How many times a form counts in a fit."""
 
 _SAMPLE = 400
@@ -73,12 +73,12 @@ class SingleUrs:
     singles: Singles
     weights: Floats
     listed: frozenset[str] = frozenset()
-    excepted: frozenset[HeardForm] = frozenset()
+    excepted: frozenset[OvertForm] = frozenset()
     faults: int = 0
 
 
 def single_urs(
-    language: Language,
+    language: LearningData,
     penalty: Penalty,
     options: SearchOptions,
     count: Count,
@@ -97,7 +97,7 @@ def single_urs(
     return everything.completed(best)
 
 
-def _sample(language: Language) -> list[HeardForm]:
+def _sample(language: LearningData) -> list[OvertForm]:
     """The forms of some roots, taken in turn from each kind of alternation."""
     if len(language.forms) <= _SAMPLE:
         return language.forms
@@ -110,7 +110,7 @@ def _sample(language: Language) -> list[HeardForm]:
             )
             kind: frozenset[object] = frozenset(changes) or frozenset(first[-1:])
             kinds.setdefault(kind, []).append(meaning)
-    sample: dict[HeardForm, None] = {}
+    sample: dict[OvertForm, None] = {}
     for meaning in filter(None, chain(*zip_longest(*kinds.values()))):
         if len(sample) < _SAMPLE:
             sample |= dict.fromkeys(witnesses(meaning, forms[meaning]))
@@ -122,12 +122,12 @@ class _Search:
 
     def __init__(
         self,
-        language: Language,
+        language: LearningData,
         penalty: Penalty,
         options: SearchOptions,
         count: Count,
         choices: Mapping[str, Sequence[Form]],
-        forms: Sequence[HeardForm],
+        forms: Sequence[OvertForm],
     ) -> None:
         self._language, self._penalty, self._options = language, penalty, options
         self._count, self._forms, self._forms_of = count, forms, by_morpheme(forms)
@@ -194,7 +194,7 @@ class _Search:
                 break
         return min(found, key=lambda state: state.faults)
 
-    def _alternatives(self, start: SingleUrs, singles: Singles) -> Iterator[list[Term]]:
+    def _alternatives(self, start: SingleUrs, singles: Singles) -> Iterator[list[SumTerm]]:
         """For each morpheme, the likelihood of its words under each UR that can make them all."""
         for meaning, urs in self._choices.items():
             forms = self._witnesses[meaning]
@@ -205,7 +205,7 @@ class _Search:
             if form not in witnessed and (term := self._term([trial(form, singles)])):
                 yield [term]
 
-    def _term(self, trials: Sequence[Trial]) -> Term | None:
+    def _term(self, trials: Sequence[Trial]) -> SumTerm | None:
         """The likelihood of some forms, unless GEN cannot make them all."""
         powers = []
         for form, urs in trials:
@@ -213,12 +213,12 @@ class _Search:
                 return None
             count = self._count(form)
             powers += [(parses, count), (self._language.lattice(urs, form.word.roots), -count)]
-        return Term(powers)
+        return SumTerm(powers)
 
-    def _likelihood(self, groups: Sequence[tuple[float, Sequence[Term]]]) -> LatticeLikelihood:
+    def _likelihood(self, groups: Sequence[tuple[float, Sequence[SumTerm]]]) -> LatticeLikelihood:
         return LatticeLikelihood(groups, sum(map(self._count, self._forms)))
 
-    def _judged(self, state: SingleUrs) -> list[HeardForm]:
+    def _judged(self, state: SingleUrs) -> list[OvertForm]:
         """The forms, less the exceptions and those whose rates are left to a choice among URs."""
         return [
             form
@@ -252,7 +252,7 @@ class _Search:
                     singles[meaning] = ur
         return replace(state, singles=singles, listed=frozenset(listed))
 
-    def _culprits(self, state: SingleUrs) -> tuple[set[str], list[HeardForm]]:
+    def _culprits(self, state: SingleUrs) -> tuple[set[str], list[OvertForm]]:
         """The morphemes to give up next, and the forms that are missed."""
         forms = self._judged(state)
         trials = [trial(form, state.singles) for form in forms]
@@ -272,7 +272,7 @@ class _Search:
                 unexplained.difference_update(self._forms_of[meaning])
         return culprits, list(missed)
 
-    def _blame(self, meaning: str, state: SingleUrs, missed: Mapping[HeardForm, float]) -> float:
+    def _blame(self, meaning: str, state: SingleUrs, missed: Mapping[OvertForm, float]) -> float:
         """What listing a morpheme would add to the probability of the words that it spoils."""
         trials = [
             trial(form, state.singles, meaning, form.source[form.word.meanings.index(meaning)])

@@ -15,7 +15,7 @@ import numpy as np
 from otsolve.lexicon.alignment import ABSENT
 from otsolve.lexicon.learn.generated import Generated
 from otsolve.lexicon.learn.grammar import LexicalGrammar, UrChoices
-from otsolve.lexicon.learn.language import HeardForm
+from otsolve.lexicon.learn.language import OvertForm
 from otsolve.model.arrays import Floats
 from otsolve.phonology.inventory import Form
 
@@ -38,7 +38,7 @@ class Stems:
         self._counts = Counter(key for ur in stems for key in _places(ur))
         self._total = self._counts.total() + _PSEUDOCOUNT * 2 * len(gen.alternations.alternants)
 
-    def posterior(self, meaning: str, forms: Sequence[HeardForm]) -> dict[Form, float]:
+    def posterior(self, meaning: str, forms: Sequence[OvertForm]) -> dict[Form, float]:
         """The probability of each UR that is not negligible, likeliest first, if there is any.
 
         From the best UR that the allomorphs suggest, each change is tried alone, and then together
@@ -78,7 +78,7 @@ class Stems:
             if self._gen.alternations.may_swap(form[at], form[at + 1]):
                 yield (*form[:at], form[at + 1], form[at], *form[at + 2 :])
 
-    def _scores(self, meaning: str, forms: Sequence[HeardForm], urs: Sequence[Form]) -> Floats:
+    def _scores(self, meaning: str, forms: Sequence[OvertForm], urs: Sequence[Form]) -> Floats:
         """The log of each UR's prior times its likelihood."""
         grammar, words = self._grammar, []
         for ur, form in product(urs, forms):

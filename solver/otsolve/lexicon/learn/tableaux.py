@@ -4,8 +4,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from otsolve.lexicon.learn.language import Language
-from otsolve.lexicon.learn.lexicon import Lexicon
+from otsolve.lexicon.learn.language import LearningData
+from otsolve.lexicon.learn.lexicon import UrLexicon
 from otsolve.model.project import Project
 from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.lattice.paths import paths
@@ -25,7 +25,7 @@ def ur_tableaux(project: Project) -> Tableaux:
     """
     from scipy.sparse import csr_array, hstack
 
-    lexicon = Lexicon(language := Language(project))
+    lexicon = UrLexicon(language := LearningData(project))
     _enforce_size(lexicon)
     gen, sizes, outputs, hidden, frequencies, violations = language.gen, [], [], [], [], []
     rivals: list[list[int]] = []
@@ -61,7 +61,7 @@ def ur_tableaux(project: Project) -> Tableaux:
     )
 
 
-def _enforce_size(lexicon: Lexicon) -> None:
+def _enforce_size(lexicon: UrLexicon) -> None:
     lexicon.enforce_inputs()
     language = lexicon.language
     counts = {

@@ -9,7 +9,7 @@ from random import Random
 from typing import Unpack
 
 from otsolve.lexicon.learn.fitting import fit_lexicon
-from otsolve.lexicon.learn.language import Language
+from otsolve.lexicon.learn.language import LearningData
 from otsolve.lexicon.learn.learning import setting_notes
 from otsolve.lexicon.learn.prediction import Morphemes, Speaker
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
@@ -52,7 +52,7 @@ def cross_validate_urs(
     (12, ())
     """
     require(folds > 1, "folds", "two or more")
-    search, language = SearchOptions(**options), Language(project)
+    search, language = SearchOptions(**options), LearningData(project)
     parts = _deal(language, folds, Random(search.seed))
     if not parts:
         raise InputError(
@@ -77,7 +77,7 @@ def cross_validate_urs(
     )
 
 
-def _deal(language: Language, folds: int, random: Random) -> list[set[str]]:
+def _deal(language: LearningData, folds: int, random: Random) -> list[set[str]]:
     """The words of each fold that is not empty. Those of one root go to different folds."""
     words = [word for word in language.words.values() if word.variants]
     random.shuffle(words)
@@ -106,16 +106,16 @@ def _hold_out(
 ) -> tuple[list[HeldOutWord], bool, list[str]]:
     """The words of a fold as the rest predict them, whether that fit converged, and its notes."""
     number, held = fold
-    whole = Language(project)
+    whole = LearningData(project)
     kept = (word for word in project.words if "-".join(split_meanings(word.meaning)) not in held)
-    training = Language(replace(project, words=tuple(kept)), whole.gen)
+    training = LearningData(replace(project, words=tuple(kept)), whole.gen)
     fitted = fit_lexicon(training, prior, urs, tokens, options)
     speaker = Speaker(fitted.grammar)
     words = [word for label in sorted(held) for word in _tested(speaker, whole, label, number)]
     return words, fitted.converged, list(setting_notes(fitted, options))
 
 
-def _tested(speaker: Speaker, whole: Language, label: str, fold: int) -> Iterator[HeldOutWord]:
+def _tested(speaker: Speaker, whole: LearningData, label: str, fold: int) -> Iterator[HeldOutWord]:
     word, heard, gen = whole.words[label], whole.heard[label], whole.gen
     inputs = speaker.inputs(label, Morphemes(word.meanings, word.roots))
     text, _, urs = speaker.grammar.forms(inputs, _SOUGHT)[0]
