@@ -94,6 +94,10 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
     if not text.strip("\ufeff \t\r\n"):
         raise InputError(f"{source}: the file is empty (check that it was saved)")
     if match and match.encoding == "cp1252":
+        if not data.decode("utf-8", "ignore").isascii():  # either reading would garble some of it
+            problem = f"{_bad_line(data, 'UTF-8')}, though other text in the file is"
+            cure = "retype that line, or name the encoding with --encoding"
+            raise InputError(f"{source}: {problem} ({cure})", "encoding")
         _assumed.get([]).append(f"{source} taken as Windows-1252, as {_bad_line(data, 'UTF-8')}")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

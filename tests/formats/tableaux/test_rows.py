@@ -58,10 +58,14 @@ def test_counts_that_would_be_rounded_into_a_tie_are_refused(refusal):
     assert refusal(read, text).startswith('row 2, column A: "9007199254740993" is too large')
 
 
-def test_a_stray_byte_that_garbles_the_hands_is_named(refusal):
-    data = "input,output,Onset\napa,☞ ʔapa,0\n,apa,1\n".encode() + b"# from Jos\xe9\n"
-    assert "garbled mark" in refusal(read, data)
-    assert refusal(read, data).endswith("line 4 is not UTF-8")
+def test_a_stray_byte_that_would_garble_the_ipa_is_named(refusal):
+    data = "input,output,Onset\napa,ʔapa,0\n,apa,1\n".encode() + b"# from Jos\xe9\n"
+    assert "line 4 is not UTF-8, though other text" in refusal(read, data)
+
+
+def test_hands_that_another_program_garbled_are_named(refusal):
+    garbled = "input,output,Onset\napa,☞ ʔapa,0\n,apa,1\n".encode().decode("cp1252")
+    assert "garbled mark" in refusal(read, garbled.encode())
 
 
 def test_a_legacy_encoding_is_stated_or_given(saved, refusal):

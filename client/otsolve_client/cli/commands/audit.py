@@ -21,6 +21,6 @@ def audit(session: Session, source: Source, project: str) -> object:
     """
     if not isinstance(tableaux := source.candidates(), otsolve.Tableaux):
         raise InputError(f"{source.file}: this needs typed tableaux (the project is --project)")
-    declared = otsolve.read_project(project)
+    declared = otsolve.read_project(project, encoding=source.encoding)
     session.output.accounts.append(f"GEN and CON are those of {project}.")
     return session.call(otsolve.audit, tableaux, declared)
