@@ -64,3 +64,4 @@ class Methods(Base):
     simulate_partial_order = Method(lambda: otsolve.simulate_partial_order)
     cross_validate_partial_order = Method(lambda: otsolve.cross_validate_partial_order)
     bootstrap_partial_order = Method(lambda: otsolve.bootstrap_partial_order)
+    ranking_arguments = Method(lambda: otsolve.ranking_arguments)

@@ -1,3 +1,5 @@
+from .evaluation.arguments import ranking_arguments as ranking_arguments
+from .evaluation.operation import evaluate as evaluate
 from .formats.files import read as read
 from .formats.files import read_a_priori as read_a_priori
 from .formats.files import read_observations as read_observations
@@ -68,7 +70,10 @@ from .model.results.definitions import Definitions as Definitions
 from .model.results.discovery import Discovery as Discovery
 from .model.results.discovery import FilledCell as FilledCell
 from .model.results.discovery import UnderivedCell as UnderivedCell
+from .model.results.evaluation import Elimination as Elimination
 from .model.results.evaluation import Evaluation as Evaluation
+from .model.results.evaluation import Proof as Proof
+from .model.results.evaluation import RankingArguments as RankingArguments
 from .model.results.maxent import Certificate as Certificate
 from .model.results.maxent import Deviation as Deviation
 from .model.results.maxent import Estimate as Estimate
@@ -205,7 +210,6 @@ from .stochastic.selection import compare_frameworks as compare_frameworks
 from .stochastic.selection import cross_validate_stochastic as cross_validate_stochastic
 from .typologies.audit.findings import audit as audit
 from .typologies.contenders import contenders as contenders
-from .typologies.evaluation import evaluate as evaluate
 from .typologies.factorial import typology as typology
 from .typologies.prediction import predict as predict
 from .typologies.serial.consistency import serial_basis as serial_basis

@@ -48,6 +48,13 @@ CASES = [
     Case(otsolve.hg_weights, (CV,), {}, ["hg", "weights", FILE]),
     Case(otsolve.hg_typology, (CV,), {}, ["hg", "typology", FILE]),
     Case(otsolve.typology, (CV,), {"basis": True}, ["typology", FILE, "--basis"]),
+    Case(otsolve.ranking_arguments, (CV,), {}, ["basis", FILE, "--tableaux"]),
+    Case(
+        otsolve.evaluate,
+        (CV,),
+        {"inputs": ["ip"], "columns": ["Max"], "contenders": True, "layout": "violation"},
+        ["evaluate", FILE, "--input=ip", "--columns=Max", "--contenders", "--layout=violation"],
+    ),
     Case(otsolve.t_order, (CV,), {}, ["t-order", FILE]),
     Case(otsolve.contenders, (CV,), {}, ["contenders", FILE]),
     Case(

@@ -1,6 +1,7 @@
 """Small systems that the tests of several back ends share."""
 
 import random
+import re
 
 import otsolve
 from otsolve import Erc, ErcSet, Tableaux
@@ -75,7 +76,11 @@ def text_of(value, *, everything=False, width=0):
 
 def rows_of(text):
     """The cells of each line of a ruled table."""
-    return [[cell.strip() for cell in line.split("│")] for line in text.splitlines() if "│" in line]
+    return [
+        [cell.strip() for cell in re.split("[│┊]", line)]
+        for line in text.splitlines()
+        if "│" in line
+    ]
 
 
 def graph_of(data, kind="skeletal"):

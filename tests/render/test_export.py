@@ -51,7 +51,7 @@ def test_a_page_is_self_contained_and_labels_stay_text(basis, tmp_path):
 
 def test_cells_after_the_fatal_one_are_shaded_on_a_page(tmp_path):
     source = saved(evaluated(codas()), tmp_path / "tableaux.html").decode()
-    assert '<td class="c">*! W</td><td class="c shaded"></td><td class="c shaded">L</td>' in source
+    assert '*! W</td><td class="c solid shaded"></td><td class="c solid shaded">L</td>' in source
 
 
 def test_an_svg_holds_labels_as_text_even_with_control_characters(tmp_path):

@@ -214,6 +214,13 @@ def project_in(file: str, session: Session) -> Project:
     return project
 
 
+serial_option = click.option(
+    "--serial",
+    is_flag=True,
+    help="Harmonic Serialism: one change or one foot a step. FILE is a project.",
+)
+
+
 def offer(
     group: click.Group,
     operation: Callable[..., object],
@@ -245,8 +252,7 @@ def offer(
         return session.call(in_steps, source.project(), **used)
 
     if serial:
-        step = "Harmonic Serialism: one change or one foot a step. FILE is a project."
-        options += (click.option("--serial", is_flag=True, help=step),)
+        options += (serial_option,)
 
     name = operation.__name__.removeprefix(f"{group.name}_").replace("_", "-")
     group.command(name, help=summary)(stack(*options, with_source(uses))(run))

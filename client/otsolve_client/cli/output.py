@@ -17,7 +17,7 @@ from otsolve_client.cli.watchdog import TimedStream
 
 Gather = Callable[[tuple[Any, ...], bool], Result]
 
-_PAGES = ".txt", ".html", ".tex"
+_PAGES = ".txt", ".html", ".tex", ".docx"
 _SUMMARY_ITEMS, _SUMMARY_CELLS = 100_000, 5_000_000
 """How much of a list is read for a summary. A ranking has a cell for each constraint."""
 _CELL_BYTES = 25
@@ -70,7 +70,7 @@ class Output:
     def show_list(self, items: TimedStream[Any], gather: Gather, limit: int | None) -> None:
         """Show a list of at most ``limit`` items. Without one, a summary of it may do."""
         first = items.take(1)  # a job that fails at once should print nothing
-        width = len(first[0]) if first and isinstance(first[0], Sized) else 1
+        width = max(len(first[0]), 1) if first and isinstance(first[0], Sized) else 1
         if first and self.as_json and not self.destination:
             size = min(_BATCH_ITEMS, _BATCH_CELLS // width)
             shown = _print_in_batches(first, items, gather, size)

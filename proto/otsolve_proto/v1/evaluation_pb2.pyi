@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
 from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
@@ -21,9 +22,37 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Layout:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LayoutEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Layout.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LAYOUT_UNSPECIFIED: _Layout.ValueType  # 0
+    """The default, which is a combination tableau."""
+    LAYOUT_COMBINATION: _Layout.ValueType  # 1
+    """Violations, with W and L."""
+    LAYOUT_VIOLATION: _Layout.ValueType  # 2
+    """Violations alone."""
+    LAYOUT_COMPARATIVE: _Layout.ValueType  # 3
+    """W and L alone."""
+
+class Layout(_Layout, metaclass=_LayoutEnumTypeWrapper):
+    """What the cells of a tableau hold."""
+
+LAYOUT_UNSPECIFIED: Layout.ValueType  # 0
+"""The default, which is a combination tableau."""
+LAYOUT_COMBINATION: Layout.ValueType  # 1
+"""Violations, with W and L."""
+LAYOUT_VIOLATION: Layout.ValueType  # 2
+"""Violations alone."""
+LAYOUT_COMPARATIVE: Layout.ValueType  # 3
+"""W and L alone."""
+Global___Layout: _TypeAlias = Layout  # noqa: Y015
+
 @_typing.final
 class EvaluateRequest(_message.Message):
-    """What wins under a ranking, or under weights?"""
+    """What wins under a ranking, under weights or, with neither, under the rankings that fit the data?"""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -52,6 +81,18 @@ class EvaluateRequest(_message.Message):
     RANKING_FIELD_NUMBER: _builtins.int
     WEIGHTS_FIELD_NUMBER: _builtins.int
     WEIGHTS_LIST_FIELD_NUMBER: _builtins.int
+    MAXENT_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    CONTENDERS_FIELD_NUMBER: _builtins.int
+    maxent: _builtins.bool
+    """Give each candidate's probability under the weights."""
+    layout: Global___Layout.ValueType
+    """What to show in the cells."""
+    contenders: _builtins.bool
+    """Keep only the contenders and the observed forms."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
@@ -62,7 +103,9 @@ class EvaluateRequest(_message.Message):
 
     @_builtins.property
     def ranking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Every constraint, highest first. An item may be a stratum, "{A, B}", or a whole "A, B >> C"."""
+        """Every constraint, highest first. An item may be a stratum, "{A, B}", or a whole "A, B >> C".
+        A sole item may be a partial order, "A >> B; C >> D", which need not name every constraint.
+        """
 
     @_builtins.property
     def weights(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
@@ -72,6 +115,18 @@ class EvaluateRequest(_message.Message):
     def weights_list(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.NamedNumber]:
         """The same as a list, as a fit or HgWeights gives it. Give this or `weights`, not both."""
 
+    @_builtins.property
+    def inputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Evaluate these inputs only."""
+
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Keep only these candidates, the winners and the observed forms."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Show these constraints only. All of them still decide the winners."""
+
     def __init__(
         self,
         *,
@@ -80,14 +135,61 @@ class EvaluateRequest(_message.Message):
         ranking: _abc.Iterable[_builtins.str] | None = ...,
         weights: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         weights_list: _abc.Iterable[_model_pb2.NamedNumber] | None = ...,
+        maxent: _builtins.bool | None = ...,
+        layout: Global___Layout.ValueType = ...,
+        inputs: _abc.Iterable[_builtins.str] | None = ...,
+        candidates: _abc.Iterable[_builtins.str] | None = ...,
+        columns: _abc.Iterable[_builtins.str] | None = ...,
+        contenders: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_contenders", b"_contenders", "_maxent", b"_maxent", "contenders", b"contenders", "maxent", b"maxent", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights", "weights_list", b"weights_list"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_contenders", b"_contenders", "_maxent", b"_maxent", "candidates", b"candidates", "columns", b"columns", "contenders", b"contenders", "inputs", b"inputs", "layout", b"layout", "maxent", b"maxent", "project", b"project", "ranking", b"ranking", "tableaux", b"tableaux", "weights", b"weights", "weights_list", b"weights_list"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__contenders: _TypeAlias = _typing.Literal["contenders"]  # noqa: Y015
+    _WhichOneofArgType__contenders: _TypeAlias = _typing.Literal["_contenders", b"_contenders"]  # noqa: Y015
+    _WhichOneofReturnType__maxent: _TypeAlias = _typing.Literal["maxent"]  # noqa: Y015
+    _WhichOneofArgType__maxent: _TypeAlias = _typing.Literal["_maxent", b"_maxent"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__contenders) -> _WhichOneofReturnType__contenders | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__maxent) -> _WhichOneofReturnType__maxent | None: ...
+
+Global___EvaluateRequest: _TypeAlias = EvaluateRequest  # noqa: Y015
+
+@_typing.final
+class Elimination(_message.Message):
+    """How a candidate fares under a set of rankings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BY_FIELD_NUMBER: _builtins.int
+    FATAL_FIELD_NUMBER: _builtins.int
+    SHADED_FIELD_NUMBER: _builtins.int
+    by: _builtins.int
+    """The number of a winner that beats it under every one of them, or -1 if none does."""
+    @_builtins.property
+    def fatal(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The columns at which that winner can put it out. The highest of them does."""
+
+    @_builtins.property
+    def shaded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The columns that come too late to matter to it, under every ranking."""
+
+    def __init__(
+        self,
+        *,
+        by: _builtins.int = ...,
+        fatal: _abc.Iterable[_builtins.int] | None = ...,
+        shaded: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "fatal", b"fatal", "shaded", b"shaded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___EvaluateRequest: _TypeAlias = EvaluateRequest  # noqa: Y015
+Global___Elimination: _TypeAlias = Elimination  # noqa: Y015
 
 @_typing.final
 class EvaluateResponse(_message.Message):
@@ -105,13 +207,27 @@ class EvaluateResponse(_message.Message):
     ERRORS_FIELD_NUMBER: _builtins.int
     STRATA_FIELD_NUMBER: _builtins.int
     UNDECIDED_FIELD_NUMBER: _builtins.int
+    CONDITIONS_FIELD_NUMBER: _builtins.int
+    INFERRED_FIELD_NUMBER: _builtins.int
+    EXHAUSTIVE_FIELD_NUMBER: _builtins.int
+    REFUTATION_FIELD_NUMBER: _builtins.int
+    ELIMINATIONS_FIELD_NUMBER: _builtins.int
+    PROBABILITIES_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    inferred: _builtins.bool
+    """Whether no grammar was given, so that the rankings are those that fit the data."""
+    exhaustive: _builtins.bool
+    """False if they are those for one choice of parses, and another choice fits too."""
+    layout: Global___Layout.ValueType
+    """What to show in the cells."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """What was evaluated."""
 
     @_builtins.property
     def order(self) -> _model_pb2.Ranking:
-        """The constraints, highest or heaviest first. Under strata, one of their orders."""
+        """The constraints, highest or heaviest first. Of several rankings, it is one."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -143,7 +259,27 @@ class EvaluateResponse(_message.Message):
 
     @_builtins.property
     def undecided(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The inputs whose winner depends on the order within a stratum. All that can win are given."""
+        """The inputs on whose winner the rankings disagree. All that can win are given."""
+
+    @_builtins.property
+    def conditions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ERCs that the rankings satisfy, if they are a partial order or are inferred."""
+
+    @_builtins.property
+    def refutation(self) -> _ranking_pb2.CheckResponse:
+        """If no grammar was given and no ranking fits, the reason. Nothing then wins."""
+
+    @_builtins.property
+    def eliminations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Elimination]:
+        """Under a set of rankings, how each candidate fares."""
+
+    @_builtins.property
+    def probabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """In MaxEnt, the probability of each candidate, among all of its input's."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Stratum]:
+        """The constraints to show, in groups that each outrank all the later ones."""
 
     def __init__(
         self,
@@ -158,11 +294,113 @@ class EvaluateResponse(_message.Message):
         errors: _abc.Iterable[_builtins.str] | None = ...,
         strata: _abc.Iterable[_ranking_pb2.Stratum] | None = ...,
         undecided: _abc.Iterable[_builtins.str] | None = ...,
+        conditions: _abc.Iterable[_builtins.str] | None = ...,
+        inferred: _builtins.bool = ...,
+        exhaustive: _builtins.bool = ...,
+        refutation: _ranking_pb2.CheckResponse | None = ...,
+        eliminations: _abc.Iterable[Global___Elimination] | None = ...,
+        probabilities: _abc.Iterable[_builtins.float] | None = ...,
+        columns: _abc.Iterable[_ranking_pb2.Stratum] | None = ...,
+        layout: Global___Layout.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "refutation", b"refutation", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "errors", b"errors", "fatal", b"fatal", "order", b"order", "penalties", b"penalties", "strata", b"strata", "tableaux", b"tableaux", "undecided", b"undecided", "weights", b"weights", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "columns", b"columns", "conditions", b"conditions", "eliminations", b"eliminations", "errors", b"errors", "exhaustive", b"exhaustive", "fatal", b"fatal", "inferred", b"inferred", "layout", b"layout", "order", b"order", "penalties", b"penalties", "probabilities", b"probabilities", "refutation", b"refutation", "strata", b"strata", "tableaux", b"tableaux", "undecided", b"undecided", "weights", b"weights", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EvaluateResponse: _TypeAlias = EvaluateResponse  # noqa: Y015
+
+@_typing.final
+class RankingArgumentsRequest(_message.Message):
+    """Which is the smallest tableau that proves each ERC of a basis?"""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    kind: _ranking_pb2.BasisKind.ValueType
+    """Which basis."""
+    @_builtins.property
+    def tableaux(self) -> _model_pb2.Tableaux:
+        """The tableaux, with their observed frequencies."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose losers are found as they are needed."""
+
+    def __init__(
+        self,
+        *,
+        tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
+        kind: _ranking_pb2.BasisKind.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankingArgumentsRequest: _TypeAlias = RankingArgumentsRequest  # noqa: Y015
+
+@_typing.final
+class Proof(_message.Message):
+    """The proof of an ERC."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAIRS_FIELD_NUMBER: _builtins.int
+    EVALUATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def pairs(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Pair]:
+        """The fewest pairs that entail it."""
+
+    @_builtins.property
+    def evaluation(self) -> Global___EvaluateResponse:
+        """Their tableaux, unless they are all a priori rankings."""
+
+    def __init__(
+        self,
+        *,
+        pairs: _abc.Iterable[_ranking_pb2.Pair] | None = ...,
+        evaluation: Global___EvaluateResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evaluation", b"evaluation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evaluation", b"evaluation", "pairs", b"pairs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Proof: _TypeAlias = Proof  # noqa: Y015
+
+@_typing.final
+class RankingArgumentsResponse(_message.Message):
+    """A basis with its proofs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BASIS_FIELD_NUMBER: _builtins.int
+    PROOFS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def basis(self) -> _ranking_pb2.BasisResponse:
+        """The basis, or a minimal conflict."""
+
+    @_builtins.property
+    def proofs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Proof]:
+        """One for each ERC of the basis."""
+
+    def __init__(
+        self,
+        *,
+        basis: _ranking_pb2.BasisResponse | None = ...,
+        proofs: _abc.Iterable[Global___Proof] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "proofs", b"proofs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankingArgumentsResponse: _TypeAlias = RankingArgumentsResponse  # noqa: Y015

@@ -311,6 +311,7 @@ class CheckResponse(_message.Message):
     PARSES_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
+    STRATA_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     engine: Global___Engine.ValueType
@@ -345,6 +346,10 @@ class CheckResponse(_message.Message):
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Parse]:
         """The parse chosen for each overt form that has several."""
 
+    @_builtins.property
+    def strata(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stratum]:
+        """Strata such that every ranking that keeps their order fits. A large project has none."""
+
     def __init__(
         self,
         *,
@@ -358,10 +363,11 @@ class CheckResponse(_message.Message):
         parses: _abc.Iterable[Global___Parse] | None = ...,
         engine: Global___Engine.ValueType = ...,
         nothing_observed: _builtins.bool = ...,
+        strata: _abc.Iterable[Global___Stratum] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "engine", b"engine", "nothing_observed", b"nothing_observed", "parses", b"parses", "ranking", b"ranking", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "engine", b"engine", "nothing_observed", b"nothing_observed", "parses", b"parses", "ranking", b"ranking", "strata", b"strata", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -184,6 +184,7 @@ class SerialCheckResponse(_message.Message):
     PARSES_FIELD_NUMBER: _builtins.int
     ENGINE_FIELD_NUMBER: _builtins.int
     NOTHING_OBSERVED_FIELD_NUMBER: _builtins.int
+    STRATA_FIELD_NUMBER: _builtins.int
     consistent: _builtins.bool
     """Whether any grammar fits. If not, the fields after `unobserved` hold no grammar."""
     engine: _ranking_pb2.Engine.ValueType
@@ -218,6 +219,10 @@ class SerialCheckResponse(_message.Message):
     def parses(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Parse]:
         """The parse chosen for each overt form that has several."""
 
+    @_builtins.property
+    def strata(self) -> _containers.RepeatedCompositeFieldContainer[_ranking_pb2.Stratum]:
+        """Always empty, since no strata are sought for derivations."""
+
     def __init__(
         self,
         *,
@@ -231,10 +236,11 @@ class SerialCheckResponse(_message.Message):
         parses: _abc.Iterable[_ranking_pb2.Parse] | None = ...,
         engine: _ranking_pb2.Engine.ValueType = ...,
         nothing_observed: _builtins.bool = ...,
+        strata: _abc.Iterable[_ranking_pb2.Stratum] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "engine", b"engine", "nothing_observed", b"nothing_observed", "parses", b"parses", "ranking", b"ranking", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "consistent", b"consistent", "constraints", b"constraints", "engine", b"engine", "nothing_observed", b"nothing_observed", "parses", b"parses", "ranking", b"ranking", "strata", b"strata", "ties", b"ties", "unobserved", b"unobserved", "variation", b"variation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -348,6 +348,11 @@ class OtsolveStub:
                 request_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.FromString,
                 _registered_method=True)
+        self.RankingArguments = channel.unary_unary(
+                '/otsolve.v1.Otsolve/RankingArguments',
+                request_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.FromString,
+                _registered_method=True)
 
 
 class OtsolveServicer:
@@ -771,6 +776,13 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RankingArguments(self, request, context):
+        """Which is the smallest tableau that proves each ERC of a basis?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -1068,6 +1080,11 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.BootstrapPartialOrder,
                     request_deserializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.SerializeToString,
+            ),
+            'RankingArguments': grpc.unary_unary_rpc_method_handler(
+                    servicer.RankingArguments,
+                    request_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2668,6 +2685,33 @@ class Otsolve:
             '/otsolve.v1.Otsolve/BootstrapPartialOrder',
             otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_partial__orders__pb2.BootstrapPartialOrderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RankingArguments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/RankingArguments',
+            otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -172,6 +172,8 @@ class OtsolveStub:
     """Score the best order on data that was held out of the search."""
     BootstrapPartialOrder: _grpc.UnaryUnaryMultiCallable[_partial_orders_pb2.BootstrapPartialOrderRequest, _partial_orders_pb2.BootstrapPartialOrderResponse]
     """Find how much each constraint's height in the best order varies between samples."""
+    RankingArguments: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.RankingArgumentsRequest, _evaluation_pb2.RankingArgumentsResponse]
+    """Which is the smallest tableau that proves each ERC of a basis?"""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -301,6 +303,8 @@ class OtsolveAsyncStub(OtsolveStub):
     """Score the best order on data that was held out of the search."""
     BootstrapPartialOrder: _aio.UnaryUnaryMultiCallable[_partial_orders_pb2.BootstrapPartialOrderRequest, _partial_orders_pb2.BootstrapPartialOrderResponse]  # type: ignore[assignment]
     """Find how much each constraint's height in the best order varies between samples."""
+    RankingArguments: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.RankingArgumentsRequest, _evaluation_pb2.RankingArgumentsResponse]  # type: ignore[assignment]
+    """Which is the smallest tableau that proves each ERC of a basis?"""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -781,5 +785,13 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_partial_orders_pb2.BootstrapPartialOrderResponse, _abc.Awaitable[_partial_orders_pb2.BootstrapPartialOrderResponse]]:
         """Find how much each constraint's height in the best order varies between samples."""
+
+    @_abc_1.abstractmethod
+    def RankingArguments(
+        self,
+        request: _evaluation_pb2.RankingArgumentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_evaluation_pb2.RankingArgumentsResponse, _abc.Awaitable[_evaluation_pb2.RankingArgumentsResponse]]:
+        """Which is the smallest tableau that proves each ERC of a basis?"""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -11,8 +11,17 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from otsolve_proto.v1 import model_pb2 as _model_pb2
 from otsolve_proto.v1 import project_pb2 as _project_pb2
+from otsolve_proto.v1.evaluation_pb2 import Elimination as Elimination
 from otsolve_proto.v1.evaluation_pb2 import EvaluateRequest as EvaluateRequest
 from otsolve_proto.v1.evaluation_pb2 import EvaluateResponse as EvaluateResponse
+from otsolve_proto.v1.evaluation_pb2 import LAYOUT_COMBINATION as LAYOUT_COMBINATION
+from otsolve_proto.v1.evaluation_pb2 import LAYOUT_COMPARATIVE as LAYOUT_COMPARATIVE
+from otsolve_proto.v1.evaluation_pb2 import LAYOUT_UNSPECIFIED as LAYOUT_UNSPECIFIED
+from otsolve_proto.v1.evaluation_pb2 import LAYOUT_VIOLATION as LAYOUT_VIOLATION
+from otsolve_proto.v1.evaluation_pb2 import Layout as Layout
+from otsolve_proto.v1.evaluation_pb2 import Proof as Proof
+from otsolve_proto.v1.evaluation_pb2 import RankingArgumentsRequest as RankingArgumentsRequest
+from otsolve_proto.v1.evaluation_pb2 import RankingArgumentsResponse as RankingArgumentsResponse
 import builtins as _builtins
 import sys
 import typing as _typing

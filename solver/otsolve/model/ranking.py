@@ -13,7 +13,7 @@ from otsolve.runtime.errors import InputError
 
 OUTRANKS = re.compile(">>(?!>)|[≫»]")
 _BRACKETED = r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]|\{[^{}]*\}"
-_PUNCTUATION = re.compile(r"[,>≫»(\[{]")
+_PUNCTUATION = re.compile(r"[,;>≫»(\[{]")
 
 
 class Ranking(tuple[str, ...]):
@@ -53,6 +53,15 @@ def parse_strata(text: str, known: Collection[str] = (), field: str = "") -> lis
     return strata
 
 
+def parse_chains(text: str, known: Collection[str] = ()) -> list[str]:
+    """The pieces of a typed partial order, some of which may be empty.
+
+    >>> parse_chains("A >> B; Ident(x;y) >> C;")
+    ['A >> B', 'Ident(x;y) >> C', '']
+    """
+    return _split(normalize("NFC", text), ";", known, _BRACKETED)
+
+
 def parse_names(text: str, known: Collection[str] = ()) -> list[str]:
     """The names in a typed list, with or without braces around it. ``known`` is in NFC.
 
@@ -72,7 +81,7 @@ def _split(text: str, separator: str, known: Collection[str], *unbroken: str) ->
     """Split at each separator that is neither in a known name nor in a match of ``unbroken``."""
     awkward = [name for name in known if _PUNCTUATION.search(name) and name in text]
     whole_names = [
-        rf"(?<![^\s,{{>≫»]){re.escape(name)}(?=\s*(?:[,}}>≫»]|$))"
+        rf"(?<![^\s,;{{>≫»]){re.escape(name)}(?=\s*(?:[,;}}>≫»]|$))"
         for name in sorted(awkward, key=len, reverse=True)
     ]
     pieces, start = [], 0

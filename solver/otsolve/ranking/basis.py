@@ -4,7 +4,7 @@ from otsolve.model.erc import ErcSet
 from otsolve.model.project import Project
 from otsolve.model.results.ranking import Argument, Basis
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.consistency import examine
+from otsolve.ranking.consistency import Examination, examine
 from otsolve.ranking.entailment import counterexample
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import demoting_rows
@@ -23,7 +23,11 @@ def basis(data: Tableaux | ErcSet | Project, *, kind: BasisKind = "skeletal") ->
     ['WLL', 'eWL']
     """
     require_choice(kind, BasisKind, "kind")
-    found = examine(data)
+    return basis_of(examine(data), kind)
+
+
+def basis_of(found: Examination, kind: BasisKind) -> Basis:
+    """The basis of data that have been examined."""
     if found.order is None:
         return Basis(**found.verdict)
     conditions, (rows, parses) = found.evidence.conditions, found.parsed()

@@ -1,6 +1,7 @@
 """Whether any ranking fits the data, with a witness or a reason."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,14 +12,19 @@ from otsolve.model.results.ranking import Check, EngineName, Outputs, Parse
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.engines.conflict import conflicting_rows
 from otsolve.ranking.engines.selection import decide
+from otsolve.ranking.ercs.demotion import demote
 from otsolve.ranking.ercs.evidence import Evidence
+from otsolve.runtime.errors import LimitError
 
 if TYPE_CHECKING:
     from otsolve.ranking.declared.error_driven import Question
 
+_MOST_CELLS_FOR_STRATA = 1000
+"""In mappings times constraints. For a project, strata cost many times what one ranking does."""
+
 
 def check(data: Tableaux | ErcSet | Project, *, engine: EngineName = "auto") -> Check:
-    """Find a ranking under which every observed form wins, or a minimal conflict.
+    """Find strata and a ranking under which every observed form wins, or a minimal conflict.
 
     A named ``engine`` is obeyed or refused. The answer says which one ran.
 
@@ -26,14 +32,31 @@ def check(data: Tableaux | ErcSet | Project, *, engine: EngineName = "auto") -> 
     >>> [str(pair.erc) for pair in check(ErcSet.parse("WLe", "WeL", "LWe")).conflict]
     ['WLe', 'LWe']
     """
-    if isinstance(data, Project):
-        return _checking(data, engine).ask(data)
+    if not isinstance(data, Project):
+        return _check_listed(data, engine)
+    found = _checking(data, engine).ask(data)
+    if not found.consistent or data.phonology is None:
+        return found
+    # Those strata hold for the losers that were listed, and others may tell against them.
+    if len(data.mappings) * len(data.constraints) <= _MOST_CELLS_FOR_STRATA:
+        with suppress(LimitError):
+            return replace(found, strata=_check_listed(with_losers(data), "auto").strata)
+    return replace(found, strata=())
+
+
+def _check_listed(data: Tableaux | ErcSet, engine: EngineName) -> Check:
     found = examine(data, engine)
     if found.order is None:
         return Check(**found.verdict, engine=found.engine)
-    _, parses = found.parsed()
-    ranking = data.constraints.ranking(found.order)
-    return Check(**found.verdict, ranking=ranking, parses=parses, engine=found.engine)
+    (rows, parses), names = found.parsed(), data.constraints.ranking
+    strata, _ = demote(found.evidence.conditions.table, rows)
+    return Check(
+        **found.verdict,
+        ranking=names(found.order),
+        parses=parses,
+        engine=found.engine,
+        strata=tuple(tuple(names(stratum)) for stratum in strata),
+    )
 
 
 @dataclass(frozen=True)
@@ -86,7 +109,7 @@ def _checking(project: Project, engine: EngineName) -> "Question[Check]":
     from otsolve.ranking.declared.error_driven import Question, Ranked
 
     return Question(
-        partial(check, engine=engine),
+        partial(_check_listed, engine=engine),
         lambda found: Ranked.of(project.constraints, found.ranking),
         lambda found: {pair.input for pair in found.conflict},
     )

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from otsolve.render.digits import to_decimal
@@ -52,10 +52,11 @@ def integer(number: int) -> str:
 def columns_of(table: Table) -> list[Column]:
     """A table's cells as text, with the numbers of each column rounded alike."""
     columns = list(zip(*table.rows, strict=True)) or [()] * len(table.header)
-    return [
+    found = [
         _column(head, cells, centred=table.ruled and position >= table.labels)
         for position, (head, cells) in enumerate(zip(table.header, columns, strict=True))
     ]
+    return [replace(found[0], align="r"), *found[1:]] if table.candidates else found
 
 
 def _column(head: str, cells: Sequence[Cell], *, centred: bool) -> Column:

@@ -27,7 +27,8 @@ def describe(value: object, account: str = "") -> Document:
     document = view_of(value)
     if not account and isinstance(value, System) and value.reading.source:
         account = value.account
-    return replace(document, blocks=[*document.blocks, Paragraph(account)]) if account else document
+    closing = [Paragraph(account, aside=True)] if account else []
+    return replace(document, blocks=[*document.blocks, *closing])
 
 
 def view_of(value: object) -> Document:

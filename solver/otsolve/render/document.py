@@ -4,7 +4,7 @@ Every string here is plain text. Escaping is the back end's job and nobody else'
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -23,6 +23,12 @@ HAND = "☞"
 
 class Shaded(str):
     """The marks in a cell of a tableau that no longer matters, its candidate being out."""
+
+    __slots__ = ()
+
+
+class ConstraintName(str):
+    """A constraint's name, or a ranking of them, whose words a page sets in small capitals."""
 
     __slots__ = ()
 
@@ -79,9 +85,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A few sentences."""
+    """A few sentences. A page sets an ``aside`` in small print."""
 
     text: str
+    aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,9 @@ class Table:
         main: The first main table of a document is the one that goes to CSV and to pandas.
         labels: How many columns name a row. They are repeated when a wide table is folded.
         ruled: Set as a tableau, with the columns after the labels centred between rules.
+        solid: In a tableau, the columns with a solid line to their left. Other lines are dashed.
+        candidates: Whether the first two columns are a candidate's sign and label, under the
+            input. A page gives a letter to each row whose sign is not None.
         shown: False for a table that only goes to CSV, to a workbook and to pandas.
     """
 
@@ -110,6 +120,8 @@ class Table:
     labels: int = 1
     ruled: bool = False
     shown: bool = True
+    solid: Collection[int] = ()
+    candidates: bool = False
 
 
 def data_table(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Table:

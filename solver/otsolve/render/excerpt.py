@@ -32,6 +32,12 @@ class DisplayLimits:
     tables: int = 12
 
 
+IN_AN_OFFICE_FILE = DisplayLimits(
+    "for the rest use --json or .csv, or choose fewer", rows=500, characters=200_000, tables=200
+)
+"""Word and Excel are slow to write and to open a great many ruled cells."""
+
+
 def on_a_page(document: Document) -> Iterator[Shown]:
     """The blocks of a web page or of a LaTeX file."""
     advice = "for the rest use --json, or the command for this part with -o FILE"

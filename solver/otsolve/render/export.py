@@ -29,10 +29,10 @@ def save(
 ) -> tuple[str, ...]:
     """Write a result whole, or leave the file as it was, and return what the file cannot hold.
 
-    Any result can be ``.txt``, ``.html``, ``.tex`` or ``.json``. Its main table can be ``.csv``,
-    ``.tsv`` or ``.xlsx``, and its first picture ``.svg``, ``.pdf``, ``.png`` or, for a graph,
-    ``.dot``. Tableaux and ERCs are written so that they can be read again, where the format allows.
-    A result that holds a project writes it as ``.toml``.
+    Any result can be ``.txt``, ``.html``, ``.tex``, ``.docx`` or ``.json``. Its main table can be
+    ``.csv``, ``.tsv`` or ``.xlsx``, and its first picture ``.svg``, ``.pdf``, ``.png`` or, for a
+    graph, ``.dot``. Tableaux and ERCs are written so that they can be read again, where the format
+    allows. A result that holds a project writes it as ``.toml``.
     """
     path = Path(path)
     require_known_extension(path)
@@ -89,6 +89,7 @@ def _lost_pictures(document: Document, extension: str) -> Iterator[str]:
     pictures = document.pictures
     held: dict[str, Sequence[Picture | Diagram]] = {
         ".html": pictures,
+        ".docx": pictures,
         ".tex": [picture for picture in pictures if isinstance(picture, Diagram)],
         ".dot": list(filter(_is_graph, pictures))[:1],
         **dict.fromkeys(_IMAGES, pictures[:1]),
@@ -114,6 +115,12 @@ def _image(document: Document, format: str) -> bytes:
     return to_image(document.pictures[0], format)
 
 
+def _word(document: Document) -> bytes:
+    from otsolve.render.backends.word import to_word
+
+    return to_word(document)
+
+
 def _dot(document: Document) -> str:
     picture = next(filter(_is_graph, document.pictures))
     if isinstance(picture, Diagram):
@@ -127,6 +134,7 @@ _PAGES: _Writers = {
     ".txt": lambda document: to_text(document, everything=True, width=0) + "\n",
     ".html": to_page,
     ".tex": to_latex,
+    ".docx": _word,
 }
 _TABLES: _Writers = {
     ".csv": partial(to_csv, delimiter=","),

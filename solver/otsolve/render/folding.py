@@ -1,6 +1,24 @@
-"""Folding a wide table into panels that stand one below another."""
+"""Fitting a wide table: turned heads, and panels that stand one below another."""
 
 from collections.abc import Sequence
+
+from otsolve.render.cells import Column
+
+LONGEST_CELL = 70
+"""On a page, a cell of more characters is broken into lines."""
+_LONGEST_TURNED = 32
+
+
+def turned_heads(columns: Sequence[Column], line: int) -> tuple[list[bool], list[int]]:
+    """Whether each head is turned on its side to fit a page's ``line``, and the widths then."""
+
+    def width(column: Column, turned: bool) -> int:
+        longest = max(map(len, [*column.cells, "" if turned else column.head]))
+        return min(longest, LONGEST_CELL) + 3
+
+    crowded = sum(width(column, False) for column in columns) > line
+    turned = [crowded and c.align != "l" and len(c.head) <= _LONGEST_TURNED for c in columns]
+    return turned, list(map(width, columns, turned))
 
 
 def panels(widths: Sequence[float], labels: int, room: float) -> list[list[int]]:

@@ -32,9 +32,9 @@ def compiled(source, folder, engine="xelatex"):
 
 def test_a_tableau_is_a_plain_tabular():
     source = to_latex(describe(evaluated(codas())))
-    assert r"\begin{tabular}{|ll||c|c|c|}" in source
-    assert r"& tak & *! W & \cellcolor{black!15} & \cellcolor{black!15}L \\" in source
-    assert r"\hand{} & ta.kə &  &  & \cellcolor{black!15}* \\" in source
+    assert r"\begin{tabular}{|r@{ }l||c|c|c|}" in source
+    assert r"a. & tak & *! W & \cellcolor{black!15} & \cellcolor{black!15}L \\" in source
+    assert r"\hand{} c. & ta.kə &  &  & \cellcolor{black!15}* \\" in source
 
 
 @needs_tex
@@ -80,9 +80,9 @@ def test_it_compiles_with_none_of_the_preferred_fonts(tmp_path):
 
 @needs_tex
 def test_pdflatex_sets_the_common_ipa_and_warns_of_the_rest(tmp_path):
-    blocks = [*describe(evaluated(awkward_tableaux())).blocks, Paragraph("ˈtʰɑːɳ ∅ ǂ")]
+    blocks = [*describe(evaluated(awkward_tableaux())).blocks, Paragraph("ˈtʰɑːɳ ∅ ǂ ⱱ")]
     _, log = compiled(to_latex(Document("Labels", blocks)), tmp_path, "pdflatex")
-    assert re.findall(r"No font has (\S+)", log) == ["U+01C2"]
+    assert re.findall(r"No font has (\S+)", log) == ["U+2C71"]
 
 
 @needs_tex
@@ -120,3 +120,21 @@ def test_a_hasse_diagram_has_every_arrow_and_note():
 
 def test_a_basis_with_no_arrow_needs_no_tikz():
     assert "tikz" not in to_latex(describe(otsolve.basis(otsolve.ErcSet.parse("We"))))
+
+
+IPA = (
+    "ʈɖɟɢʔɱɳɲŋɴʙʀɾɽɸβθðʃʒʂʐçʝɣχʁħʕɦɬɮʋɹɻɰɭʎʟ ʘǀǃǂǁɓɗʄɠʛʍɥʜʢʡɕʑɺɧ ɨʉɯɪʏʊøɘɵɤəɛœɜɞʌɔæɐɶɑɒɚ "
+    "ˈˌːˑʰʷʲˠˤⁿˡʼ˥˧˩ n̥ŋ̊s̬b̤a̰t̪t̺t̻ɔ̹ɔ̜u̟e̠ëe̽n̩e̯e̝e̞e̘e̙ẽɛ̃́ə̀ǎd̚ t͡ʃk͡p"
+)
+
+
+@needs_tex
+@pytest.mark.parametrize("engine", ["xelatex", "pdflatex"])
+def test_the_stated_preamble_is_enough_to_paste_the_ipa(tmp_path, engine):
+    blocks = [*describe(otsolve.ranking_arguments(codas(tak="tak"))).blocks, Paragraph(IPA)]
+    source = to_latex(Document("", blocks))
+    stated = re.search(r"% ---- To paste.*(?=% ---- The rest)", source, re.S)[0]
+    body = source[source.index(r"\begin{document}") :]
+    text, log = compiled(rf"\documentclass{{article}}{stated}{stated}{body}", tmp_path, engine)
+    assert "*! W" in text
+    assert re.findall("Missing character.*|No font has.*", log) == []

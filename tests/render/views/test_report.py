@@ -21,9 +21,8 @@ def test_each_part_is_what_its_own_command_gives():
     report = otsolve_json("report", CV)
     for command in "check", "count", "basis", "typology":
         assert report[command] == otsolve_json(command, CV)
-    assert report["evaluation"]["order"] == report["check"]["ranking"]
-    assert report["maxent"]["converged"]
-    assert report["mixture"] is None
+    assert report["evaluation"] == otsolve_json("evaluate", CV)
+    assert report["maxent"] is report["mixture"] is None
 
 
 def test_ercs_get_a_ranking_and_a_basis():
@@ -43,8 +42,8 @@ def test_data_that_no_ranking_fits_get_a_conflict_and_a_mixture(two_dialects):
     assert "Mixture of grammars" in text
 
 
-def test_a_mixture_can_be_asked_for():
-    assert "mixture" in parts_of(CV, "--mixture")
+def test_a_mixture_and_maxent_can_be_asked_for():
+    assert {"mixture", "maxent"} <= parts_of(CV, "--mixture", "--maxent")
 
 
 def test_with_nothing_observed_there_is_only_the_typology(tmp_path):
@@ -57,7 +56,7 @@ def test_a_part_past_a_limit_is_noted_and_the_rest_go_on():
     done = otsolve("report", CV, "--max", "states=1")
     assert done.exit_code == 0
     assert "Skipped: the typology is past the limit of 1 states" in done.stdout
-    assert "One ranking that fits" in done.stdout
+    assert "{Onset, Max} >> Dep >> NoCoda" in done.stdout
 
 
 def test_a_project_gets_its_underlying_representations():
@@ -65,7 +64,7 @@ def test_a_project_gets_its_underlying_representations():
 
 
 def test_the_page_has_every_section_and_picture(tmp_path):
-    assert otsolve("report", CV, "-o", tmp_path / "report.html").exit_code == 0
+    assert otsolve("report", CV, "--maxent", "-o", tmp_path / "report.html").exit_code == 0
     page = (tmp_path / "report.html").read_text("utf-8")
     for heading in "Ranking", "Ranking conditions", "MaxEnt fit", "Factorial typology", "Tableaux":
         assert f">{heading}</h2>" in page

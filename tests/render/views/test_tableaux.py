@@ -81,13 +81,13 @@ def test_a_tableau_that_is_cut_short_keeps_its_winner():
         assert "Showing 40 of" in text
 
 
-def test_weights_stand_above_and_penalties_beside():
+def test_weights_stand_above_and_harmonies_beside():
     result = otsolve.evaluate(one_tableau(a=[2, 0], b=[0, 1]), weights={"A": 1.5, "B": 2})
     assert rows_of(text_of(result)) == [
-        ["x", "B", "A", "penalty"],
+        ["x", "B", "A", "harmony"],
         ["weight", "2", "1.5", ""],
-        ["a", "", "2", "3"],
-        ["☞  b", "1", "", "2"],
+        ["a", "", "2", "-3"],
+        ["☞  b", "1", "", "-2"],
     ]
 
 
@@ -110,4 +110,58 @@ def test_strata_are_shown_as_given_and_what_they_leave_open_is_no_tie():
     assert "Ranking:\n  {A, B} >> C\n" in text
     assert "The order within a stratum decides 1 input, so all that can win are marked: x." in text
     assert "tie" not in text
-    assert rows_of(text)[-1] == ["c", "", "***! W", ""]
+    assert rows_of(text)[-1] == ["c", "", "***!", ""]
+
+
+def test_w_and_l_refer_to_the_observed_form_where_it_loses():
+    result = otsolve.evaluate(codas(tak="tak"), ranking="Max >> NoCoda >> Dep")
+    assert rows_of(text_of(result))[1:4] == [
+        ["☹  tak", "", "*!", ""],
+        ["ta", "*! W", "L", ""],
+        ["☞  ta.kə", "", "L", "* W"],
+    ]
+
+
+def test_a_line_is_solid_only_where_all_before_it_outrank_all_after():
+    def head(**options):
+        lines = text_of(otsolve.evaluate(codas(), **options)).splitlines()
+        return " ".join(next(line for line in lines if "│" in line).split()[2:])
+
+    assert head(ranking="Max, Dep >> NoCoda") == "Max ┊ Dep │ NoCoda"
+    assert head(ranking="Dep >> NoCoda;") == "Max ┊ Dep ┊ NoCoda"
+    assert head(ranking="Dep >> NoCoda;", columns=["Dep, NoCoda"]) == "Dep │ NoCoda"
+
+
+@pytest.mark.parametrize(
+    ("layout", "rows"),
+    [
+        ("violation", [["☞  tak", "", "", "*"], ["ta", "*!", "", ""], ["ta.kə", "", "*!", ""]]),
+        ("comparative", [["tak ~ ta", "W", "", "L"], ["tak ~ ta.kə", "", "W", "L"]]),
+    ],
+)
+def test_the_other_layouts(layout, rows):
+    result = otsolve.evaluate(codas(tak="tak"), layout=layout, inputs=["tak"])
+    assert rows_of(text_of(result))[1:] == rows
+
+
+def test_a_loser_with_no_fatal_mark_in_sight_is_explained():
+    assert "Fatal, but not shown: Dep." in text_of(
+        otsolve.evaluate(codas(tak="tak"), columns=["Max", "NoCoda"])
+    )
+    between = one_tableau(a=[0, 2], b=[1, 1], c=[2, 0])
+    assert "Collectively bounded under these rankings: b." in text_of(otsolve.evaluate(between))
+
+
+def test_a_maxent_tableau_accounts_for_all_the_probability():
+    weights = {"NoCoda": 1, "Max": 1, "Dep": 2}
+    heard = codas(tak="ta")
+    result = otsolve.evaluate(
+        heard, weights=weights, maxent=True, inputs=["tak"], candidates=["ta"]
+    )
+    assert [row[-3:] for row in rows_of(text_of(result))] == [
+        ["harmony", "probability", "observed"],
+        ["", "", ""],
+        ["-1", "0.422", "0"],
+        ["-1", "0.422", "1"],
+        ["", "0.155", ""],
+    ]

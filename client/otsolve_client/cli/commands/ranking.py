@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import otsolve
-from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, with_source
+from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, serial_option, with_source
 from otsolve_client.cli.options import Commands, limit_option, option_of
 from otsolve_client.cli.session import Session
 
@@ -32,13 +32,21 @@ def rank(session: Session, source: Source, **options: Any) -> object:
     return session.call(otsolve.rank, source.data(), **options)
 
 
-offer(
-    commands,
-    otsolve.basis,
-    "Reduce the data to the fewest ERCs, with their evidence.",
-    option_of(otsolve.basis, "kind", help="The skeletal or the most informative basis."),
-    serial="serial_basis",
-)
+@commands.command()
+@option_of(otsolve.basis, "kind", help="The skeletal or the most informative basis.")
+@click.option("--tableaux", is_flag=True, help="Prove each ERC by the smallest tableau.")
+@serial_option
+@with_source(RANKED | Uses.ERCS)
+def basis(session: Session, source: Source, tableaux: bool, serial: bool, **options: Any) -> object:
+    """Reduce the data to the fewest ERCs, with their evidence."""
+    if serial:
+        session.refuse("--serial does not use it", "tableaux")
+        return session.call(otsolve.serial_basis, source.project(), **options)
+    if tableaux:
+        return session.call(otsolve.ranking_arguments, source.candidates(), **options)
+    return session.call(otsolve.basis, source.data(), **options)
+
+
 offer(commands, otsolve.dominations, "List the dominations that hold in every ranking that fits.")
 
 

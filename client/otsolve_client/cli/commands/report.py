@@ -24,45 +24,52 @@ _STATES = 100_000
 
 @commands.command()
 @click.option("--mixture", is_flag=True, help="Learn a mixture even if one ranking fits.")
+@click.option("--maxent", is_flag=True, help="Fit MaxEnt even if no input varies.")
 @with_source(RANKED | Uses.ERCS)
-def report(session: Session, source: Source, mixture: bool) -> object:
+def report(session: Session, source: Source, mixture: bool, maxent: bool) -> object:
     """Run the analyses that suit a file; -o makes them one page.
 
     FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
     """
     parts = dict[str, Any](skipped={})
-    data = source.candidates() if mixture else source.data()
+    data = source.candidates() if mixture or maxent else source.data()
     if isinstance(data, otsolve.Project) and data.words and not (data.mappings or data.inputs):
-        session.refuse("the project's URs are still to be learned", "mixture", "a_priori")
+        session.refuse("the project's URs are still to be learned", "mixture", "maxent", "a_priori")
         _add(parts, "ur", session.call, otsolve.learn_urs, data)
     else:
-        _analyse(parts, source, mixture)
+        _analyse(parts, source, mixture, maxent)
     return Report(
         Path(source.file).name if source.file and source.file != "-" else "Report", **parts
     )
 
 
-def _analyse(parts: dict[str, Any], source: Source, mixture: bool) -> None:
+def _analyse(parts: dict[str, Any], source: Source, mixture: bool, maxent: bool) -> None:
     data, call = source.data(), source.session.call
     observed = isinstance(data, otsolve.ErcSet) or bool(source.observations())
     if observed:
         _add(parts, "check", call, otsolve.check, data)
-    ranking = parts["check"].ranking if "check" in parts else None
-    if ranking:
+    consistent = "check" in parts and parts["check"].consistent
+    if consistent:
         _add(parts, "count", call, otsolve.count, data)
         _add(parts, "basis", call, otsolve.basis, data)
     if not isinstance(data, otsolve.ErcSet):
-        if ranking:
-            _add(parts, "evaluation", call, otsolve.evaluate, data, ranking=ranking)
-        if mixture or (source.data_file and "check" in parts and not ranking):
+        if consistent:
+            _add(parts, "evaluation", call, otsolve.evaluate, data)
+        if mixture or (source.data_file and "check" in parts and not consistent):
             _add(parts, "mixture", call, otsolve.learn_mixture, data, source.observations())
-        if observed:
+        if maxent or _varies(source):
             _add(parts, "maxent", call, otsolve.fit_maxent, data)
         _add(parts, "typology", _largest_languages, source.session, data)
     if "evaluation" not in parts and isinstance(data, otsolve.Project):
         _add(parts, "data", call, otsolve.generate_tableaux, data)
     elif "evaluation" not in parts:
         parts["data"] = data
+
+
+def _varies(source: Source) -> bool:
+    """Whether any input is observed with several outputs."""
+    heard = {(each.input, each.output) for each in source.observations() if each.count}
+    return len(heard) > len(dict(heard))
 
 
 def _add(parts: dict[str, Any], name: str, job: Callable[..., Any], *args: Any, **kw: Any) -> None:

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from otsolve.runtime.errors import InputError
@@ -15,6 +16,25 @@ if TYPE_CHECKING:
 
 Cell: TypeAlias = str | float | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Styled:
+    """A cell of a workbook, with such attributes of openpyxl's cells as ``border``."""
+
+    value: Cell
+    style: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A sheet that is there to be looked at: it has no grid, and widths for its columns."""
+
+    rows: Iterable[Sequence[Cell | Styled]]
+    widths: Sequence[float]
+
+
+Sheet: TypeAlias = Rows | Page
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH, _TITLE_LENGTH = 1_048_576, 16_384, 32_767, 31
@@ -44,14 +64,20 @@ def to_tabbed(rows: Rows) -> bytes:
     return _encoded("".join("\t".join(map(_tabbed, _defused(row))) + "\r\n" for row in rows))
 
 
-def to_xlsx(sheets: Mapping[str, Rows]) -> bytes:
+def to_xlsx(sheets: Mapping[str, Sheet]) -> bytes:
     """A workbook in which every string is a text cell. Titles are cut to fit Excel's rules."""
     from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
 
-    fitted = {title: _fitting(list(rows)) for title, rows in sheets.items()}
+    fitted = {t: _fitting(list(s.rows if isinstance(s, Page) else s)) for t, s in sheets.items()}
     book = Workbook(write_only=True)
     for title, rows in fitted.items():
         sheet = book.create_sheet(_title(title, book.sheetnames))
+        if isinstance(page := sheets[title], Page):
+            sheet.sheet_view.showGridLines = False
+            sheet.sheet_properties.pageSetUpPr.fitToPage, sheet.page_setup.fitToHeight = True, 0
+            for number, width in enumerate(page.widths, 1):
+                sheet.column_dimensions[get_column_letter(number)].width = width
         for row in rows:
             sheet.append([_cell(sheet, value) for value in row])
     out = io.BytesIO()
@@ -73,7 +99,7 @@ def _encoded(text: str) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
-def _fitting(rows: list[Sequence[Cell]]) -> list[Sequence[Cell]]:
+def _fitting(rows: list[Sequence[Cell | Styled]]) -> list[Sequence[Cell | Styled]]:
     if (
         len(rows) > _SHEET_ROWS
         or any(len(row) > _SHEET_COLUMNS for row in rows)
@@ -93,9 +119,16 @@ def _title(wanted: str, taken: list[str]) -> str:
     return title
 
 
-def _cell(sheet: "Worksheet", value: Cell) -> "SheetCell | Cell":
+def _cell(sheet: "Worksheet", value: Cell | Styled) -> "SheetCell | Cell":
+    from openpyxl.cell import Cell as SheetCell
     from openpyxl.cell import WriteOnlyCell
 
+    if isinstance(value, Styled):
+        plain = _cell(sheet, value.value)
+        cell = plain if isinstance(plain, SheetCell) else WriteOnlyCell(sheet, plain)
+        for name, setting in value.style.items():
+            setattr(cell, name, setting)
+        return cell
     if isinstance(value, float) and not math.isfinite(value):
         value = str(value)
     if not isinstance(value, str) or not value:

@@ -90,11 +90,16 @@ class Verdict(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Verdict):
-    """A ranking that fits the data, the parses that win under it, and the engine that ran."""
+    """A ranking that fits the data, the parses that win under it, and the engine that ran.
+
+    Every ranking that keeps the order of the ``strata`` fits too. A large project has none, since
+    they take more losers to find than one ranking does.
+    """
 
     ranking: Ranking | None = None
     parses: tuple[Parse, ...] = ()
     engine: EngineName | None = None
+    strata: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,7 @@ class Report(Result):
 
     Attributes:
         data: The tableaux or ERCs themselves, where there is no ``evaluation`` to show them.
-        evaluation: The tableaux under the ranking in ``check``.
+        evaluation: The tableaux under the rankings that fit.
         skipped: For each part that was past a limit, the reason.
     """
 

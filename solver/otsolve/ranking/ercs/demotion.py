@@ -3,7 +3,6 @@
 Constraints that prefer no loser go on top, the ERCs that they satisfy are set aside, and the rest
 is ranked in the same way. The ERCs are consistent exactly when none is left over.
 
->>> from otsolve import Erc
 >>> table = ErcTable.of([Erc.parse("WLe"), Erc.parse("eWL"), Erc.parse("LeW")], 3)
 >>> demote(table, 0b011)
 ([[0], [1], [2]], 0)
@@ -11,10 +10,13 @@ is ranked in the same way. The ERCs are consistent exactly when none is left ove
 [0, 1, 2]
 """
 
+from collections import deque
 from itertools import chain
 
 from otsolve.model.bits import ColumnSet, RowSet, lowest, members
+from otsolve.model.erc import Erc
 from otsolve.ranking.ercs.table import ErcTable
+from otsolve.runtime.limits import enforce
 
 
 def demote(
@@ -65,6 +67,29 @@ def demoting_rows(
         explained |= erc.l
         demoted = (demoted | erc.w) & ~explained
     return sorted(rows)
+
+
+def fewest_entailing(table: ErcTable, rows: RowSet, erc: Erc) -> list[int]:
+    """As few as possible of some consistent rows that entail an ERC, as the rows together do.
+
+    The choices of ``demoting_rows`` are searched breadth first, trying rows with few marks first.
+    """
+    _, residue = demote(table, rows, erc.w)
+    distinct = {table.erc(row): row for row in reversed(members(residue))}
+    options = sorted(distinct.items(), key=lambda o: ((o[0].w | o[0].l).bit_count(), o[1]))
+    waiting = deque([(erc.l, erc.w, list[int]())])
+    seen = set()
+    while True:
+        demoted, explained, chosen = waiting.popleft()
+        for option, row in options:
+            if option.l & demoted & -demoted:
+                now = explained | option.l
+                if not (left := (demoted | option.w) & ~now):
+                    return sorted([*chosen, row])
+                if (left, now) not in seen:
+                    seen.add((left, now))
+                    waiting.append((left, now, [*chosen, row]))
+        enforce("states", len(seen), "the search for the smallest tableau")
 
 
 def minimal_conflict(table: ErcTable, rows: RowSet) -> list[int]:

@@ -18,6 +18,7 @@ from otsolve.render.document import (
     Table,
 )
 from otsolve.render.excerpt import DisplayLimits, Shown, excerpt, on_a_page
+from otsolve.render.typography import lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 
@@ -63,13 +64,15 @@ def _block(block: Shown, number: int) -> str:
             return f"<h3>{_text(text)}</h3>"
         case Heading(text):
             return f'<h2 id="part-{number}">{_text(text)}</h2>'
+        case Paragraph(text, aside=True):
+            return f"<p><small>{_text(text)}</small></p>"
         case Paragraph(text):
             return f"<p>{_text(text)}</p>"
         case Listing(items, caption):
             lines = "".join(f"<li>{_text(item)}</li>\n" for item in items)
             return _figure(caption, f"<ul>\n{lines}</ul>")
         case Table():
-            return _figure(block.caption, _table(block))
+            return _figure(block.caption, _table(lettered(block)))
         case Picture() | Diagram():
             return _figure(block.caption, _picture(block, number))
 
@@ -81,15 +84,17 @@ def _figure(caption: str, content: str) -> str:
 
 def _table(table: Table) -> str:
     columns = columns_of(table)
-    head = "".join(_cell("th", column.head, column.align) for column in columns)
-    cells = [[_cell("td", cell, column.align) for cell in column.cells] for column in columns]
+    styles = [column.align + " solid" * (n in table.solid) for n, column in enumerate(columns)]
+    styled = list(zip(columns, styles, strict=True))
+    head = "".join(_cell("th", column.head, style) for column, style in styled)
+    cells = [[_cell("td", cell, style) for cell in column.cells] for column, style in styled]
     rows = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*cells, strict=True))
     kind = ' class="ruled"' if table.ruled else ""
     return f"<table{kind}>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table>"
 
 
-def _cell(tag: str, text: str, align: str) -> str:
-    classes = f"{align} shaded" if isinstance(text, Shaded) else align
+def _cell(tag: str, text: str, style: str) -> str:
+    classes = f"{style} shaded" if isinstance(text, Shaded) else style
     attribute = "" if classes == "l" else f' class="{classes}"'
     return f"<{tag}{attribute}>{_text(text)}</{tag}>"
 
@@ -105,4 +110,9 @@ def _picture(picture: Picture | Diagram, number: int) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(text).replace(" >> ", " ≫ "), quote=False)
+    return "".join(
+        f'<span class="name">{piece}</span>'
+        if small
+        else escape(printable(piece).replace(" >> ", " ≫ "), quote=False)
+        for piece, small in small_capitals(text)
+    )

@@ -7,6 +7,7 @@ from importlib.resources import files
 from unicodedata import normalize
 
 from otsolve.render.backends.tikz import to_tikz
+from otsolve.render.backends.tipa import stand_in
 from otsolve.render.cells import Column, columns_of, printable
 from otsolve.render.document import (
     HAND,
@@ -20,7 +21,8 @@ from otsolve.render.document import (
     Table,
 )
 from otsolve.render.excerpt import Shown, on_a_page
-from otsolve.render.folding import panels
+from otsolve.render.folding import LONGEST_CELL, panels, turned_heads
+from otsolve.render.typography import lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 _ESCAPES = {
@@ -44,45 +46,18 @@ _SPECIAL = re.compile("|".join([*map(re.escape, _ESCAPES), "-(?=-)", ",(?=,)"]))
 _UNBROKEN = re.compile(r"\S{60}(?=\w)")
 """A word that needs a place to break. XeTeX never finishes with one that is metres long."""
 
-_TIPA = dict(
-    zip(
-        "ɑβɕɛɸɣɦɪʝʁʎɱɔʔʕɾʃθʊʋɯχʏʒʉɨʌɜɥɐɒɤɵɘəɡːˑ",
-        "ABCEFGHIJKLMOPQRSTUVWXYZ0123456789@g:;",
-        strict=True,
-    )
-)
-_STAND_INS = {
-    **{letter: rf"\textipa{{{key}}}" for letter, key in _TIPA.items()},
-    **{raised: rf"\textsuperscript{{{normalize('NFKC', raised)}}}" for raised in "ʰʲʷⁿ"},
-    **{
-        retroflex: rf"\textrtail{plain}"
-        for retroflex, plain in ("ʈt", "ɖd", "ɳn", "ʂs", "ʐz", "ɭl", "ɽr")
-    },
-    "ˈ": r"\textprimstress",
-    "ˌ": r"\textsecstress",
-    "ɲ": r"\textltailn",
-    "ɹ": r"\textturnr",
-    "μ": r"$\mu$",
-    "σ": r"$\sigma$",
-    "φ": r"$\varphi$",
-    "ω": r"$\omega$",
-    "−": "$-$",
-    "∅": r"$\emptyset$",
-    "≻": r"$\succ$",
-    "☹": r"$\frown$",
-}
-"""How pdfLaTeX, which has no Unicode fonts, can print the commonest characters beyond Latin."""
+_LETTER = r"[^\W\d_][\u0300-\u035b\u035d-\u0360\u0362-\u036f]"
+_ACCENTED = re.compile(rf"((?:{_LETTER}*[\u035c\u0361])+{_LETTER}*|{_LETTER}+)")
+"""Letters under a tie bar, or one with diacritics for which Unicode has no single character."""
 
 _LINE = 100
 """Characters to a line. A table up to a third wider is shrunk, and one beyond that is folded."""
 _ROWS = 36
 """Rows that fit on a page, even under turned heads."""
-_LONGEST_CELL = 70
-_LONGEST_TURNED = 32
 
 
 def to_latex(document: Document) -> str:
-    r"""A whole LaTeX file. XeLaTeX sets all of the IPA, and pdfLaTeX its commoner letters.
+    r"""A whole LaTeX file. Its preamble marks the part that a pasted table or diagram needs.
 
     >>> print(to_latex(Document("Onsets", [Paragraph("*V: & <C>")])))
     % !TEX program = xelatex
@@ -93,30 +68,37 @@ def to_latex(document: Document) -> str:
     """
     parts = [rf"\section*{{{_text(document.title)}}}", *map(_block, on_a_page(document))]
     body = "\n\n".join(parts)
-    glyphs = "".join(_glyph(c) for c in sorted(set(body)) if not c.isascii())
-    preamble = files("otsolve.render.backends").joinpath("preamble.tex").read_text("utf-8")
-    if r"\begin{tikzpicture}" in body:
-        preamble += "\\usepackage{tikz}\n"
-    return f"{preamble}\n\\begin{{document}}\n{glyphs}\n{body}\n\n\\end{{document}}\n"
+    styles = files("otsolve.render.backends")
+    return "".join(
+        [
+            "% !TEX program = xelatex\n\\documentclass{article}\n",
+            styles.joinpath("preamble.tex").read_text("utf-8"),
+            "\\usepackage{tikz}\n" * (r"\begin{tikzpicture}" in body),
+            *(_glyph(c) for c in sorted(set(body)) if not c.isascii()),
+            styles.joinpath("page.tex").read_text("utf-8"),
+            f"\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n",
+        ]
+    )
 
 
 def _glyph(character: str) -> str:
-    code = f"{ord(character):04X}"
-    stand_in = _STAND_INS.get(character, rf"\codepoint{{{code}}}")
-    return rf"\glyph{{{character}}}{{{code}}}{{{stand_in}}}" + "\n"
+    return rf"\glyph{{{character}}}{{{ord(character):04X}}}{{{stand_in(character)}}}" + "\n"
 
 
 def _block(block: Shown) -> str:
     match block:
         case Heading(text, minor):
             return rf"\{'subsub' if minor else 'sub'}section*{{{_text(text)}}}"
+        case Paragraph(text, aside=True):
+            return rf"{{\footnotesize {_prose(text)}\par}}"
         case Paragraph(text):
             return _prose(text)
         case Listing(items, caption):
             lines = (rf"{{\parskip=0pt\hangindent=2em\quad {_prose(item)}\par}}" for item in items)
             return "\n".join([_caption(caption), *lines])
         case Table():
-            return "\n".join([_caption(block.caption), "\n\n".join(_tabulars(block))]).lstrip()
+            tabulars = "\n\n".join(_tabulars(lettered(block)))
+            return "\n".join([_caption(block.caption), tabulars]).lstrip()
         case Diagram():
             return _diagram(block)
         case Picture(caption):
@@ -133,18 +115,13 @@ def _diagram(diagram: Diagram) -> str:
 
 
 def _caption(text: str) -> str:
-    return text and _prose(text) + r"\par\nopagebreak"
+    return text and _prose(text) + r"\par\nopagebreak\vspace{-0.5\parskip}"
 
 
 def _tabulars(table: Table) -> Iterator[str]:
     """A table in pieces that each fit on a page."""
     columns = columns_of(table)
-    crowded = sum(_width(column, turned=False) for column in columns) > _LINE
-    turned = [
-        crowded and column.align != "l" and len(column.head) <= _LONGEST_TURNED
-        for column in columns
-    ]
-    widths = [_width(column, turned=turn) for column, turn in zip(columns, turned, strict=True)]
+    turned, widths = turned_heads(columns, _LINE)
     heads = [
         rf"\rotatebox{{90}}{{{_text(column.head)}\ }}" if turn else _text(column.head)
         for column, turn in zip(columns, turned, strict=True)
@@ -153,30 +130,27 @@ def _tabulars(table: Table) -> Iterator[str]:
         for panel in panels(widths, table.labels, _LINE * 4 / 3):
             cells = (map(_cell, columns[c].cells[start : start + _ROWS]) for c in panel)
             rows = [[heads[c] for c in panel], *map(list, zip(*cells, strict=True))]
-            yield _tabular([_alignment(columns[c]) for c in panel], rows, table)
+            yield _tabular({c: _alignment(columns[c]) for c in panel}, rows, table)
 
 
-def _tabular(alignments: list[str], rows: list[list[str]], table: Table) -> str:
+def _tabular(alignments: dict[int, str], rows: list[list[str]], table: Table) -> str:
     # After the end of a row, TeX would take a bare [ or * as an argument.
     head, *body = (re.sub(r"^[\[*]", r"{\g<0>}", " & ".join(row).lstrip()) + r" \\" for row in rows)
     if table.ruled:
-        labels, marks = alignments[: table.labels], alignments[table.labels :]
-        layout = f"|{''.join(labels)}||{'|'.join(marks)}|"
+        labels = [align for c, align in alignments.items() if c < table.labels]
+        marks = (":|"[c in table.solid] + a for c, a in alignments.items() if c >= table.labels)
+        gap = "@{ }" if table.candidates else ""
+        layout = f"|{gap.join(labels)}||{''.join(marks)[1:]}|"
         lines = [head + r" \hline\hline", *(row + r" \hline" for row in body)]
     else:
-        layout = "".join(alignments)
+        layout = "".join(alignments.values())
         lines = [head + r" \hline", *body, r"\hline"]
     opening = rf"\begin{{tabular}}{{{layout}}} \hline"
     return "\n".join([r"\fit{%", opening, *lines, r"\end{tabular}%", "}"])
 
 
-def _width(column: Column, *, turned: bool) -> int:
-    longest = max(map(len, [*column.cells, "" if turned else column.head]))
-    return min(longest, _LONGEST_CELL) + 3
-
-
 def _alignment(column: Column) -> str:
-    too_long = column.length > _LONGEST_CELL
+    too_long = column.length > LONGEST_CELL
     return r"p{0.6\linewidth}" if too_long else column.align
 
 
@@ -189,6 +163,20 @@ def _prose(text: str) -> str:
 
 
 def _text(text: str) -> str:
+    return "".join(
+        rf"\textsc{{{piece}}}" if small else _broken(piece) for piece, small in small_capitals(text)
+    )
+
+
+def _broken(text: str) -> str:
     pieces = _UNBROKEN.sub("\\g<0>\n", normalize("NFC", printable(text))).split("\n")
-    escaped = (_SPECIAL.sub(lambda s: _ESCAPES.get(s[0], s[0] + "{}"), piece) for piece in pieces)
-    return r"\allowbreak ".join(escaped)
+    return r"\allowbreak ".join(map(_escaped, pieces))
+
+
+def _escaped(text: str) -> str:
+    return "".join(
+        rf"\accented{{{piece}}}{{{stand_in(piece)}}}"
+        if position % 2
+        else _SPECIAL.sub(lambda s: _ESCAPES.get(s[0], s[0] + "{}"), piece)
+        for position, piece in enumerate(_ACCENTED.split(text))
+    )

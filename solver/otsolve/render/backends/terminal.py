@@ -3,8 +3,6 @@
 import shutil
 import textwrap
 
-from wcwidth import wcswidth
-
 from otsolve.render.cells import Column, columns_of, printable
 from otsolve.render.document import Diagram, Document, Heading, Listing, Paragraph, Picture, Table
 from otsolve.render.excerpt import DisplayLimits, Shown, excerpt
@@ -42,7 +40,7 @@ def to_text(
 def _lines(block: Shown, width: int) -> list[str]:
     match block:
         case Heading(text, minor):
-            return [printable(text), ("┄" if minor else "═") * wcswidth(printable(text))]
+            return [printable(text), ("┄" if minor else "═") * _width(printable(text))]
         case Paragraph(text):
             return _prose(text, width)
         case Listing(items, caption):
@@ -61,30 +59,44 @@ def _prose(text: str, width: int) -> list[str]:
 
 def _table(table: Table, width: int) -> list[str]:
     columns = list(map(_padded, columns_of(table)))
-    gap = " │ " if table.ruled else "  "
-    widths = [wcswidth(column[0]) + len(gap) for column in columns]
+    gap = 3 if table.ruled else 2
+    widths = [_width(column[0]) + gap for column in columns]
     lines = []
-    for panel in panels(widths, table.labels, width + len(gap)):
-        gaps = ["", *("  " if c < table.labels else gap for c in panel[1:])]
+    for panel in panels(widths, table.labels, width + gap):
+        gaps = ["", *(_gap(table, c, first=n == table.labels) for n, c in enumerate(panel) if n)]
         pieces = [
             [before + cell for cell in columns[c]] for c, before in zip(panel, gaps, strict=True)
         ]
         head, rule, *rows = map("".join, zip(*pieces, strict=True))
         if table.ruled:
-            rule = rule.replace(" ", "─").replace("│", "┼")
+            rule = rule.replace(" ", "─").replace("│", "┼").replace("┊", "┼")
         lines += ["", *map(str.rstrip, [head, rule, *rows])]
     return lines[1:]
+
+
+def _gap(table: Table, column: int, *, first: bool) -> str:
+    if not table.ruled or column < table.labels:
+        return "  "
+    return " │ " if first or column in table.solid else " ┊ "
 
 
 def _padded(column: Column) -> list[str]:
     """The head, a rule and the cells, all of one width."""
     head, *cells = map(printable, [column.head, *column.cells])
-    width = max(map(wcswidth, [head, *cells]))
+    width = max(map(_width, [head, *cells]))
     share = {"l": 0, "c": 0.5, "r": 1}[column.align]
 
     def pad(text: str) -> str:
-        spare = width - wcswidth(text)
+        spare = width - _width(text)
         before = int(spare * share)
         return " " * before + text + " " * (spare - before)
 
     return [pad(head), ("─" if head else " ") * width, *map(pad, cells)]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # which takes longer to load than most answers do
+
+    return wcswidth(text)

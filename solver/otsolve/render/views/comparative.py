@@ -7,7 +7,8 @@ from operator import or_
 from otsolve.model.bits import members
 from otsolve.model.erc import Erc
 from otsolve.model.results.ranking import Pair
-from otsolve.render.document import Cell, Lazy, Table, data_table
+from otsolve.render.document import Cell, ConstraintName, Lazy, Table, data_table
+from otsolve.render.views.wording import stratified
 
 
 def condition(erc: Erc, constraints: Sequence[str]) -> str:
@@ -19,7 +20,27 @@ def condition(erc: Erc, constraints: Sequence[str]) -> str:
     if not erc.l or not erc.w:
         return "never true" if erc.l else "always true"
     higher, lower = ([constraints[column] for column in members(bits)] for bits in (erc.w, erc.l))
-    return f"{' or '.join(higher)} >> {' and '.join(lower)}"
+    return ConstraintName(f"{' or '.join(higher)} >> {' and '.join(lower)}")
+
+
+def conditions(ercs: Sequence[Erc], constraints: Sequence[str]) -> list[str]:
+    """What some ERCs ask of a ranking, with dominations of the same constraints as one.
+
+    >>> conditions([Erc.parse(marks) for marks in ("WeLe", "eWLe", "WWeL")], "ABCD")
+    ['{A, B} >> C', 'A or B >> D']
+    """
+
+    def names(columns: int) -> list[str]:
+        return [constraints[column] for column in members(columns)]
+
+    merged: dict[tuple[int, int], int] = {}  # by the Ls and, for a disjunction, the Ws too
+    for erc in ercs:
+        key = erc.l, erc.w if erc.w.bit_count() > 1 else 0
+        merged[key] = merged.get(key, 0) | erc.w
+    return [
+        stratified([[" or ".join(names(w))] if either else names(w), names(l)])
+        for (l, either), w in merged.items()
+    ]
 
 
 def comparative_table(
@@ -35,7 +56,7 @@ def comparative_table(
         marks = str(ercs[position])
         return [*label(position), *(marks[column].strip("e") for column in columns)]
 
-    header = [*heads, *(constraints[column] for column in columns)]
+    header = [*heads, *(ConstraintName(constraints[column]) for column in columns)]
     return Table(header, Lazy(range(len(ercs)), row), labels=len(heads), ruled=True)
 
 

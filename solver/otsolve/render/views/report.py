@@ -10,8 +10,8 @@ from otsolve.render.document import Block, Document, Heading, Paragraph
 
 _HEADINGS = {
     "check": "Ranking",
-    "count": "Number of rankings",
     "basis": "Ranking conditions",
+    "count": "Number of rankings",
     "evaluation": "Tableaux",
     "mixture": "Mixture of grammars",
     "maxent": "MaxEnt fit",

@@ -7,7 +7,17 @@ import numpy as np
 from otsolve.model.constraints import Constraints
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.describe import view
-from otsolve.render.document import HAND, Cell, Document, Lazy, Paragraph, Series, Table, data_table
+from otsolve.render.document import (
+    HAND,
+    Cell,
+    ConstraintName,
+    Document,
+    Lazy,
+    Paragraph,
+    Series,
+    Table,
+    data_table,
+)
 from otsolve.render.views.marks import countable, marks, violations_of
 from otsolve.render.views.wording import counted, some_of
 
@@ -46,11 +56,12 @@ def declarations(constraints: Constraints) -> list[Paragraph]:
     return [Paragraph(f"A priori: {some_of(given)}.")] if given else []
 
 
-def column_heads(constraints: Constraints) -> Sequence[str]:
+def column_heads(constraints: Constraints, columns: Sequence[int]) -> Sequence[str]:
     """Full names, unless they crowd a tableau and have abbreviations that tell them apart."""
-    crowded = sum(map(len, constraints)) > _LONGEST_HEADER
+    crowded = sum(len(constraints.names[column]) for column in columns) > _LONGEST_HEADER
     distinct = len(set(filter(None, constraints.abbreviations))) == len(constraints)
-    return constraints.abbreviations if crowded and distinct else constraints.names
+    names = constraints.abbreviations if crowded and distinct else constraints.names
+    return [ConstraintName(names[column]) for column in columns]
 
 
 def candidate_data(tableaux: Tableaux, more: Mapping[str, Sequence[Cell]]) -> Table:
@@ -87,5 +98,6 @@ def _tableau(tableaux: Tableaux, tableau: int, hands: bool) -> Table:
         return [tableaux.label(candidate), frequency if first else None, *cells]
 
     name = tableaux.inputs[tableau]
-    header = [*(["", name] if hands else [name, "observed"]), *column_heads(tableaux.constraints)]
-    return Table(header, Lazy(span, row), labels=2, ruled=True)
+    heads = column_heads(tableaux.constraints, range(len(tableaux.constraints)))
+    header = [*(["", name] if hands else [name, "observed"]), *heads]
+    return Table(header, Lazy(span, row), labels=2, ruled=True, candidates=hands)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from otsolve.render.cells import integer
+from otsolve.render.document import ConstraintName
 
 _MOST_NAMED = 6
 
@@ -24,3 +25,13 @@ def some_of(names: Sequence[str]) -> str:
     """
     rest = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def stratified(strata: Sequence[Sequence[str]]) -> str:
+    """Strata as they are typed.
+
+    >>> stratified([["Onset", "Max"], ["Dep"]])
+    '{Onset, Max} >> Dep'
+    """
+    each = (f"{{{', '.join(some)}}}" if len(some) > 1 else some[0] for some in strata)
+    return ConstraintName(" >> ".join(each))

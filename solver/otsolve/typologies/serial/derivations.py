@@ -7,9 +7,10 @@ from otsolve.model.project import Project
 from otsolve.model.results.serial import Derivation, Derivations
 from otsolve.model.tableaux import Candidate, Tableau, Tableaux
 from otsolve.phonology.system import TIES
+from otsolve.ranking.hierarchy import Hierarchy
 from otsolve.runtime.errors import require
 from otsolve.runtime.progress import report
-from otsolve.typologies.evaluation import evaluate, joined
+from otsolve.typologies.evaluation import joined, ranked
 from otsolve.typologies.serial.search import Route, SerialSystem, StepTableau
 
 
@@ -27,8 +28,8 @@ def derive(project: Project, *, ranking: str | Sequence[str | Sequence[str]] = (
     require(ranking, "ranking", 'given, as in "Onset >> Dep >> Max"')
     system = SerialSystem(project)
     constraints = system.constraints
-    # EVAL refuses a bad ranking now, before any derivation is sought.
-    evaluate(Tableaux.from_dict(constraints, {"∅": {"∅": [0] * len(constraints)}}), ranking=ranking)
+    hierarchy = Hierarchy.typed(constraints, ranking)
+    require(hierarchy.strata, "ranking", "strata, since derivations do not take a partial order")
     given = system.ranked(constraints.strata(ranking))
     derivations, tableaux, complete = list[Derivation](), list[Tableau](), True
     winners, errors, undecided = [], [], []
@@ -50,7 +51,7 @@ def derive(project: Project, *, ranking: str | Sequence[str | Sequence[str]] = (
     return Derivations(
         tuple(derivations),
         tuple(winners),
-        evaluate(Tableaux.of(constraints, tableaux), ranking=ranking),
+        ranked(Tableaux.of(constraints, tableaux), hierarchy),
         tuple(errors),
         tuple(undecided),
         observed=any(competition.observed for competition in system.competitions),

@@ -41,7 +41,7 @@ from otsolve.render.views.ranking.verdict import (
     refutation,
     variation,
 )
-from otsolve.render.views.wording import counted
+from otsolve.render.views.wording import counted, stratified
 
 _DIGITS_A_LINE = 80
 _ENGINES = {"sat": "SAT", "cp-sat": "CP-SAT", "demotion": "constraint demotion"}
@@ -51,10 +51,17 @@ _ENGINES = {"sat": "SAT", "cp-sat": "CP-SAT", "demotion": "constraint demotion"}
 def _(result: Check) -> Document:
     if result.ranking is None:
         return _with_engine(refutation(result), result.engine)
+    if not result.strata:
+        ranking, finding = str(result.ranking), "One ranking that fits, of perhaps many"
+    elif len(result.strata) < len(result.ranking):
+        ranking, finding = stratified(result.strata), "These strata fit, in any order within braces"
+    else:
+        ranking, finding = stratified(result.strata), "This ranking fits"
+    finding += " (otsolve basis says what the data require):"
     document = answer(
         result,
         "Consistency",
-        Listing([str(result.ranking)], consistent(result, ".", "One ranking that fits:")),
+        Listing([ranking], consistent(result, ".", finding)),
         data_table(["rank", "constraint"], list(enumerate(result.ranking, 1))),
         *chosen_parses(result.parses),
     )
@@ -228,7 +235,9 @@ def _(result: Repair) -> Document:
         table = pair_table(result.constraints, result.ercs)
     else:
         rows = Lazy(result.observations, lambda o: [o.input, o.output, o.count, str(o.row or "")])
-        table = Table(["input", "output", "frequency", "row"], rows, shown=bool(size))
+        header = ["input", "output", "frequency", "row"]
+        width = len(header) - (not any(each.row for each in result.observations))
+        table = Table(header[:width], Lazy(rows, lambda row: row[:width]), shown=bool(size))
     ranking = Listing([str(result.ranking)], f"One ranking that fits{' the rest' * bool(size)}:")
     return Document("Repair", [*if_unobserved(result), Paragraph(headline), table, ranking])
 
@@ -241,4 +250,6 @@ def _rankings(rankings: Sequence[Ranking], caption: str) -> list[Block]:
 def _with_engine(document: Document, engine: str | None) -> Document:
     if engine is None:
         return document
-    return replace(document, blocks=[*document.blocks, Paragraph(f"Engine: {_ENGINES[engine]}.")])
+    return replace(
+        document, blocks=[*document.blocks, Paragraph(f"Engine: {_ENGINES[engine]}.", aside=True)]
+    )

@@ -9,6 +9,7 @@ from otsolve.render.describe import view
 from otsolve.render.document import (
     Block,
     Cell,
+    ConstraintName,
     Document,
     Lazy,
     Listing,
@@ -25,14 +26,15 @@ from otsolve.render.views.comparative import (
     source,
 )
 from otsolve.render.views.ranking.hasse import hasse_diagram
-from otsolve.render.views.ranking.verdict import answer, chosen_parses, consistent, if_consistent
+from otsolve.render.views.ranking.verdict import (
+    ONE_CHOICE,
+    answer,
+    chosen_parses,
+    consistent,
+    if_consistent,
+)
 from otsolve.render.views.reduction import transitive_reduction
 from otsolve.render.views.wording import counted
-
-_ONE_CHOICE = (
-    "This holds for one choice of parses. Another choice fits too, so some rankings fit the data "
-    "without meeting these conditions."
-)
 
 
 @view
@@ -50,14 +52,14 @@ def _(result: Dominations) -> Document:
 def _basis(result: Basis) -> Iterator[Block]:
     """The conditions in words, in W and L and as a diagram, and the data behind each."""
     names, ercs = result.constraints, [argument.erc for argument in result.ercs]
-    positions, notes = range(len(ercs)), [] if result.exhaustive else [_ONE_CHOICE]
+    positions, notes = range(len(ercs)), [] if result.exhaustive else [ONE_CHOICE]
 
     def supported(position: int, pair: Pair) -> list[Cell]:
         return [position + 1, source(pair)]
 
     if ercs:
         yield Listing(
-            Lazy(positions, lambda n: f"{n + 1}. {condition(ercs[n], names)}"),
+            Lazy(positions, lambda n: ConstraintName(f"{n + 1}. {condition(ercs[n], names)}")),
             consistent(result, ",", f"with {counted(len(ercs), 'ranking condition')}:"),
         )
         yield from map(Paragraph, notes)

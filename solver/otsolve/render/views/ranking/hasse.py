@@ -10,7 +10,7 @@ from functools import partial
 
 from otsolve.model.bits import members
 from otsolve.model.erc import Erc
-from otsolve.render.document import Diagram, Digraph
+from otsolve.render.document import ConstraintName, Diagram, Digraph
 from otsolve.render.views.reduction import transitive_reduction
 
 
@@ -43,5 +43,8 @@ def hasse_graph(constraints: Sequence[str], ercs: Sequence[Erc], *notes: str) ->
         )
     if free := [name for column, name in enumerate(constraints) if column not in joined]:
         notes += (f"Not ranked here: {', '.join(free)}.",)
-    nodes = [[name] for name in constraints] + [["or"] for _ in junctions]
+    nodes: list[Sequence[str]] = [
+        *([ConstraintName(name)] for name in constraints),
+        *(["or"] for _ in junctions),
+    ]
     return Digraph(nodes, edges, options, notes)

@@ -14,6 +14,10 @@ from otsolve.render.views.wording import counted, some_of
 
 V = TypeVar("V", bound=Verdict)
 
+ONE_CHOICE = (
+    "This holds for one choice of parses. Another choice fits too, so some rankings fit the data "
+    "without meeting these conditions."
+)
 _NOTHING_OBSERVED = (
     "Nothing was observed: no input has a winner, so the data say nothing about the grammar (mark "
     "the winners in the file, or add --data FILE)."
@@ -57,7 +61,7 @@ def refutation(result: Verdict) -> Document:
 def _conflict_caption(conflict: Sequence[Pair]) -> str:
     if len(conflict) == 1:
         return "This can never hold:"
-    return f"These {len(conflict):,} cannot hold together, though any fewer can:"
+    return f"A ranking paradox. These {len(conflict):,} cannot hold together, though any fewer can:"
 
 
 def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Paragraph]:
@@ -81,6 +85,12 @@ def _why(conflict: Sequence[Pair], varying: Sequence[Outputs]) -> Iterator[Parag
             "W prefers the winner and L the loser. Every constraint here has an L, so none of "
             "them can be ranked above the rest."
         )
+        if len(winners) == 1 and conflict[0].winner:
+            yield Paragraph(
+                f"{conflict[0].winner} is collectively bounded by "
+                f"{some_of([pair.loser for pair in conflict])}: under every ranking, one of them "
+                "beats it. Check their violations, or add a constraint."
+            )
 
 
 def variation(varying: Sequence[Outputs], grammar: str) -> list[Block]:
@@ -119,11 +129,12 @@ def caveats(result: Verdict) -> Iterator[Block]:
 
 
 def chosen_parses(parses: Sequence[Parse]) -> list[Table]:
-    """The parse taken for each overt form that has several."""
+    """The parse taken for each overt form that has several, unless GEN has only syllabified it."""
 
-    def row(parse: Parse) -> list[Cell]:
+    def row(parse: Parse) -> Sequence[Cell]:
         label = parse.hidden or f"candidate {parse.candidate + 1}"
-        return [parse.input, parse.output, label, str(parse.row or "")]
+        return [parse.input, parse.output, label, str(parse.row or "")][: len(header)]
 
-    header = ["input", "overt form", "parse", "row"]
-    return [Table(header, Lazy(parses, row), "With these parses:")] if parses else []
+    telling = [p for p in parses if p.row or p.hidden.replace(".", "") != p.output]
+    header = ["input", "overt form", "parse", *["row"] * any(parse.row for parse in telling)]
+    return [Table(header, Lazy(telling, row), "With these parses:")] if telling else []

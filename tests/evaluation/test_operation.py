@@ -78,7 +78,7 @@ def test_evaluation_under_weights():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "ranking must be given"),
+        ({"ranking": [*"ABC"], "weights": {"A": 1}}, "a ranking or weights, not both"),
         ({"ranking": [*"AB"]}, "C left out"),
         ({"ranking": [*"ABB"]}, '"B" only once'),
         ({"ranking": "A, B"}, "C left out"),

@@ -1,0 +1,1 @@
+"""Tableaux under a grammar, cut down to what a paper shows."""

@@ -1,0 +1,1 @@
+"""Views of tableaux under a grammar."""
