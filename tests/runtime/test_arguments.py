@@ -45,8 +45,14 @@ def test_every_parameter_of_every_public_name_refuses_a_stranger(name):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: otsolve.check("cv.txt"), "data must be Tableaux or ErcSet, not the str 'cv.txt'"),
-        (lambda: otsolve.typology(ErcSet.parse("WL")), "tableaux must be Tableaux, not ErcSet"),
+        (
+            lambda: otsolve.check("cv.txt"),
+            "data must be Tableaux or ErcSet or Project, not the str 'cv.txt'",
+        ),
+        (
+            lambda: otsolve.typology(ErcSet.parse("WL")),
+            "tableaux must be Tableaux or Project, not ErcSet",
+        ),
         (lambda: otsolve.sample(TABLEAUX, n=2.5), "n must be a whole number"),
         (lambda: otsolve.repair(TABLEAUX, weighted="no"), "weighted must be True or False"),
         (lambda: otsolve.rankings(TABLEAUX, onto="AB"), "onto must be a list, not the str"),
