@@ -30,7 +30,7 @@ _WIDE = 200
 _BLOCK = 20_000
 _CACHED = 300_000
 """Cells of violations that stay in the processor's cache from one product to the next."""
-_AN_ESTIMATE = 400
+_TABLEAUX_A_CONSTRAINT = 400
 """The fewest tableaux, for each constraint, that give a good estimate of the Hessian."""
 _NEGLECTED = 0.005
 """The most probability in a tableau that such an estimate leaves out."""
@@ -73,7 +73,7 @@ class TableauLikelihood(Likelihood):
         self._counts, self._parses = frequencies, np.empty(0, np.int64)
         self._forms, self._form_counts = Groups(self._parses), np.empty(0)
         if not whole or len(forms) < len(forms.of):
-            self._place(tableaux, (np.cumsum(totals > 0) - 1)[originals])
+            self._move_counts(tableaux, (np.cumsum(totals > 0) - 1)[originals])
         self.convex = not len(self._forms)
         self.scales = _root_mean_squares(self.violations)
         self.hessian_cost = self._hessian_cost()
@@ -98,10 +98,8 @@ class TableauLikelihood(Likelihood):
             gradient += np.asarray(surplus @ violations)
         posteriors = np.empty(0)
         if not self.convex:
-            scores = (
-                self._parse_violations @ -weights - self.tableaux.spread(log_totals)[self._parses]
-            )
-            posteriors, of_forms = self._forms.softmax(scores)
+            log_z = self.tableaux.spread(log_totals)[self._parses]
+            posteriors, of_forms = self._forms.softmax(self._parse_violations @ -weights - log_z)
             loss -= float(self._form_counts @ of_forms)
             shares = posteriors * self._forms.spread(self._form_counts)
             gradient += np.asarray(shares @ self._parse_violations)
@@ -128,26 +126,22 @@ class TableauLikelihood(Likelihood):
         kept = np.flatnonzero(drawn)
         vars(thin).pop("_blocks", None)
         rows = self.tableaux.rows(kept)
-        thin.tableaux, thin.violations = (
-            Groups(self.tableaux.sizes[kept]),
-            take_rows(self.violations, rows),
-        )
-        thin.totals = drawn[kept]
+        thin.tableaux, thin.totals = Groups(self.tableaux.sizes[kept]), drawn[kept]
+        thin.violations = take_rows(self.violations, rows)
         thin._counts = self._counts[rows] * thin.tableaux.spread(thin.totals / self.totals[kept])
         thin.hessian_cost = thin._hessian_cost()
         return thin
 
-    def _place(self, tableaux: Tableaux, homes: Ints) -> None:
+    def _move_counts(self, tableaux: Tableaux, numbers: Ints) -> None:
         """Move each form's count to the rows that remain, given the new number of each tableau."""
         forms, frequencies = tableaux.forms, self.frequencies
         observed = np.flatnonzero(frequencies[forms.of])
         form, tableau = forms.of[observed], tableaux.tableau_of[observed]
-        rows = observed - tableaux.starts[tableau] + self.tableaux.starts[homes[tableau]]
+        rows = observed - tableaux.starts[tableau] + self.tableaux.starts[numbers[tableau]]
         parses = np.bincount(form, minlength=len(forms))
         plain = parses[form] == 1
-        self._counts = np.bincount(
-            rows[plain], frequencies[form[plain]], self.violations.shape[0]
-        ).astype(np.float64)
+        counts = np.bincount(rows[plain], frequencies[form[plain]], self.violations.shape[0])
+        self._counts = counts.astype(np.float64)
         self._parses = rows[~plain][form[~plain].argsort(kind="stable")]
         self._forms, self._form_counts = Groups(parses[parses > 1]), frequencies[parses > 1]
 
@@ -158,7 +152,7 @@ class TableauLikelihood(Likelihood):
 
     def _estimate(self, probabilities: Floats) -> Floats:
         """The Hessian from the likely candidates alone and, with many tableaux, a sample."""
-        size = max(_AN_ESTIMATE * len(self.scales), len(self.tableaux) // 8)
+        size = max(_TABLEAUX_A_CONSTRAINT * len(self.scales), len(self.tableaux) // 8)
         totals = self._drawn(size) if size < len(self.tableaux) else self.totals
         floor = _NEGLECTED / self.tableaux.sizes.max()
         return np.asarray(covariance(self.violations, self.tableaux, probabilities, totals, floor))
@@ -195,9 +189,8 @@ def _first_copies(violations: Violations, tableaux: Groups) -> Ints:
         sample = violations[tableaux.rows(some)], Groups(tableaux.sizes[some])
         if len(np.unique(_hashes(*sample))) == size:
             return alone
-    _, first, inverse = np.unique(
-        _hashes(violations, tableaux), return_index=True, return_inverse=True
-    )
+    hashes = _hashes(violations, tableaux)
+    _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
     originals: Ints = first[inverse]
     copies = np.count_nonzero(originals != alone)
     if 10 * copies < len(tableaux) or (tableaux.sizes != tableaux.sizes[originals]).any():

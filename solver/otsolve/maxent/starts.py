@@ -70,11 +70,10 @@ def _solver_start(sample: Tableaux | DeclaredSample, frequencies: Floats) -> Flo
         return None
     try:
         with limited(states=min(_MOST_STATES, limits().states)):
-            found = (
-                _for_tableaux(sample, winners)
-                if isinstance(sample, Tableaux)
-                else _for_project(sample, winners)
-            )
+            if isinstance(sample, Tableaux):
+                found = _for_tableaux(sample, winners)
+            else:
+                found = _for_project(sample, winners)
     except LimitError:
         return None
     return None if found is None else _MARGIN * np.array(list(found.values()))

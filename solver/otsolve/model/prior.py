@@ -62,17 +62,14 @@ class Prior:
 
 def _checked(name: str, number: float, whose: str = "") -> float:
     """A setting as a float. Every test is written so that NaN fails it."""
-    match name.removesuffix("_of"):
-        case "sigma2":
-            valid, expectation = number >= 1 / _LARGEST, _VARIANCE
-        case "bias" | "l1":
-            valid, expectation = 0 <= number <= _LARGEST, f"between 0 and {_LARGEST:g}"
-        case "lower":
-            valid, expectation = abs(number) <= _LARGEST or number == -math.inf, _NUMBER
-        case "upper":
-            valid, expectation = abs(number) <= _LARGEST or number == math.inf, _NUMBER
-        case _:
-            valid, expectation = abs(number) <= _LARGEST, _NUMBER
+    setting = name.removesuffix("_of")
+    if setting == "sigma2":
+        valid, expectation = number >= 1 / _LARGEST, _VARIANCE
+    elif setting in ("bias", "l1"):
+        valid, expectation = 0 <= number <= _LARGEST, f"between 0 and {_LARGEST:g}"
+    else:
+        no_bound = (setting, number) in (("lower", -math.inf), ("upper", math.inf))
+        valid, expectation = no_bound or abs(number) <= _LARGEST, _NUMBER
     require(valid, name, f"{expectation}{whose}, not {number:g}")
     return float(number)
 

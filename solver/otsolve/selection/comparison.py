@@ -77,9 +77,8 @@ def _scores(
     scores = [criteria(fits[name].log_likelihood, k, observations) for name, k in sizes.items()]
     aics = np.array([aic for aic, _, _ in scores])
     support = np.exp((aics.min() - aics) / 2)
-    for (name, fit), score, share in zip(
-        fits.items(), scores, support / support.sum(), strict=True
-    ):
+    shares = support / support.sum()
+    for (name, fit), score, share in zip(fits.items(), scores, shares, strict=True):
         weights = fit.grammar.weights
         yield ModelScore(name, weights, sizes[name], fit.log_likelihood, *score, float(share))
 

@@ -137,14 +137,9 @@ def compare(session: Session, source: Source, prior: PriorOptions, **options: An
         raise click.UsageError("give another FILE, or --without NAMES, to compare with")
     data, options = _model(source, prior), _varying(source, **options)
     first = MaxentModel(source.file or FULL, *data, options.pop("random", {}))
-    models = [
-        first,
-        *(
-            replace(first, name=file, tableaux=replace(source, file=file).candidates())
-            for file in others
-        ),
-        *(without(first, first.tableaux.constraints.listed(names)) for names in lacking),
-    ]
+    rivals = [(file, replace(source, file=file).candidates()) for file in others]
+    models = [first, *(replace(first, name=file, tableaux=own) for file, own in rivals)]
+    models += (without(first, first.tableaux.constraints.listed(names)) for names in lacking)
     return session.call(compare_maxent, models, **options)
 
 

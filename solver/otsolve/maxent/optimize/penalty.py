@@ -11,7 +11,7 @@ from otsolve.model.constraints import Constraints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.runtime.errors import InputError
 
-_PLACES = {"weights": "the grammar", "fixed": "the fixed weights"}
+_SOURCES = {"weights": "the grammar", "fixed": "the fixed weights"}
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def by_column(
     try:
         numbers[constraints.columns(named, field)] = list(named.values())
     except InputError as error:
-        raise InputError(f"{_PLACES.get(field, 'the prior')}: {error}", field) from None
+        raise InputError(f"{_SOURCES.get(field, 'the prior')}: {error}", field) from None
     return numbers
 
 

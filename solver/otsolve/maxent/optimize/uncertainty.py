@@ -93,9 +93,8 @@ def estimates(
     names: Sequence[str], weights: Floats, penalty: Penalty, found: Uncertainty, counted: bool
 ) -> tuple[Estimate, ...]:
     """Each weight with its standing and, if the data were ``counted``, its Wald interval."""
-    standings: list[Standing] = [
-        "at-bound" if held else "free" for held in penalty.on_bound(weights)
-    ]
+    at_bound = penalty.on_bound(weights)
+    standings: list[Standing] = ["at-bound" if held else "free" for held in at_bound]
     for columns, _ in found.unresolved:
         for column in columns:
             standings[column] = "confounded"
@@ -103,14 +102,11 @@ def estimates(
         standings[column] = "fixed"
     low, high = (penalty.confine(weights + z * found.errors) for z in (-_Z95, _Z95))
     numbers = np.column_stack([weights + 0.0, found.errors, low, high]).tolist()
-    return tuple(
-        Estimate(name, weight, standing, error, *interval)
-        if counted and standing == "free" and math.isfinite(error)
-        else Estimate(name, weight, standing)
-        for name, standing, (weight, error, *interval) in zip(
-            names, standings, numbers, strict=True
-        )
-    )
+    listed = []
+    for name, standing, (weight, *spread) in zip(names, standings, numbers, strict=True):
+        has_interval = counted and standing == "free" and math.isfinite(spread[0])
+        listed.append(Estimate(name, weight, standing, *(spread if has_interval else ())))
+    return tuple(listed)
 
 
 def _invert(curvature: Floats) -> tuple[Floats, Bools]:

@@ -148,10 +148,10 @@ class CooccurrenceGraph(Result):
     impossible: tuple[Observation, ...] = ()
 
     def __post_init__(self) -> None:
-        size, places = len(self.constraints), range(len(self.nodes))
+        size, positions = len(self.constraints), range(len(self.nodes))
         ercs = [node.erc for node in self.nodes if node.erc]
         require(all(erc.size == size for erc in ercs), "nodes", f"ERCs of {size} marks")
-        ends = all(edge.source in places and edge.target in places for edge in self.edges)
+        ends = all(edge.source in positions and edge.target in positions for edge in self.edges)
         require(ends, "edges", "pairs of positions in the list of nodes")
         for field, items in ("nodes", self.nodes), ("edges", self.edges):
             require(all(0 < item.count < 1e300 for item in items), field, "counted above zero")
@@ -166,9 +166,9 @@ class Clustering(Result):
     split: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        places = range(len(self.graph.nodes))
+        positions = range(len(self.graph.nodes))
         for field, lists in ("clusters", self.clusters), ("split", [self.split]):
-            known = all(node in places for nodes in lists for node in nodes)
+            known = all(node in positions for nodes in lists for node in nodes)
             require(known, field, "made of positions in the graph's list of nodes")
 
 

@@ -93,17 +93,10 @@ def _optima(fit: MaxentFit) -> Iterator[Table]:
 
 def _variances(fit: MaxentFit) -> Iterator[Block]:
     if fit.random_effects:
-        rows: list[list[Cell]] = [
-            [
-                e.column,
-                e.constraint,
-                len(e.deviations),
-                e.variance,
-                e.standard_deviation,
-                e.standard_error,
-            ]
-            for e in fit.random_effects
-        ]
+        rows: list[list[Cell]] = []
+        for effect in fit.random_effects:
+            spread = effect.variance, effect.standard_deviation, effect.standard_error
+            rows.append([effect.column, effect.constraint, len(effect.deviations), *spread])
         header = ["by", "constraint", "levels", "variance", "SD", "SE of SD"]
         yield Table(header, rows, "Random effects", labels=2)
         yield Paragraph("The weights are means, and the predictions are those of the mean weights.")

@@ -38,10 +38,8 @@ def _(prediction: PredictedForms) -> Document:
             predictions_table(forms, main=True),
             observed_against_predicted(forms),
         ]
-    return Document(
-        "Predictions",
-        [*blocks, *parses_table(prediction.parses), *map(Paragraph, prediction.notes)],
-    )
+    blocks += parses_table(prediction.parses)
+    return Document("Predictions", [*blocks, *map(Paragraph, prediction.notes)])
 
 
 @view
@@ -63,13 +61,8 @@ def _(result: CrossValidation) -> Document:
     no_prior = not varied and best.prior == Prior(sigma2=math.inf)
     varied = varied or ["model" if no_prior else "σ²"]
     rows: list[list[Cell]] = [
-        [
-            *(labels[label][row] for label in varied),
-            score.held_out,
-            score.standard_error,
-            score.training,
-        ]
-        for row, score in enumerate(scores)
+        [*(labels[label][row] for label in varied), s.held_out, s.standard_error, s.training]
+        for row, s in enumerate(scores)
     ]
     header = [*varied, "held out", "SE", "training"]
     model = f"Best model: {best.model}. " if "model" in varied else ""
@@ -77,11 +70,8 @@ def _(result: CrossValidation) -> Document:
     answer = f"{model}Best prior: {described(best.prior, best.parameters)}."
     if no_prior:
         answer = f"Held-out log likelihood {sum(best.folds):z,.3f}, over all the folds."
-    blocks: list[Block] = [
-        Paragraph(answer),
-        Table(header, rows, caption, labels=len(varied)),
-    ]
-    return Document("Cross-validation", [*blocks, *map(Paragraph, result.notes)])
+    table = Table(header, rows, caption, labels=len(varied))
+    return Document("Cross-validation", [Paragraph(answer), table, *map(Paragraph, result.notes)])
 
 
 @view
@@ -102,12 +92,10 @@ def _(result: ModelComparison) -> Document:
     unnested = Paragraph("No model is nested in another, so there is no likelihood-ratio test.")
     blocks: list[Block] = [Table(header, scores, caption), tests if result.tests else unnested]
     if result.tests:  # one table for a spreadsheet: each model beside each test of it
-        tested = [
-            [*score, *test[1:]]
-            for score in scores
-            for test in [row for row in tests.rows if row[0] == score[0]]
-            or [[None] * len(tests.header)]
-        ]
+        tested, untested = [], [None] * (len(tests.header) - 1)
+        for score in scores:
+            own = [row[1:] for row in tests.rows if row[0] == score[0]]
+            tested += [[*score, *test] for test in own or [untested]]
         blocks.append(data_table([*header, *tests.header[1:]], tested))
     return Document("Model comparison", [*blocks, *map(Paragraph, result.notes)])
 

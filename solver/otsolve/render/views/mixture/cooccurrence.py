@@ -12,7 +12,7 @@ from otsolve.model.arrays import Floats
 from otsolve.model.results.mixture import Clustering, CooccurrenceGraph
 from otsolve.render.backends.graphviz import quoted
 from otsolve.render.describe import view
-from otsolve.render.document import Cell, Document, Lazy, Paragraph, Picture, Table
+from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Picture, Table
 from otsolve.render.views.comparative import condition
 from otsolve.render.views.wording import counted, some_of
 from otsolve.runtime.errors import LimitError
@@ -48,27 +48,18 @@ def _graph(clustering: Clustering, outcome: str) -> Document:
 
     def row(n: int) -> list[Cell]:
         node = graph.nodes[n]
-        numbers = " ".join(
-            str(number) for number, cluster in enumerate(clusters, 1) if n in cluster
-        )
+        numbers = " ".join(str(k) for k, cluster in enumerate(clusters, 1) if n in cluster)
         meaning = condition(node.erc, graph.constraints.names) if node.erc else ""
         return [str(node), node.count, numbers, "split" * (n in split), meaning]
 
     size = f"{counted(len(graph.nodes), 'node')} and {counted(len(graph.edges), 'edge')}"
     impossible = some_of([f"{heard.input} → {heard.output}" for heard in graph.impossible])
-    left_out = f"Left out, as no ranking produces them: {impossible}."
-    return Document(
-        "Co-occurrence graph",
-        [
-            Paragraph(f"The graph has {size}.{outcome}"),
-            *([Paragraph(left_out)] if graph.impossible else []),
-            graph_picture(clustering),
-            Table(
-                ["node", "count", "clusters", "split", "meaning"],
-                Lazy(range(len(graph.nodes)), row),
-            ),
-        ],
-    )
+    blocks: list[Block] = [Paragraph(f"The graph has {size}.{outcome}")]
+    if graph.impossible:
+        blocks.append(Paragraph(f"Left out, as no ranking produces them: {impossible}."))
+    header = ["node", "count", "clusters", "split", "meaning"]
+    blocks += [graph_picture(clustering), Table(header, Lazy(range(len(graph.nodes)), row))]
+    return Document("Co-occurrence graph", blocks)
 
 
 def graph_picture(clustering: Clustering) -> Picture:
