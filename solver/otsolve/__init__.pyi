@@ -218,3 +218,4 @@ from .typologies.serial.derivations import derive as derive
 from .typologies.serial.factorial import serial_typology as serial_typology
 from .typologies.syllables import generate_syllables as generate_syllables
 from .typologies.t_order import t_order as t_order
+from .formats.attested import read_attested as read_attested

@@ -1,106 +1,83 @@
-"""The typology of Harmonic Grammar: every choice of winners that some weights give.
-
-Languages grow one tableau at a time. The weights in hand answer for one winner of the next
-tableau, a linear program decides each of the others, and every refusal is recorded as a nogood,
-the few choices that caused it, so that it is not worked out twice.
-"""
+"""The typology of Harmonic Grammar, its T-order, and its fit to attested languages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import numpy as np
 
-from otsolve.harmonic.contenders import can_win, unbounded_tableaux
-from otsolve.harmonic.linear import a_priori_differences, decide, separate
-from otsolve.model.arrays import Floats, distinct_rows
+from otsolve.harmonic.contenders import unbounded_tableaux
+from otsolve.harmonic.search import WeightSearch
+from otsolve.harmonic.weights import hg_weights
+from otsolve.model.arrays import Floats
+from otsolve.model.observation import Observation
 from otsolve.model.project import Project
-from otsolve.model.results.typology import Language, Typology
+from otsolve.model.results.typology import AttestedTypology, Language, TOrder, Typology
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.progress import report
+from otsolve.phonology.lattice.contenders import unbounded
 from otsolve.runtime.stream import Stream
 from otsolve.typologies.evaluation import joined
-from otsolve.typologies.factorial import typology
+from otsolve.typologies.factorial import FactorialTypology
+from otsolve.typologies.structure.attested import Matcher
+from otsolve.typologies.t_order import implications
 
 
 def hg_typology(tableaux: Tableaux | Project, *, limit: int | None = None) -> Stream[Language]:
-    """Stream the languages that weights give, each with its count of rankings, which may be 0.
+    """Stream the languages that weights give, each with its count of rankings.
+
+    Those of OT come first, in the order of ``typology``, so that a language has the same number in
+    both. Those that only weights give follow, with a count of 0.
 
     >>> from otsolve import Tableaux
     >>> tableaux = Tableaux.from_dict("AB", {"x": {"a": [0, 3], "b": [1, 1], "c": [3, 0]}})
     >>> [(language.winners, language.count) for language in hg_typology(tableaux)]
-    [(('a',), 1), (('b',), 0), (('c',), 1)]
+    [(('a',), 1), (('c',), 1), (('b',), 0)]
     """
     tableaux = unbounded_tableaux(tableaux)
     return Stream.of(_languages(tableaux), limit, Typology.over(tableaux))
 
 
-@dataclass(eq=False)
-class _Winner:
-    """Tied candidates that can win, and their differences from the rest of their tableau.
+def hg_attested_typology(
+    tableaux: Tableaux | Project, attested: Sequence[Observation] = (), *, observed: bool = False
+) -> AttestedTypology:
+    """As ``attested_typology``, for the languages that weights give.
 
-    ``nogoods`` holds sets of winners of earlier tableaux beside which they cannot.
+    >>> from otsolve import read_attested, read_project
+    >>> known = read_attested("examples/ngx-attested.csv")
+    >>> hg_attested_typology(read_project("examples/ngx.toml"), known).attested[0].languages
+    (10,)
     """
+    listed = unbounded_tableaux(tableaux)
+    matcher = Matcher(tableaux, listed, attested, observed, unbounded, hg_weights)
+    return matcher.match(tuple(_languages(listed)))
 
-    candidates: list[int]
-    differences: Floats
-    nogoods: list[frozenset["_Winner"]] = field(default_factory=list)
+
+def hg_t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
+    """As ``t_order``, for the languages that weights give (Anttila and Magri 2018).
+
+    >>> from otsolve import read_project
+    >>> order = hg_t_order(read_project("examples/ngx.toml"))
+    >>> sum(len(mapping.implies) for mapping in order.mappings)
+    54
+    """
+    tableaux = unbounded_tableaux(tableaux)
+    search = WeightSearch(tableaux)
+    profiles = np.array([won for won, _ in search.languages()])
+    return implications(tableaux, search.candidates, profiles, overt)
 
 
 def _languages(tableaux: Tableaux) -> Iterator[Language]:
-    counts = {language.candidates: language.count for language in typology(tableaux)}
-    a_priori, least = a_priori_differences(tableaux.constraints), tableaux.constraints.least_weights
-    contests = [_possible_winners(tableaux, span) for span in tableaux.spans]
-    stack: list[tuple[list[_Winner], Floats | None]] = [([], separate(a_priori, least))]
-    found = 0
-    while stack:
-        chosen, weights = stack.pop()
-        if weights is None:
-            continue
-        if len(chosen) < len(contests):
-            stack += [
-                ([*chosen, winner], _extended(chosen, winner, weights, a_priori, least))
-                for winner in reversed(contests[len(chosen)])
-            ]
-            continue
-        report("languages found", found := found + 1)
-        candidates = tuple(candidate for winner in chosen for candidate in winner.candidates)
-        yield Language(
-            tuple(joined(map(tableaux.label, winner.candidates)) for winner in chosen),
-            tuple(sorted(candidates)),
-            counts.get(tuple(sorted(candidates)), 0),
-            weights=dict(zip(tableaux.constraints, weights.tolist(), strict=True)),
-        )
+    def named(weights: Floats | None) -> dict[str, float]:
+        assert weights is not None, "whatever a ranking can do, weights can"
+        return dict(zip(tableaux.constraints, weights.tolist(), strict=True))
 
-
-def _extended(
-    chosen: list[_Winner],
-    winner: _Winner,
-    weights: Floats,
-    a_priori: Floats,
-    least: Sequence[float],
-) -> Floats | None:
-    """Weights for one more winner as well as those chosen, which ``weights`` already give."""
-    if (winner.differences @ weights >= 1 - 1e-7).all():
-        return weights
-    if any(map(frozenset(chosen).issuperset, winner.nogoods)):
-        return None
-    blocks = [*(earlier.differences for earlier in chosen), winner.differences, a_priori]
-    solution, feasible = decide(np.vstack(blocks), least)
-    if feasible:
-        return solution
-    blamed = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])[solution > 0]
-    winner.nogoods.append(frozenset(chosen[i] for i in blamed.tolist() if i < len(chosen)))
-    return None
-
-
-def _possible_winners(tableaux: Tableaux, span: range) -> list[_Winner]:
-    violations = tableaux.dense[span.start : span.stop]
-    first, same = distinct_rows(violations)
-    profiles = violations[first]
-    return [
-        _Winner(
-            (span.start + np.flatnonzero(same == profile)).tolist(),
-            np.delete(profiles, profile, axis=0) - profiles[profile],
-        )
-        for profile in np.flatnonzero(can_win(profiles)).tolist()
-    ]
+    ranked, search = FactorialTypology(tableaux), WeightSearch(tableaux)
+    profile_of = {tied[0]: profile for profile, tied in enumerate(search.candidates)}
+    profiles = np.array([profile_of[tied[0]] for tied in ranked.table.candidates])[ranked.profiles]
+    for language, won in zip(ranked.languages(), profiles, strict=True):
+        yield replace(language, weights=named(search.weights(won)))
+    given = {won.tobytes() for won in profiles}
+    labels = np.array([joined(map(tableaux.label, tied)) for tied in search.candidates], object)
+    for won, weights in search.languages():
+        if won.tobytes() not in given:
+            candidates = sorted(c for profile in won.tolist() for c in search.candidates[profile])
+            yield Language(tuple(labels[won]), tuple(candidates), 0, weights=named(weights))

@@ -4,7 +4,10 @@ Contenders with equal violations win together, and are one *profile*. A language
 from each tableau.
 """
 
+from copy import copy
 from functools import cached_property
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -19,6 +22,18 @@ from otsolve.typologies.evaluator import optimal
 
 _BATCH = 1 << 18
 """Profiles times rankings evaluated at a time, which keeps them in the cache."""
+
+
+def alike(violations: np.ndarray, starts: Ints) -> tuple[Ints, Ints]:
+    """The first of each set of tableaux with equal violations, and which of those each equals.
+
+    >>> alike(np.array([[0], [1], [2], [0], [1]]), np.array([0, 2, 3, 5]))
+    (array([0, 1]), array([0, 1, 0]))
+    """
+    kinds: dict[bytes, int] = {}
+    spans = pairwise(starts.tolist())
+    same = np.array([kinds.setdefault(violations[a:b].tobytes(), len(kinds)) for a, b in spans])
+    return np.unique(same, return_index=True)[1], same
 
 
 class ContenderTable:
@@ -40,8 +55,11 @@ class ContenderTable:
         self.tableaux, self.size = tableaux, len(tableaux.constraints)
         self.a_priori = a_priori_ercs(tableaux.constraints)
         dense = tableaux.dense
-        local = [contender_profiles(dense[s.start : s.stop], self.a_priori) for s in tableaux.spans]
-        self.starts: Ints = np.cumsum([0, *(numbers.max() + 1 for numbers in local)])
+        first, same = alike(dense, tableaux.starts)
+        spans = [tableaux.spans[tableau] for tableau in first.tolist()]
+        distinct = [contender_profiles(dense[s.start : s.stop], self.a_priori) for s in spans]
+        local = [distinct[kind] for kind in same.tolist()]
+        self.starts: Ints = np.cumsum([0, *np.array([some.max() + 1 for some in distinct])[same]])
         self.tableau_of: Ints = np.arange(len(tableaux)).repeat(np.diff(self.starts))
         numbers = np.concatenate(local)
         self.contenders: Ints = np.flatnonzero(numbers >= 0)
@@ -68,6 +86,17 @@ class ContenderTable:
             steps = (np.diff(marks[order], prepend=0) != 0).cumsum()
             levels[order, column] = steps - steps[self.starts[self.tableau_of]]
         return levels
+
+    def select(self, tableaux: Ints) -> Self:
+        """The table of some tableaux, given in ascending order. Candidates keep their numbers."""
+        chosen, part = np.isin(self.tableau_of, tableaux), copy(self)
+        vars(part).pop("candidates", None)
+        part.starts = np.append(0, np.diff(self.starts)[tableaux].cumsum())
+        part.tableau_of = tableaux.searchsorted(self.tableau_of[chosen])
+        part.contenders = self.contenders[chosen[self.profile_of]]
+        part.profile_of = (chosen.cumsum() - 1)[self.profile_of[chosen[self.profile_of]]]
+        part.violations, part.levels = self.violations[chosen], self.levels[chosen]
+        return part
 
     def winners(self, orders: Ints) -> Ints:
         """Rankings by tableaux: the winning profile. A ranking is its columns, highest first."""

@@ -1,6 +1,7 @@
 """The factorial typology of a system of tableaux."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -9,16 +10,12 @@ from otsolve.model.arrays import Ints, distinct_rows
 from otsolve.model.project import Project
 from otsolve.model.results.typology import Language, Typology
 from otsolve.model.tableaux import Tableaux
-from otsolve.ranking.counting.counter import RankingCounter
-from otsolve.ranking.counting.placement import Placement
-from otsolve.ranking.ercs.conditions import Conditions
-from otsolve.runtime.errors import require
+from otsolve.runtime.errors import InputError
 from otsolve.runtime.stream import Stream
 from otsolve.typologies.contender_table import ContenderTable
 from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.evaluation import joined
-from otsolve.typologies.language_counts import count_languages
-from otsolve.typologies.survivor_graph import SurvivorGraph
+from otsolve.typologies.structure.parts import languages_by_parts
 
 
 def typology(
@@ -26,12 +23,13 @@ def typology(
     *,
     overt: bool = False,
     basis: bool = False,
+    hasse: bool = False,
     limit: int | None = None,
 ) -> Stream[Language]:
     """Stream every language that some ranking gives, those with the most rankings first.
 
     With ``overt``, languages that differ only in hidden structure count as one. With ``basis``,
-    each comes with its skeletal basis.
+    each comes with its skeletal basis, and with ``hasse`` that is also drawn as a Hasse diagram.
 
     >>> from otsolve import Tableaux
     >>> tableaux = Tableaux.from_dict(
@@ -40,50 +38,87 @@ def typology(
     [(('a',), 3), (('ʔa',), 3)]
     """
     tableaux = contender_tableaux(tableaux)
-    require(not (overt and basis), "basis", "off for overt languages, which are unions of ERC sets")
-    languages = _overt(tableaux) if overt else _full(tableaux, basis)
-    return Stream.of(languages, limit, Typology.over(tableaux))
+    require_grammars(overt, basis or hasse)
+
+    def languages() -> Iterator[Language]:
+        found = FactorialTypology(tableaux)
+        yield from found.overt_languages() if overt else found.languages(basis or hasse)
+
+    return Stream.of(languages(), limit, Typology.over(tableaux, hasse))
 
 
-def factorial_typology(tableaux: Tableaux) -> tuple[ContenderTable, Ints, list[int]]:
-    """The contenders, each language's winning profiles among them, and each language's count."""
-    table = ContenderTable(tableaux)
-    given = Placement(Conditions.of(table.a_priori, table.size))
-    graph = SurvivorGraph(table, range(len(tableaux)))
-    profiles, counts = count_languages(graph, given, RankingCounter(given))
-    by_winners = np.lexsort(profiles.T[::-1]).tolist()
-    order = sorted(by_winners, key=counts.__getitem__, reverse=True)
-    return table, profiles[order], [counts[language] for language in order]
+def require_grammars(overt: bool, basis: bool) -> None:
+    """Refuse to give the ranking conditions of overt languages."""
+    if overt and basis:
+        raise InputError(
+            "an overt language can join several grammars, so it has no one basis or Hasse diagram "
+            "(ask for overt languages or for their rankings, not both)",
+            "basis",
+        )
 
 
-def _full(tableaux: Tableaux, basis: bool) -> Iterator[Language]:
-    table, profiles, counts = factorial_typology(tableaux)
-    tied = table.candidates
-    labels = np.array([joined(map(tableaux.label, some)) for some in tied], object)
-    firsts = np.array([some[0] for some in tied])
-    no_ties = all(len(some) == 1 for some in tied)
-    for row, count in zip(profiles, counts, strict=True):
-        won = firsts[row].tolist() if no_ties else _candidates(table, row.tolist())
-        ercs = table.basis(row) if basis else ()
-        yield Language(tuple(labels[row].tolist()), tuple(won), count, ercs)
+class FactorialTypology:
+    """The languages of some tableaux, in the order that gives each its number.
 
+    Attributes:
+        table: The contenders.
+        profiles: Languages by tableaux: the winning profile.
+        counts: The number of rankings of each language.
+    """
 
-def _overt(tableaux: Tableaux) -> Iterator[Language]:
-    table, profiles, counts = factorial_typology(tableaux)
-    # Profiles with the same overt forms sound alike, and so share a number.
-    numbers: dict[tuple[int, ...], int] = {}
-    heard = [tuple(np.unique(tableaux.forms.of[tied]).tolist()) for tied in table.candidates]
-    overt = np.array([numbers.setdefault(forms, len(numbers)) for forms in heard])[profiles]
-    labels = [joined(tableaux.outputs[c] for c in tableaux.forms.first[[*f]]) for f in numbers]
-    groups: dict[int, list[int]] = {}
-    for language, group in enumerate(distinct_rows(overt)[1].tolist()):
-        groups.setdefault(group, []).append(language)
-    sized = [(sum(counts[language] for language in some), some) for some in groups.values()]
-    for count, some in sorted(sized, key=lambda item: -item[0]):
-        winners = tuple(labels[number] for number in overt[some[0]].tolist())
-        candidates = _candidates(table, np.unique(profiles[some]).tolist())
-        yield Language(winners, tuple(candidates), count)
+    def __init__(self, tableaux: Tableaux) -> None:
+        self.table = ContenderTable(tableaux)
+        profiles, counts = languages_by_parts(self.table)
+        by_winners = np.lexsort(profiles.T[::-1]).tolist()
+        order = sorted(by_winners, key=counts.__getitem__, reverse=True)
+        self.profiles: Ints = profiles[order]
+        self.counts = [counts[language] for language in order]
 
+    def languages(self, basis: bool = False) -> Iterator[Language]:
+        """Each language, with its skeletal basis if that is asked for."""
+        table, tied = self.table, self.table.candidates
+        labels = np.array([joined(map(table.tableaux.label, some)) for some in tied], object)
+        firsts = np.array([some[0] for some in tied])
+        no_ties = all(len(some) == 1 for some in tied)
+        for row, count in zip(self.profiles, self.counts, strict=True):
+            won = firsts[row].tolist() if no_ties else self._candidates(row.tolist())
+            ercs = table.basis(row) if basis else ()
+            yield Language(tuple(labels[row].tolist()), tuple(won), count, ercs)
 
-def _candidates(table: ContenderTable, profiles: Sequence[int]) -> list[int]:
-    return sorted(chain.from_iterable(map(table.candidates.__getitem__, profiles)))
+    def overt_languages(self) -> Iterator[Language]:
+        """A language for each of the ``overt_groups``."""
+        tableaux = self.table.tableaux
+        outputs = [tableaux.outputs[candidate] for candidate in tableaux.forms.first.tolist()]
+        labels = [joined(outputs[form] for form in forms) for forms in self._forms]
+        for some in self.overt_groups:
+            winners = tuple(labels[profile] for profile in self.profiles[some[0]].tolist())
+            candidates = self._candidates(np.unique(self.profiles[some]).tolist())
+            yield Language(winners, tuple(candidates), self._count(some))
+
+    @cached_property
+    def heard(self) -> Ints:
+        """Languages by tableaux: a number that is the same for winners that sound the same."""
+        numbers: dict[tuple[int, ...], int] = {}
+        sounds = np.array([numbers.setdefault(forms, len(numbers)) for forms in self._forms])
+        heard: Ints = sounds[self.profiles]
+        return heard
+
+    @cached_property
+    def overt_groups(self) -> list[list[int]]:
+        """The sets of languages that sound the same, those with the most rankings first."""
+        groups: dict[int, list[int]] = {}
+        for language, group in enumerate(distinct_rows(self.heard)[1].tolist()):
+            groups.setdefault(group, []).append(language)
+        return sorted(groups.values(), key=self._count, reverse=True)
+
+    @cached_property
+    def _forms(self) -> list[tuple[int, ...]]:
+        """The overt forms of each profile."""
+        form_of = self.table.tableaux.forms.of.tolist()
+        return [tuple(sorted({form_of[c] for c in tied})) for tied in self.table.candidates]
+
+    def _count(self, languages: Sequence[int]) -> int:
+        return sum(map(self.counts.__getitem__, languages))
+
+    def _candidates(self, profiles: Sequence[int]) -> list[int]:
+        return sorted(chain.from_iterable(map(self.table.candidates.__getitem__, profiles)))

@@ -1,13 +1,18 @@
 """T-orders (Anttila and Andrus 2006): the implicational universals of a typology."""
 
+from collections.abc import Sequence
+from itertools import chain, count
+
 import numpy as np
 
+from otsolve.model.arrays import Ints
 from otsolve.model.bits import lowest, pack
 from otsolve.model.project import Project
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.model.tableaux import Tableaux
 from otsolve.typologies.declared import contender_tableaux
-from otsolve.typologies.factorial import factorial_typology
+from otsolve.typologies.factorial import FactorialTypology
+from otsolve.runtime.limits import limits
 
 
 def t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
@@ -24,28 +29,61 @@ def t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
     [('a', 'a'), ('ast', 'at')]
     """
     tableaux = contender_tableaux(tableaux)
-    table, profiles, counts = factorial_typology(tableaux)
-    key = tableaux.forms.first[tableaux.forms.of] if overt else np.arange(len(tableaux.outputs))
-    mappings_of = [sorted(set(key[tied].tolist())) for tied in table.candidates]
-    languages_of: dict[int, int] = {}  # for each mapping, a bit for each language that has it
-    for tableau, winners in enumerate(profiles.T):
-        own = np.arange(table.starts[tableau], table.starts[tableau + 1])
+    found = FactorialTypology(tableaux)
+    return implications(tableaux, found.table.candidates, found.profiles, overt)
+
+
+def implications(
+    tableaux: Tableaux, tied: Sequence[Sequence[int]], profiles: Ints, overt: bool
+) -> TOrder:
+    """The T-order of languages that have these winning ``profiles``, of these ``tied`` candidates."""
+    languages_of = _languages_of_mappings(tableaux, tied, profiles, overt)
+    mappings = sorted(languages_of)
+    groups: dict[int, list[int]] = {}  # the positions of the mappings that some languages have
+    for position, mapping in enumerate(mappings):
+        groups.setdefault(languages_of[mapping], []).append(position)
+    implied, size = _supersets(list(groups)), 0
+    for languages, group in groups.items():
+        size += len(group) * (sum(len(groups[other]) for other in implied[languages]) - 1)
+    if abridged := size > limits().results:
+        groups = {languages: group[:1] for languages, group in groups.items()}
+    following = {
+        languages: sorted(chain.from_iterable(map(groups.__getitem__, implied[languages])))
+        for languages in groups
+    }
+
+    def implication(position: int, mapping: int) -> Implication:
+        languages = languages_of[mapping]
+        first = groups[languages][0]
+        others = () if abridged and position != first else following[languages]
+        return Implication(
+            tableaux.inputs[tableaux.tableau_of[mapping]],
+            tableaux.outputs[mapping] if overt else tableaux.label(mapping),
+            languages.bit_count(),
+            tuple(other for other in others if other != position),
+            first,
+        )
+
+    return TOrder(len(profiles), tuple(map(implication, count(), mappings)), abridged)
+
+
+def _languages_of_mappings(
+    tableaux: Tableaux, tied: Sequence[Sequence[int]], profiles: Ints, overt: bool
+) -> dict[int, int]:
+    """For each mapping, by its first candidate, a bit for each language that has it."""
+    key = tableaux.forms.first[tableaux.forms.of].tolist() if overt else range(len(tableaux.outputs))
+    languages_of: dict[int, int] = {}
+    for winners in profiles.T:
+        own = np.unique(winners)
         for profile, languages in zip(own.tolist(), pack(winners == own[:, None]), strict=True):
-            for mapping in mappings_of[profile] if languages else ():
-                languages_of[mapping] = languages_of.get(mapping, 0) | languages
-    position = {mapping: i for i, mapping in enumerate(sorted(languages_of))}
+            for candidate in tied[profile]:
+                languages_of[key[candidate]] = languages_of.get(key[candidate], 0) | languages
+    return languages_of
 
-    def implication(mapping: int) -> Implication:
-        # Whatever a mapping implies is true of any one language that has it.
-        mine = languages_of[mapping]
-        implied = [
-            position[other]
-            for profile in profiles[lowest(mine)].tolist()
-            for other in mappings_of[profile]
-            if mine & languages_of[other] == mine and other != mapping
-        ]
-        output = tableaux.outputs[mapping] if overt else tableaux.label(mapping)
-        label = tableaux.inputs[tableaux.tableau_of[mapping]]
-        return Implication(label, output, mine.bit_count(), tuple(implied))
 
-    return TOrder(len(counts), tuple(map(implication, position)))
+def _supersets(sets: Sequence[int]) -> dict[int, list[int]]:
+    """For each set of languages, the sets that include it, which must have its first language."""
+    having = {
+        first: [some for some in sets if some >> first & 1] for first in set(map(lowest, sets))
+    }
+    return {own: [some for some in having[lowest(own)] if own & some == own] for own in sets}

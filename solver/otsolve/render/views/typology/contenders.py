@@ -5,6 +5,11 @@ from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Table, flattened
 from otsolve.render.views.wording import counted
 
+_BOUNDING = (
+    "A candidate is harmonically bounded by a rival that beats it under every ranking, and "
+    "collectively bounded by rivals of which one or another does."
+)
+
 
 @view
 def _(result: Contenders) -> Document:
@@ -21,18 +26,19 @@ def _(result: Contenders) -> Document:
         Table(["input", "contender"], each, main=True),
     ]
     if bounded := flattened(contests, lambda contest: contest.bounded, _bound):
-        header = ["input", "candidate", "bounding", "by"]
+        header = ["input", "candidate", "is", "by"]
         others = sum(contest.candidates for contest in contests) - found
-        which = "These" if len(bounded) == others else f"{len(bounded):,} of the {others:,} that"
-        blocks.append(Table(header, bounded, f"{which} can never win:", labels=2))
+        caption = f"{counted(others, 'candidate')} can never win"
+        caption += ":" if len(bounded) == others else f". Here is what bounds {len(bounded):,}:"
+        blocks += [Table(header, bounded, caption, labels=2), Paragraph(_BOUNDING)]
     return Document("Contenders", blocks)
 
 
 def _bound(contest: Contest, bound: Bound) -> list[Cell]:
-    kind = "simple" if len(bound.bounders) == 1 else "collective"
+    kind = "harmonically bounded" if len(bound.bounders) == 1 else "collectively bounded"
     return [
         contest.input,
         contest.labels[bound.candidate],
         f"{kind}, given the a priori rankings" if bound.a_priori else kind,
-        ", ".join(contest.labels[bounder] for bounder in bound.bounders),
+        " and ".join(contest.labels[bounder] for bounder in bound.bounders),
     ]

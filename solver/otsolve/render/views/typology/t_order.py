@@ -4,6 +4,7 @@ Mappings that imply each other are one node. A mapping that every language has i
 everything implies it, and an implication that follows from others is left out.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -43,7 +44,8 @@ def _blocks(result: TOrder) -> Iterator[Block]:
 
     yield Paragraph(
         f"{counted(len(arrows), 'implication')} among {counted(len(mappings), 'mapping')} in "
-        f"{counted(result.languages, 'language')}, leaving out those that follow from others."
+        f"{counted(result.languages, 'language')}, leaving out those that follow from others. "
+        f"With those there are {_total(result):,}."
     )
     if arrows:
         rows = Lazy(arrows, lambda a: [names[a[0]][0], sizes[a[0]], names[a[1]][0], sizes[a[1]]])
@@ -52,6 +54,12 @@ def _blocks(result: TOrder) -> Iterator[Block]:
         yield Listing(together, "Always found together (the first stands for the rest above):")
     if universal:
         yield Listing(universal, "In every language:")
+
+    if result.abridged:
+        yield Paragraph(
+            "They are too many to list, so in JSON and in spreadsheets too the first of each group "
+            "stands for the rest (allow more: --max results=N)."
+        )
 
     def pair(mapping: Implication, implied: int) -> list[Cell]:
         return [mapping.input, mapping.output, mappings[implied].input, mappings[implied].output]
@@ -63,13 +71,24 @@ def _blocks(result: TOrder) -> Iterator[Block]:
     yield Diagram(caption, partial(_graph, names, arrows))
 
 
+def _total(result: TOrder) -> int:
+    """The number of ordered pairs of mappings of which the first implies the second."""
+    if not result.abridged:
+        return sum(len(mapping.implies) for mapping in result.mappings)
+    sizes = Counter(mapping.group for mapping in result.mappings)
+    return sum(
+        size * (size - 1 + sum(sizes[other] for other in result.mappings[group].implies))
+        for group, size in sizes.items()
+    )
+
+
 def _reduced(result: TOrder) -> tuple[list[list[int]], list[tuple[int, int]]]:
     """The groups of equivalent mappings, rarest first, and the arrows between them."""
     mappings = result.mappings
     contingent = [n for n, each in enumerate(mappings) if 0 < each.languages < result.languages]
-    equivalent: dict[frozenset[int], list[int]] = {}
+    equivalent: dict[int, list[int]] = {}
     for n in sorted(contingent, key=lambda n: mappings[n].languages):
-        equivalent.setdefault(frozenset([n, *mappings[n].implies]), []).append(n)
+        equivalent.setdefault(mappings[n].group, []).append(n)
     groups = list(equivalent.values())
     led_by = {group[0]: number for number, group in enumerate(groups)}
     return groups, transitive_reduction(

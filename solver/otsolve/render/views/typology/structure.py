@@ -1,0 +1,105 @@
+"""The supports of a typology, and its MOAT."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from otsolve.model.results.typology import LanguageOrder, Moat, Supports, Typology
+from otsolve.render.describe import view
+from otsolve.render.document import (
+    Block,
+    Cell,
+    Diagram,
+    Digraph,
+    Document,
+    Lazy,
+    Listing,
+    Paragraph,
+    Table,
+    data_table,
+    flattened,
+)
+from otsolve.render.views.reduction import transitive_reduction
+from otsolve.render.views.typology.languages import winner_blocks
+from otsolve.render.views.wording import counted, some_of
+
+
+@view
+def _(result: Supports) -> Document:
+    supports = result.supports
+    numbered = list(enumerate(supports, 1))
+    rows = flattened(numbered, lambda each: each[1], lambda each, label: [each[0], label])
+    blocks: list[Block] = [Paragraph(_support_headline(result))]
+    if any(supports):
+        blocks.append(Listing(Lazy(supports, lambda inputs: f"{{{', '.join(inputs)}}}")))
+    return Document("Supports", [*blocks, data_table(["support", "input"], rows)])
+
+
+def _support_headline(result: Supports) -> str:
+    if result.languages == 1:
+        return "There is one language, so no input is needed to tell languages apart."
+    if not result.supports:
+        return "Stopped before a support was found."
+    fewest, found = len(result.supports[0]), counted(len(result.supports), "minimal support")
+    return (
+        f"{fewest:,} of {counted(len(result.inputs), 'input')} can tell all {result.languages:,} "
+        f"languages apart, and no fewer can. "
+        + (f"The typology has {found}:" if result.complete else f"Stopped after {found}:")
+    )
+
+
+@view
+def _(result: Moat) -> Document:
+    whole = Typology(result.constraints, result.inputs, result.languages, True)
+    arrows = [(order, _arrows(order)) for order in result.orders]
+
+    def row(drawn: tuple[LanguageOrder, list[tuple[int, int]]], arrow: tuple[int, int]) -> list[Cell]:
+        return [drawn[0].constraint, *(_members(drawn[0], n) for n in arrow)]
+
+    blocks: list[Block] = [
+        Paragraph(
+            f"The MOAT of {counted(len(result.languages), 'language')}: how each constraint must "
+            "order them in any tableaux that have this typology. It must treat languages that "
+            "are joined by = as equal."
+        ),
+        Table(["constraint", "prefers", "to"], flattened(arrows, lambda a: a[1], row), main=True),
+        *_equal_only(arrows),
+        *winner_blocks(whole),
+    ]
+    if any(some for _, some in arrows):
+        caption = "MOAT: a constraint prefers the languages in a box to those that it points to."
+        blocks.append(Diagram(caption, partial(_graph, arrows)))
+    return Document("MOAT", blocks)
+
+
+_Arrows = list[tuple[LanguageOrder, list[tuple[int, int]]]]
+
+
+def _arrows(order: LanguageOrder) -> list[tuple[int, int]]:
+    """The preferences among the classes that follow from no others."""
+    class_of = {language: n for n, some in enumerate(order.classes) for language in some}
+    return transitive_reduction({(class_of[a], class_of[b]) for a, b in order.preferences})
+
+
+def _members(order: LanguageOrder, number: int) -> str:
+    return " = ".join(str(language + 1) for language in order.classes[number])
+
+
+def _equal_only(arrows: _Arrows) -> Iterator[Listing]:
+    """The classes that no arrow touches."""
+    lines = [
+        f"{order.constraint}: {_members(order, n)}"
+        for order, some in arrows
+        for n in sorted({*range(len(order.classes))}.difference(*some))
+        if len(order.classes[n]) > 1
+    ]
+    if lines:
+        yield Listing(lines, "Equal, and in no order with any other language:")
+
+
+def _graph(arrows: _Arrows) -> Digraph:
+    nodes: list[list[str]] = []
+    edges: list[tuple[int, int]] = []
+    for order, some in arrows:
+        edges += [(len(nodes) + better, len(nodes) + worse) for better, worse in some]
+        nodes += [[order.constraint, some_of([str(n + 1) for n in c])] for c in order.classes]
+    return Digraph(nodes, edges)

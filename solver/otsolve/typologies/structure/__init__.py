@@ -1,0 +1,1 @@
+"""The structure of a typology: its parts, supports and borders, and what is attested."""
