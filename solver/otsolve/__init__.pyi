@@ -1,5 +1,6 @@
 from .evaluation.arguments import ranking_arguments as ranking_arguments
 from .evaluation.operation import evaluate as evaluate
+from .formats.attested import read_attested as read_attested
 from .formats.files import read as read
 from .formats.files import read_a_priori as read_a_priori
 from .formats.files import read_observations as read_observations
@@ -15,6 +16,8 @@ from .formats.memory import tableaux_from as tableaux_from
 from .formats.project.paradigm_table import read_paradigms as read_paradigms
 from .formats.project.reader import read_project as read_project
 from .harmonic.contenders import generate_tableaux as generate_tableaux
+from .harmonic.typology import hg_attested_typology as hg_attested_typology
+from .harmonic.typology import hg_t_order as hg_t_order
 from .harmonic.typology import hg_typology as hg_typology
 from .harmonic.weights import hg_weights as hg_weights
 from .lexicon.discover.discovery import discover_urs as discover_urs
@@ -144,12 +147,19 @@ from .model.results.stochastic import FrameworkComparison as FrameworkComparison
 from .model.results.stochastic import FrameworkScore as FrameworkScore
 from .model.results.stochastic import StochasticFit as StochasticFit
 from .model.results.stochastic import StochasticPrediction as StochasticPrediction
+from .model.results.typology import Attestation as Attestation
+from .model.results.typology import AttestedTypology as AttestedTypology
+from .model.results.typology import Border as Border
 from .model.results.typology import Bound as Bound
 from .model.results.typology import Contenders as Contenders
 from .model.results.typology import Contest as Contest
 from .model.results.typology import Implication as Implication
 from .model.results.typology import Language as Language
+from .model.results.typology import LanguageOrder as LanguageOrder
+from .model.results.typology import Moat as Moat
+from .model.results.typology import Supports as Supports
 from .model.results.typology import TOrder as TOrder
+from .model.results.typology import Typohedron as Typohedron
 from .model.results.typology import Typology as Typology
 from .model.results.ur import Alternation as Alternation
 from .model.results.ur import ExceptionalWord as ExceptionalWord
@@ -216,6 +226,9 @@ from .typologies.serial.consistency import serial_basis as serial_basis
 from .typologies.serial.consistency import serial_check as serial_check
 from .typologies.serial.derivations import derive as derive
 from .typologies.serial.factorial import serial_typology as serial_typology
+from .typologies.structure.attested import attested_typology as attested_typology
+from .typologies.structure.borders import moat as moat
+from .typologies.structure.borders import typohedron as typohedron
+from .typologies.structure.support import support as support
 from .typologies.syllables import generate_syllables as generate_syllables
 from .typologies.t_order import t_order as t_order
-from .formats.attested import read_attested as read_attested
