@@ -7,6 +7,7 @@ from otsolve import (
 )
 from tests.harmonic.linear_programs import weights_exist
 from tests.ranking.brute_force import random_tableaux
+from tests.running import EXAMPLES
 from tests.typologies.brute_force import languages
 
 
@@ -45,3 +46,30 @@ def test_least_weights_raise_the_weights_and_keep_the_languages():
         for language in found:
             assert all(w >= x for w, x in zip(language.weights.values(), least, strict=True))
             assert evaluate(tableaux, weights=language.weights).candidates == language.candidates
+
+
+def test_a_language_has_one_number_in_both_typologies():
+    projects = [otsolve.read_project(EXAMPLES / name) for name in ("ngx.toml", "lenition.toml")]
+    for data in *projects, *(random_tableaux(seed, 4) for seed in range(30)):
+        ranked = [(language.winners, language.count) for language in otsolve.typology(data)]
+        weighted = [(language.winners, language.count) for language in otsolve.hg_typology(data)]
+        assert weighted[: len(ranked)] == ranked
+        assert not any(count for _, count in weighted[len(ranked) :])
+
+
+def test_the_t_order_has_what_holds_in_every_weighted_language():
+    for seed in range(30):
+        tableaux = random_tableaux(seed, 4)
+        found = [set(language.candidates) for language in otsolve.hg_typology(tableaux)]
+        winners = sorted(set().union(*found))
+        order = otsolve.hg_t_order(tableaux)
+        assert order.languages == len(found)
+        for winner, mapping in zip(winners, order.mappings, strict=True):
+            always = set.intersection(*(some for some in found if winner in some)) - {winner}
+            assert [winners[n] for n in mapping.implies] == sorted(always)
+
+
+def test_ngx_has_fewer_implications_under_weights(corpus):
+    ngx = otsolve.read_tableaux(corpus / "otworkplace/ngx.csv")
+    orders = otsolve.hg_t_order(ngx), otsolve.t_order(ngx)
+    assert [sum(len(m.implies) for m in order.mappings) for order in orders] == [54, 66]

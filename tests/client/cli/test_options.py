@@ -51,6 +51,7 @@ FILES = {
     '[markedness]\nA = "{a, b, y}"\nB = "x"\n[faithfulness]\nC = "Dep"\nD = "Max"\n',
     "t.csv": "input,output,n,A,B,C\na,x,9,0,1,0\na,y,3,1,0,0\nb,x,0,0,0,1\nb,y,0,1,0,0\n",
     "paradigms.csv": "meaning,sg,pl\nbush,mat,mada\ncat,kat,kata\n",
+    "attested.csv": "language,a\nL,x\n",
     "heard.csv": "input,output,n,speaker\nb,x,7,S\n",
     "priors.csv": "constraint,mu,sigma2\nA,1,2\nB,1,2\nC,1,2\n",
 }
@@ -125,6 +126,7 @@ VALUES = {
     **dict.fromkeys(["constraints", "add"], "*V"),
     "ranking": "B>>A>>C",
     "priors": "priors.csv",
+    "attested": "attested.csv",
     "segments": "N=+nasal",
     "fixed": "A=7",
     "noise": "0.25",
@@ -188,7 +190,9 @@ def test_workers_are_refused_with_a_server(name, option):
 @pytest.mark.parametrize(
     "line",
     [
-        "typology t.csv --data=heard.csv",
+        "t-order t.csv --data=heard.csv",
+        "typology t.csv --data=heard.csv --limit=1",
+        "typology t.csv --language=1 --overt",
         "check --erc=WL --sheet=one",
         "check --erc=WL --encoding=utf-8",
         "check --erc=WL --most-frequent",

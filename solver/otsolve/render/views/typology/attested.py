@@ -50,8 +50,11 @@ def _conflict(result: AttestedTypology, language: Attestation) -> Table:
     pairs = language.conflict
     if len(pairs) == 1 and pairs[0].loser:
         cause = f"{pairs[0].winner} is harmonically bounded by {pairs[0].loser}"
+    elif any(each.weights for each in result.languages):
+        cause = "No weights let these winners beat these losers"
     else:
-        weighted = any(each.weights for each in result.languages)
-        cause = f"no {'weights let' if weighted else 'ranking lets'} each winner here beat its loser"
-    caption = f"What excludes {language.name} is that {cause}:"
+        cause = "These pairs are a ranking paradox"
+    if len({(pair.input, pair.winner) for pair in pairs}) > len({pair.input for pair in pairs}):
+        cause += " (where an input has several parses of one form, each choice fails)"
+    caption = f"What excludes {language.name}. {cause}:"
     return replace(pair_table(result.constraints, pairs), caption=caption)

@@ -41,9 +41,9 @@ def _support_headline(result: Supports) -> str:
         return "Stopped before a support was found."
     fewest, found = len(result.supports[0]), counted(len(result.supports), "minimal support")
     return (
-        f"{fewest:,} of {counted(len(result.inputs), 'input')} can tell all {result.languages:,} "
-        f"languages apart, and no fewer can. "
-        + (f"The typology has {found}:" if result.complete else f"Stopped after {found}:")
+        f"Telling all {result.languages:,} languages apart takes {counted(fewest, 'input')} of "
+        f"{len(result.inputs):,}. {'The typology has' if result.complete else 'Stopped after'} "
+        f"{found}:"
     )
 
 
