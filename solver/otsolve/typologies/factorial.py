@@ -15,7 +15,7 @@ from otsolve.runtime.stream import Stream
 from otsolve.typologies.contender_table import ContenderTable
 from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.evaluation import joined
-from otsolve.typologies.structure.parts import languages_by_parts
+from otsolve.typologies.parts import languages_by_parts
 
 
 def typology(

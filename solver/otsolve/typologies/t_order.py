@@ -10,9 +10,9 @@ from otsolve.model.bits import lowest, pack
 from otsolve.model.project import Project
 from otsolve.model.results.typology import Implication, TOrder
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.limits import limits
 from otsolve.typologies.declared import contender_tableaux
 from otsolve.typologies.factorial import FactorialTypology
-from otsolve.runtime.limits import limits
 
 
 def t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
@@ -36,7 +36,7 @@ def t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
 def implications(
     tableaux: Tableaux, tied: Sequence[Sequence[int]], profiles: Ints, overt: bool
 ) -> TOrder:
-    """The T-order of languages that have these winning ``profiles``, of these ``tied`` candidates."""
+    """The T-order of some languages' winning ``profiles``, each a set of ``tied`` candidates."""
     languages_of = _languages_of_mappings(tableaux, tied, profiles, overt)
     mappings = sorted(languages_of)
     groups: dict[int, list[int]] = {}  # the positions of the mappings that some languages have
@@ -71,7 +71,9 @@ def _languages_of_mappings(
     tableaux: Tableaux, tied: Sequence[Sequence[int]], profiles: Ints, overt: bool
 ) -> dict[int, int]:
     """For each mapping, by its first candidate, a bit for each language that has it."""
-    key = tableaux.forms.first[tableaux.forms.of].tolist() if overt else range(len(tableaux.outputs))
+    key = (
+        tableaux.forms.first[tableaux.forms.of].tolist() if overt else range(len(tableaux.outputs))
+    )
     languages_of: dict[int, int] = {}
     for winners in profiles.T:
         own = np.unique(winners)

@@ -114,15 +114,15 @@ def test_a_typology_sets_apart_what_never_varies():
 
 def test_a_weighted_typology_counts_what_no_ranking_gives():
     tableaux = Tableaux.from_dict("AB", {"x": {"a": [0, 3], "b": [1, 1], "c": [3, 0]}})
-    assert "No ranking gives 1 of them" in text_of(typology_of(tableaux, otsolve.hg_typology))
+    assert "OT has 2, and lacks language 3." in text_of(typology_of(tableaux, otsolve.hg_typology))
 
 
 def test_contenders_come_with_the_reasons_for_the_rest():
     candidates = {"a": [0, 2], "b": [1, 1], "c": [2, 0], "d": [3, 0]}
     tableaux = Tableaux.from_dict("AB", {"x": candidates})
     lines = words_of(otsolve.contenders(tableaux))
-    assert ["x", "b", "collective", "a,", "c"] in lines
-    assert ["x", "d", "simple", "c"] in lines
+    assert ["x", "b", "collectively", "bounded", "a", "and", "c"] in lines
+    assert ["x", "d", "harmonically", "bounded", "c"] in lines
     assert "1 of the 2 that can never win" in text_of(otsolve.contenders(tableaux, explain=1))
 
 

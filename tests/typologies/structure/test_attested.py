@@ -91,7 +91,9 @@ def test_a_bad_table_is_named_with_the_cause(table, cause, tmp_path):
 
 def test_a_table_may_be_wide_or_long_with_gaps_notes_and_variation(tmp_path):
     (wide := tmp_path / "wide.csv").write_text("Language;tak;ip;notes\nA;ta ~ tak;?;old\nB;;ip;\n")
-    (long := tmp_path / "long.csv").write_text("Language,input,output\nA,tak,ta\nA,tak,tak\nB,ip,ip")
+    (long := tmp_path / "long.csv").write_text(
+        "Language,input,output\nA,tak,ta\nA,tak,tak\nB,ip,ip"
+    )
     assert read_attested(wide) == read_attested(long)
     done = otsolve("typology", EXAMPLES / "cv.txt", "--attested", wide, "--json")
     found = json.loads(done.stdout)

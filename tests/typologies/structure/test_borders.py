@@ -69,6 +69,9 @@ def test_ngx_has_22_borders(corpus):
 
 
 def test_too_many_border_points_are_refused():
-    choices = {f"i{n}": {"a": [c == n for c in range(8)], "b": [c == 7 for c in range(8)]} for n in range(7)}
+    choices = {
+        f"i{n}": {"a": [c == n for c in range(8)], "b": [c == 7 for c in range(8)]}
+        for n in range(7)
+    }
     with limited(cells=2000), pytest.raises(LimitError, match="the search for borders"):
         typohedron(Tableaux.from_dict("ABCDEFGH", choices))

@@ -1,7 +1,7 @@
 """Answers to questions about what a system of tableaux can generate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from otsolve.model.constraints import Domination
@@ -40,9 +40,9 @@ class Typology(Result):
 
     constraints: tuple[str, ...]
     inputs: tuple[str, ...]
+    hasse: bool = field(default=False, kw_only=True)
     languages: tuple[Language, ...]
     complete: bool
-    hasse: bool = False
 
     @classmethod
     def over(cls, tableaux: Tableaux, hasse: bool = False) -> Gather[Language]:

@@ -1,1 +1,1 @@
-"""The structure of a typology: its parts, supports and borders, and what is attested."""
+"""The structure of a typology: its supports and borders, and what is attested."""

@@ -95,7 +95,7 @@ class Matcher:
         overt: tuple[Language, ...] = (),
         groups: Iterable[Sequence[int]] = (),
     ) -> AttestedTypology:
-        """The answer for a whole typology, or for the ``overt`` languages that are its ``groups``."""
+        """The answer for a typology, or for the ``overt`` languages that are its ``groups``."""
         wanted = {candidate for some in self._parses.values() for candidate in some}
         position = {member: n for n, group in enumerate(groups) for member in group}
         winning: dict[int, set[int]] = {candidate: set() for candidate in wanted}
@@ -111,7 +111,9 @@ class Matcher:
             each = (having[form.input, form.output] for form in forms)
             if found := set(range(len(languages))).intersection(*each):
                 return Attestation(name, tuple(sorted({position.get(n, n) for n in found})))
-            spelt = (replace(f, output=self._respelt.get((f.input, f.output), f.output)) for f in forms)
+            spelt = (
+                replace(f, output=self._respelt.get((f.input, f.output), f.output)) for f in forms
+            )
             return Attestation(name, (), self._refute(self._data.observe(spelt)).conflict)
 
         shown, listed = overt or languages, self._listed

@@ -54,8 +54,8 @@ def typohedron(tableaux: Tableaux | Project) -> Typohedron:
     }
     rows = zip(borders.first.tolist(), borders.second.tolist(), borders.swap.tolist(), strict=True)
     edges = (
-        Border(*languages, tuple(swaps[swap] for _, _, swap in some))
-        for languages, some in groupby(rows, itemgetter(0, 1))
+        Border(first, second, tuple(swaps[swap] for _, _, swap in some))
+        for (first, second), some in groupby(rows, itemgetter(0, 1))
     )
     return Typohedron(names, tableaux.inputs, tuple(found.languages()), tuple(edges))
 
@@ -189,10 +189,10 @@ def _borders(found: FactorialTypology) -> _Pairs:
             moved = (first != pairs.first) | (second != pairs.second)
             allowed = (first != _BARRED) & (second != _BARRED)
             add(pairs._replace(first=first, second=second).take(moved & allowed))
-    none = _Pairs(*np.empty((3, 0), np.int64), prefixes[:0])
+    nothing = np.empty(0, np.int64)
     ends = [
         some._replace(first=moves.language[some.first], second=moves.language[some.second])
-        for some in waiting.get(size, [none])
+        for some in waiting.get(size, [_Pairs(nothing, nothing, nothing, prefixes[:0])])
     ]
     # One language can be several states, which differ in the a priori rankings still undecided.
     return _Pairs.merged([some.take(some.first != some.second) for some in ends], size)

@@ -13,7 +13,7 @@ from otsolve.render.views.wording import counted, some_of
 
 @view
 def _(result: AttestedTypology) -> Document:
-    whole = Typology(result.constraints, result.inputs, result.languages, True, result.hasse)
+    whole = Typology(result.constraints, result.inputs, result.languages, True, hasse=result.hasse)
     names: dict[int, list[str]] = {}
     for each in result.attested:
         for position in each.languages:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from otsolve.model.results.typology import Language, Typology
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Picture, Table
-from otsolve.render.views.typology.conditions import conditions
 from otsolve.render.views.ranking.hasse import hasse_diagram
+from otsolve.render.views.typology.conditions import conditions
 from otsolve.render.views.wording import counted
 
 if TYPE_CHECKING:
@@ -29,7 +29,9 @@ def _(result: Typology) -> Document:
     return Document("Typology", [Paragraph(headline(result)), *language_blocks(result)])
 
 
-def language_blocks(result: Typology, marks: Marks = (), remarks: Sequence[Block] = ()) -> Iterator[Block]:
+def language_blocks(
+    result: Typology, marks: Marks = (), remarks: Sequence[Block] = ()
+) -> Iterator[Block]:
     """The table of languages with any further columns and remarks, their grammars and sizes."""
     yield _table(result, range(len(result.inputs)), marks, shown=False)
     if not result.languages:
@@ -91,7 +93,13 @@ def _table(result: Typology, inputs: Sequence[int], marks: Marks, *, shown: bool
         language = result.languages[position]
         share = [language.count / total] if total else []
         marked = (cells.get(position, "") for _, cells in marks)
-        return [position + 1, *marked, language.count, *share, *(language.winners[n] for n in inputs)]
+        return [
+            position + 1,
+            *marked,
+            language.count,
+            *share,
+            *(language.winners[n] for n in inputs),
+        ]
 
     header = ["language", *(head for head, _ in marks), "rankings", *["share"] * bool(total)]
     header += (result.inputs[n] for n in inputs)

@@ -1,7 +1,7 @@
 """The supports of a typology, and its MOAT."""
 
-from collections.abc import Iterator
 from functools import partial
+from textwrap import wrap
 
 from otsolve.model.results.typology import LanguageOrder, Moat, Supports, Typology
 from otsolve.render.describe import view
@@ -20,7 +20,11 @@ from otsolve.render.document import (
 )
 from otsolve.render.views.reduction import transitive_reduction
 from otsolve.render.views.typology.languages import winner_blocks
-from otsolve.render.views.wording import counted, some_of
+from otsolve.render.views.wording import counted
+
+_BOX_WIDTH = 24
+_Arrows = list[tuple[LanguageOrder, list[tuple[int, int]]]]
+"""Each constraint's order, with the arrows between its classes."""
 
 
 @view
@@ -52,7 +56,9 @@ def _(result: Moat) -> Document:
     whole = Typology(result.constraints, result.inputs, result.languages, True)
     arrows = [(order, _arrows(order)) for order in result.orders]
 
-    def row(drawn: tuple[LanguageOrder, list[tuple[int, int]]], arrow: tuple[int, int]) -> list[Cell]:
+    def row(
+        drawn: tuple[LanguageOrder, list[tuple[int, int]]], arrow: tuple[int, int]
+    ) -> list[Cell]:
         return [drawn[0].constraint, *(_members(drawn[0], n) for n in arrow)]
 
     blocks: list[Block] = [
@@ -62,16 +68,14 @@ def _(result: Moat) -> Document:
             "are joined by = as equal."
         ),
         Table(["constraint", "prefers", "to"], flattened(arrows, lambda a: a[1], row), main=True),
-        *_equal_only(arrows),
-        *winner_blocks(whole),
     ]
+    if equal := _equal_only(arrows):
+        blocks.append(Listing(equal, "Equal, and in no order with any other language:"))
+    blocks += winner_blocks(whole)
     if any(some for _, some in arrows):
         caption = "MOAT: a constraint prefers the languages in a box to those that it points to."
         blocks.append(Diagram(caption, partial(_graph, arrows)))
     return Document("MOAT", blocks)
-
-
-_Arrows = list[tuple[LanguageOrder, list[tuple[int, int]]]]
 
 
 def _arrows(order: LanguageOrder) -> list[tuple[int, int]]:
@@ -84,16 +88,14 @@ def _members(order: LanguageOrder, number: int) -> str:
     return " = ".join(str(language + 1) for language in order.classes[number])
 
 
-def _equal_only(arrows: _Arrows) -> Iterator[Listing]:
+def _equal_only(arrows: _Arrows) -> list[str]:
     """The classes that no arrow touches."""
-    lines = [
+    return [
         f"{order.constraint}: {_members(order, n)}"
         for order, some in arrows
         for n in sorted({*range(len(order.classes))}.difference(*some))
         if len(order.classes[n]) > 1
     ]
-    if lines:
-        yield Listing(lines, "Equal, and in no order with any other language:")
 
 
 def _graph(arrows: _Arrows) -> Digraph:
@@ -101,5 +103,6 @@ def _graph(arrows: _Arrows) -> Digraph:
     edges: list[tuple[int, int]] = []
     for order, some in arrows:
         edges += [(len(nodes) + better, len(nodes) + worse) for better, worse in some]
-        nodes += [[order.constraint, some_of([str(n + 1) for n in c])] for c in order.classes]
-    return Digraph(nodes, edges)
+        boxes = (", ".join(str(n + 1) for n in members) for members in order.classes)
+        nodes += [[order.constraint, *wrap(box, _BOX_WIDTH)] for box in boxes]
+    return Digraph(nodes, edges, notes=[f"With no arrow, {line}." for line in _equal_only(arrows)])

@@ -11,7 +11,9 @@ from tests.typologies.brute_force import languages
 
 def choices(size, pairs):
     rows = [{f"o{n}": [c == n for c in range(size)] for n in pair} for pair in pairs]
-    return Tableaux.from_dict([f"C{c}" for c in range(size)], {f"i{t}": r for t, r in enumerate(rows)})
+    return Tableaux.from_dict(
+        [f"C{c}" for c in range(size)], {f"i{t}": r for t, r in enumerate(rows)}
+    )
 
 
 def test_parts_and_repeated_tableaux_give_the_languages_of_all_the_rankings():
