@@ -15,6 +15,7 @@ from otsolve_proto.v1 import ranking_pb2 as otsolve__proto_dot_v1_dot_ranking__p
 from otsolve_proto.v1 import serial_pb2 as otsolve__proto_dot_v1_dot_serial__pb2
 from otsolve_proto.v1 import service_pb2 as otsolve__proto_dot_v1_dot_service__pb2
 from otsolve_proto.v1 import stochastic_pb2 as otsolve__proto_dot_v1_dot_stochastic__pb2
+from otsolve_proto.v1 import structure_pb2 as otsolve__proto_dot_v1_dot_structure__pb2
 from otsolve_proto.v1 import typology_pb2 as otsolve__proto_dot_v1_dot_typology__pb2
 from otsolve_proto.v1 import ur_pb2 as otsolve__proto_dot_v1_dot_ur__pb2
 from otsolve_proto.v1 import ur_solution_pb2 as otsolve__proto_dot_v1_dot_ur__solution__pb2
@@ -352,6 +353,36 @@ class OtsolveStub:
                 '/otsolve.v1.Otsolve/RankingArguments',
                 request_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.SerializeToString,
                 response_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.FromString,
+                _registered_method=True)
+        self.AttestedTypology = channel.unary_unary(
+                '/otsolve.v1.Otsolve/AttestedTypology',
+                request_serializer=otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyResponse.FromString,
+                _registered_method=True)
+        self.HgAttestedTypology = channel.unary_unary(
+                '/otsolve.v1.Otsolve/HgAttestedTypology',
+                request_serializer=otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyResponse.FromString,
+                _registered_method=True)
+        self.Support = channel.unary_stream(
+                '/otsolve.v1.Otsolve/Support',
+                request_serializer=otsolve__proto_dot_v1_dot_structure__pb2.SupportRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.SupportResponse.FromString,
+                _registered_method=True)
+        self.Typohedron = channel.unary_unary(
+                '/otsolve.v1.Otsolve/Typohedron',
+                request_serializer=otsolve__proto_dot_v1_dot_structure__pb2.TypohedronRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.TypohedronResponse.FromString,
+                _registered_method=True)
+        self.Moat = channel.unary_unary(
+                '/otsolve.v1.Otsolve/Moat',
+                request_serializer=otsolve__proto_dot_v1_dot_structure__pb2.MoatRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.MoatResponse.FromString,
+                _registered_method=True)
+        self.HgTOrder = channel.unary_unary(
+                '/otsolve.v1.Otsolve/HgTOrder',
+                request_serializer=otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderRequest.SerializeToString,
+                response_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderResponse.FromString,
                 _registered_method=True)
 
 
@@ -783,6 +814,48 @@ class OtsolveServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AttestedTypology(self, request, context):
+        """Which languages of the typology are attested, and what excludes the other attested ones?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HgAttestedTypology(self, request, context):
+        """Which of the languages that weights give are attested?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Support(self, request, context):
+        """List the minimal sets of inputs that tell all the languages apart.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Typohedron(self, request, context):
+        """Which languages border on which?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Moat(self, request, context):
+        """How must each constraint order the languages? This is Merchant and Prince's MOAT.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HgTOrder(self, request, context):
+        """Which mappings imply which, in every language that weights give?
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OtsolveServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -1085,6 +1158,36 @@ def add_OtsolveServicer_to_server(servicer, server):
                     servicer.RankingArguments,
                     request_deserializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.FromString,
                     response_serializer=otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.SerializeToString,
+            ),
+            'AttestedTypology': grpc.unary_unary_rpc_method_handler(
+                    servicer.AttestedTypology,
+                    request_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyResponse.SerializeToString,
+            ),
+            'HgAttestedTypology': grpc.unary_unary_rpc_method_handler(
+                    servicer.HgAttestedTypology,
+                    request_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyResponse.SerializeToString,
+            ),
+            'Support': grpc.unary_stream_rpc_method_handler(
+                    servicer.Support,
+                    request_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.SupportRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_structure__pb2.SupportResponse.SerializeToString,
+            ),
+            'Typohedron': grpc.unary_unary_rpc_method_handler(
+                    servicer.Typohedron,
+                    request_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.TypohedronRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_structure__pb2.TypohedronResponse.SerializeToString,
+            ),
+            'Moat': grpc.unary_unary_rpc_method_handler(
+                    servicer.Moat,
+                    request_deserializer=otsolve__proto_dot_v1_dot_structure__pb2.MoatRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_structure__pb2.MoatResponse.SerializeToString,
+            ),
+            'HgTOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.HgTOrder,
+                    request_deserializer=otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderRequest.FromString,
+                    response_serializer=otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -2712,6 +2815,168 @@ class Otsolve:
             '/otsolve.v1.Otsolve/RankingArguments',
             otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsRequest.SerializeToString,
             otsolve__proto_dot_v1_dot_evaluation__pb2.RankingArgumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AttestedTypology(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/AttestedTypology',
+            otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_structure__pb2.AttestedTypologyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HgAttestedTypology(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/HgAttestedTypology',
+            otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_structure__pb2.HgAttestedTypologyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Support(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Support',
+            otsolve__proto_dot_v1_dot_structure__pb2.SupportRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_structure__pb2.SupportResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Typohedron(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Typohedron',
+            otsolve__proto_dot_v1_dot_structure__pb2.TypohedronRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_structure__pb2.TypohedronResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Moat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/Moat',
+            otsolve__proto_dot_v1_dot_structure__pb2.MoatRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_structure__pb2.MoatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HgTOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/otsolve.v1.Otsolve/HgTOrder',
+            otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderRequest.SerializeToString,
+            otsolve__proto_dot_v1_dot_typology__pb2.HgTOrderResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,6 +19,7 @@ from otsolve_proto.v1 import ranking_pb2 as _ranking_pb2
 from otsolve_proto.v1 import serial_pb2 as _serial_pb2
 from otsolve_proto.v1 import service_pb2 as _service_pb2
 from otsolve_proto.v1 import stochastic_pb2 as _stochastic_pb2
+from otsolve_proto.v1 import structure_pb2 as _structure_pb2
 from otsolve_proto.v1 import typology_pb2 as _typology_pb2
 from otsolve_proto.v1 import ur_pb2 as _ur_pb2
 from otsolve_proto.v1 import ur_solution_pb2 as _ur_solution_pb2
@@ -174,6 +175,18 @@ class OtsolveStub:
     """Find how much each constraint's height in the best order varies between samples."""
     RankingArguments: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.RankingArgumentsRequest, _evaluation_pb2.RankingArgumentsResponse]
     """Which is the smallest tableau that proves each ERC of a basis?"""
+    AttestedTypology: _grpc.UnaryUnaryMultiCallable[_structure_pb2.AttestedTypologyRequest, _structure_pb2.AttestedTypologyResponse]
+    """Which languages of the typology are attested, and what excludes the other attested ones?"""
+    HgAttestedTypology: _grpc.UnaryUnaryMultiCallable[_structure_pb2.HgAttestedTypologyRequest, _structure_pb2.HgAttestedTypologyResponse]
+    """Which of the languages that weights give are attested?"""
+    Support: _grpc.UnaryStreamMultiCallable[_structure_pb2.SupportRequest, _structure_pb2.SupportResponse]
+    """List the minimal sets of inputs that tell all the languages apart."""
+    Typohedron: _grpc.UnaryUnaryMultiCallable[_structure_pb2.TypohedronRequest, _structure_pb2.TypohedronResponse]
+    """Which languages border on which?"""
+    Moat: _grpc.UnaryUnaryMultiCallable[_structure_pb2.MoatRequest, _structure_pb2.MoatResponse]
+    """How must each constraint order the languages? This is Merchant and Prince's MOAT."""
+    HgTOrder: _grpc.UnaryUnaryMultiCallable[_typology_pb2.HgTOrderRequest, _typology_pb2.HgTOrderResponse]
+    """Which mappings imply which, in every language that weights give?"""
 
 @_typing.type_check_only
 class OtsolveAsyncStub(OtsolveStub):
@@ -305,6 +318,18 @@ class OtsolveAsyncStub(OtsolveStub):
     """Find how much each constraint's height in the best order varies between samples."""
     RankingArguments: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.RankingArgumentsRequest, _evaluation_pb2.RankingArgumentsResponse]  # type: ignore[assignment]
     """Which is the smallest tableau that proves each ERC of a basis?"""
+    AttestedTypology: _aio.UnaryUnaryMultiCallable[_structure_pb2.AttestedTypologyRequest, _structure_pb2.AttestedTypologyResponse]  # type: ignore[assignment]
+    """Which languages of the typology are attested, and what excludes the other attested ones?"""
+    HgAttestedTypology: _aio.UnaryUnaryMultiCallable[_structure_pb2.HgAttestedTypologyRequest, _structure_pb2.HgAttestedTypologyResponse]  # type: ignore[assignment]
+    """Which of the languages that weights give are attested?"""
+    Support: _aio.UnaryStreamMultiCallable[_structure_pb2.SupportRequest, _structure_pb2.SupportResponse]  # type: ignore[assignment]
+    """List the minimal sets of inputs that tell all the languages apart."""
+    Typohedron: _aio.UnaryUnaryMultiCallable[_structure_pb2.TypohedronRequest, _structure_pb2.TypohedronResponse]  # type: ignore[assignment]
+    """Which languages border on which?"""
+    Moat: _aio.UnaryUnaryMultiCallable[_structure_pb2.MoatRequest, _structure_pb2.MoatResponse]  # type: ignore[assignment]
+    """How must each constraint order the languages? This is Merchant and Prince's MOAT."""
+    HgTOrder: _aio.UnaryUnaryMultiCallable[_typology_pb2.HgTOrderRequest, _typology_pb2.HgTOrderResponse]  # type: ignore[assignment]
+    """Which mappings imply which, in every language that weights give?"""
 
 class OtsolveServicer(metaclass=_abc_1.ABCMeta):
     """Grammar inference for Optimality Theory, Harmonic Grammar and MaxEnt.
@@ -793,5 +818,53 @@ class OtsolveServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_evaluation_pb2.RankingArgumentsResponse, _abc.Awaitable[_evaluation_pb2.RankingArgumentsResponse]]:
         """Which is the smallest tableau that proves each ERC of a basis?"""
+
+    @_abc_1.abstractmethod
+    def AttestedTypology(
+        self,
+        request: _structure_pb2.AttestedTypologyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_structure_pb2.AttestedTypologyResponse, _abc.Awaitable[_structure_pb2.AttestedTypologyResponse]]:
+        """Which languages of the typology are attested, and what excludes the other attested ones?"""
+
+    @_abc_1.abstractmethod
+    def HgAttestedTypology(
+        self,
+        request: _structure_pb2.HgAttestedTypologyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_structure_pb2.HgAttestedTypologyResponse, _abc.Awaitable[_structure_pb2.HgAttestedTypologyResponse]]:
+        """Which of the languages that weights give are attested?"""
+
+    @_abc_1.abstractmethod
+    def Support(
+        self,
+        request: _structure_pb2.SupportRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_structure_pb2.SupportResponse], _abc.AsyncIterator[_structure_pb2.SupportResponse]]:
+        """List the minimal sets of inputs that tell all the languages apart."""
+
+    @_abc_1.abstractmethod
+    def Typohedron(
+        self,
+        request: _structure_pb2.TypohedronRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_structure_pb2.TypohedronResponse, _abc.Awaitable[_structure_pb2.TypohedronResponse]]:
+        """Which languages border on which?"""
+
+    @_abc_1.abstractmethod
+    def Moat(
+        self,
+        request: _structure_pb2.MoatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_structure_pb2.MoatResponse, _abc.Awaitable[_structure_pb2.MoatResponse]]:
+        """How must each constraint order the languages? This is Merchant and Prince's MOAT."""
+
+    @_abc_1.abstractmethod
+    def HgTOrder(
+        self,
+        request: _typology_pb2.HgTOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_typology_pb2.HgTOrderResponse, _abc.Awaitable[_typology_pb2.HgTOrderResponse]]:
+        """Which mappings imply which, in every language that weights give?"""
 
 def add_OtsolveServicer_to_server(servicer: OtsolveServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -256,12 +256,15 @@ class TypologyRequest(_message.Message):
     OVERT_FIELD_NUMBER: _builtins.int
     BASIS_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    HASSE_FIELD_NUMBER: _builtins.int
     overt: _builtins.bool
     """Count languages that differ only in hidden structure as one."""
     basis: _builtins.bool
     """Give each language's skeletal basis."""
     limit: _builtins.int
     """Stop after this many."""
+    hasse: _builtins.bool
+    """Give each language's skeletal basis, to be drawn as a Hasse diagram."""
     @_builtins.property
     def tableaux(self) -> _model_pb2.Tableaux:
         """The tableaux. A priori rankings travel with the constraints."""
@@ -278,19 +281,24 @@ class TypologyRequest(_message.Message):
         overt: _builtins.bool | None = ...,
         basis: _builtins.bool | None = ...,
         limit: _builtins.int | None = ...,
+        hasse: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_hasse", b"_hasse", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "hasse", b"hasse", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_basis", b"_basis", "_hasse", b"_hasse", "_limit", b"_limit", "_overt", b"_overt", "basis", b"basis", "hasse", b"hasse", "limit", b"limit", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__basis: _TypeAlias = _typing.Literal["basis"]  # noqa: Y015
     _WhichOneofArgType__basis: _TypeAlias = _typing.Literal["_basis", b"_basis"]  # noqa: Y015
+    _WhichOneofReturnType__hasse: _TypeAlias = _typing.Literal["hasse"]  # noqa: Y015
+    _WhichOneofArgType__hasse: _TypeAlias = _typing.Literal["_hasse", b"_hasse"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
     _WhichOneofReturnType__overt: _TypeAlias = _typing.Literal["overt"]  # noqa: Y015
     _WhichOneofArgType__overt: _TypeAlias = _typing.Literal["_overt", b"_overt"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__basis) -> _WhichOneofReturnType__basis | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hasse) -> _WhichOneofReturnType__hasse | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
     @_typing.overload
@@ -308,8 +316,11 @@ class TypologyResponse(_message.Message):
     COMPLETE_FIELD_NUMBER: _builtins.int
     CONSTRAINTS_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
+    HASSE_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """True on the last page, if nothing was left out."""
+    hasse: _builtins.bool
+    """On the first page, whether Hasse diagrams were asked for."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Language]:
         """Languages that no other page has."""
@@ -329,10 +340,11 @@ class TypologyResponse(_message.Message):
         complete: _builtins.bool = ...,
         constraints: _abc.Iterable[_builtins.str] | None = ...,
         inputs: _abc.Iterable[_builtins.str] | None = ...,
+        hasse: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "hasse", b"hasse", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -376,7 +388,7 @@ Global___HgTypologyRequest: _TypeAlias = HgTypologyRequest  # noqa: Y015
 
 @_typing.final
 class HgTypologyResponse(_message.Message):
-    """One page of languages."""
+    """One page of languages: those of OT in their order, and then those that only weights give."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -384,8 +396,11 @@ class HgTypologyResponse(_message.Message):
     COMPLETE_FIELD_NUMBER: _builtins.int
     CONSTRAINTS_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
+    HASSE_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """True on the last page, if nothing was left out."""
+    hasse: _builtins.bool
+    """On the first page, whether Hasse diagrams were asked for."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Language]:
         """Languages that no other page has."""
@@ -405,10 +420,11 @@ class HgTypologyResponse(_message.Message):
         complete: _builtins.bool = ...,
         constraints: _abc.Iterable[_builtins.str] | None = ...,
         inputs: _abc.Iterable[_builtins.str] | None = ...,
+        hasse: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "constraints", b"constraints", "hasse", b"hasse", "inputs", b"inputs", "items", b"items"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -460,12 +476,15 @@ class Implication(_message.Message):
     OUTPUT_FIELD_NUMBER: _builtins.int
     LANGUAGES_FIELD_NUMBER: _builtins.int
     IMPLIES_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
     input: _builtins.str
     """The input."""
     output: _builtins.str
     """Its output."""
     languages: _builtins.int
     """How many languages have it."""
+    group: _builtins.int
+    """The position of the first mapping that just the same languages have."""
     @_builtins.property
     def implies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The positions, in `mappings`, of the others that all of those languages have."""
@@ -477,10 +496,11 @@ class Implication(_message.Message):
         output: _builtins.str = ...,
         languages: _builtins.int = ...,
         implies: _abc.Iterable[_builtins.int] | None = ...,
+        group: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["implies", b"implies", "input", b"input", "languages", b"languages", "output", b"output"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["group", b"group", "implies", b"implies", "input", b"input", "languages", b"languages", "output", b"output"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -494,8 +514,13 @@ class TOrderResponse(_message.Message):
 
     LANGUAGES_FIELD_NUMBER: _builtins.int
     MAPPINGS_FIELD_NUMBER: _builtins.int
+    ABRIDGED_FIELD_NUMBER: _builtins.int
     languages: _builtins.int
     """The size of the typology."""
+    abridged: _builtins.bool
+    """True if the implications would pass the limit on results. The first mapping of each group
+    then stands for the rest in every `implies`, and the rest have none.
+    """
     @_builtins.property
     def mappings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Implication]:
         """Every mapping that some language has."""
@@ -505,11 +530,82 @@ class TOrderResponse(_message.Message):
         *,
         languages: _builtins.int = ...,
         mappings: _abc.Iterable[Global___Implication] | None = ...,
+        abridged: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["languages", b"languages", "mappings", b"mappings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abridged", b"abridged", "languages", b"languages", "mappings", b"mappings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TOrderResponse: _TypeAlias = TOrderResponse  # noqa: Y015
+
+@_typing.final
+class HgTOrderRequest(_message.Message):
+    """Which mappings imply which, in every language that weights give?"""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLEAUX_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
+    OVERT_FIELD_NUMBER: _builtins.int
+    overt: _builtins.bool
+    """Pair inputs with overt forms, not with parses."""
+    @_builtins.property
+    def tableaux(self) -> _model_pb2.Tableaux:
+        """The tableaux. A priori rankings travel with the constraints."""
+
+    @_builtins.property
+    def project(self) -> _project_pb2.Project:
+        """Or else a project, whose candidates are generated."""
+
+    def __init__(
+        self,
+        *,
+        tableaux: _model_pb2.Tableaux | None = ...,
+        project: _project_pb2.Project | None = ...,
+        overt: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overt", b"_overt", "overt", b"overt", "project", b"project", "tableaux", b"tableaux"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__overt: _TypeAlias = _typing.Literal["overt"]  # noqa: Y015
+    _WhichOneofArgType__overt: _TypeAlias = _typing.Literal["_overt", b"_overt"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__overt) -> _WhichOneofReturnType__overt | None: ...
+
+Global___HgTOrderRequest: _TypeAlias = HgTOrderRequest  # noqa: Y015
+
+@_typing.final
+class HgTOrderResponse(_message.Message):
+    """The implicational universals."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LANGUAGES_FIELD_NUMBER: _builtins.int
+    MAPPINGS_FIELD_NUMBER: _builtins.int
+    ABRIDGED_FIELD_NUMBER: _builtins.int
+    languages: _builtins.int
+    """The size of the typology."""
+    abridged: _builtins.bool
+    """True if the implications would pass the limit on results. The first mapping of each group
+    then stands for the rest in every `implies`, and the rest have none.
+    """
+    @_builtins.property
+    def mappings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Implication]:
+        """Every mapping that some language has."""
+
+    def __init__(
+        self,
+        *,
+        languages: _builtins.int = ...,
+        mappings: _abc.Iterable[Global___Implication] | None = ...,
+        abridged: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abridged", b"abridged", "languages", b"languages", "mappings", b"mappings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HgTOrderResponse: _TypeAlias = HgTOrderResponse  # noqa: Y015
