@@ -100,18 +100,18 @@ def _more_probable(
 ) -> Mixture:
     """The kind that the evidence favours. A close call goes to rankings, if they are few."""
 
-    def unopposed(reason: object) -> Mixture:
+    def rankings_only(reason: object) -> Mixture:
         note = f"Grammars that vary were not tried, since {reason}."
         return replace(rankings.mixture(whole, None), notes=(note,))
 
     if (rival := rankings.rival_score()) is None:
         return rankings.mixture(whole, None)
     if whole.table.tableaux.constraints.a_priori:
-        return unopposed("weights cannot obey a priori rankings")
+        return rankings_only("weights cannot obey a priori rankings")
     try:
         dialects = varying()
     except LimitError as error:
-        return unopposed(error)
+        return rankings_only(error)
     evidence = dialects.score - rival
     if abs(evidence) >= math.log(DECISIVE):
         varies = evidence > 0

@@ -206,7 +206,8 @@ class Correspondence:
             return _NOTHING_KEPT, 0
         if edit.output and edit.sources:
             return _KEPT, state == _BROKEN
-        breaks = (deletes and self.kind[0] != "O") or (inserts and self.kind[0] != "I")
+        one_way = {"I-Contiguity": deletes, "O-Contiguity": inserts}
+        breaks = one_way.get(self.kind, deletes or inserts)
         return _BROKEN if breaks and state == _KEPT else state, 0
 
 

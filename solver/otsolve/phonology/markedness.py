@@ -5,6 +5,7 @@ conjunction (Smolensky 1995). It is built only as far as some input leads, and s
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -156,10 +157,11 @@ class OutputAutomaton:
                     pairs = zip(self.conjunctions, conjuncts, strict=True)
                     conjuncts = tuple(c.judge(seen, judged, token) for c, seen in pairs)
                     marks[:size] = judged[:size]
-                total = list(map(int.__add__, total, marks))
+                total = list(map(add, total, marks))
                 once += token in self._once
             ends = letter.symbol == WORD and state.structure is not None
-            if not any(total[size:]) and once <= 1 and not (ends and self._once and not once):
+            lacks_one = ends and self._once and not once
+            if not any(total[size:]) and once <= 1 and not lacks_one:
                 following = 1 if ends else self._states(_State(structure, matches, conjuncts, once))
                 yield following, self.labels(Label(tuple(total[:size]), text, idle))
 

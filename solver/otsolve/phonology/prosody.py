@@ -174,14 +174,16 @@ class Syllabifier:
             yield before._replace(head=not before.head, first=False, last=True)
             return
         yield UNFOOTED
-        for main in (False, True)[: self.feet + (self.main_stress and not so_far.has_main)]:
-            for head, last in (True, True), (True, False), (False, False):
-                yield Footing(True, head, True, last, main)
+        kinds = [False, True] if self.main_stress and not so_far.has_main else [False]
+        shapes = (True, True), (True, False), (False, False)  # monosyllable, trochee, iamb
+        if self.feet:
+            yield from (Footing(True, h, True, last, main) for main in kinds for h, last in shapes)
 
     def _footings(self) -> list[Footing]:
         """A footing for each combination of the features that patterns can ask about."""
-        footed = [Footing(True), Footing(True, True), Footing(True, True, in_main_foot=True)]
-        return [UNFOOTED, *footed[: 2 * self.feet + self.main_stress]]
+        footed = [Footing(True), Footing(True, head=True)] if self.feet else []
+        main = [Footing(True, head=True, in_main_foot=True)] if self.main_stress else []
+        return [UNFOOTED, *footed, *main]
 
     def _features(self, footing: Footing) -> dict[str, str]:
         """What patterns can ask of a syllable with this footing, and of its segments."""

@@ -1,4 +1,4 @@
-"""Choosing among the sets of grammars that a small sample leaves in doubt.
+"""Choosing among the sets of grammars that a small sample cannot tell apart.
 
 The most probable set need not have the least expected error. Gibbs chains start from it and redraw
 one grammar at a time from a shortlist, with the proportions held fixed. Of the sets that they

@@ -50,7 +50,7 @@ class MixtureSearch:
         scores = np.array([proposer.pool_scores(g) for g in proposer.replacement_gains(best.fit)])
         numbers = np.unique(np.argsort(-scores, kind="stable")[:, :SHORTLIST]).tolist()
         pooled = {pool.grammar(number): math.log(pool.shares[number]) for number in numbers}
-        if len(self.sample.features) == 1:  # groups leave little doubt about who says what
+        if len(self.sample.features) == 1:  # with groups, the posterior is already narrow
             best = self._consensus(best, pooled)
         # A climb ends at an arbitrary one of the rankings that fit, unlike a draw from the pool.
         typical = [

@@ -159,7 +159,7 @@ def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
 def _list_likely_parses(listing: Listing, competition: Competition, grammar: Eval) -> bool:
     """List the best of the parses that do best on each constraint, and say whether any was new.
 
-    One of them usually lifts the blame, for far less than it costs to find all that might win.
+    One of them usually ends the conflict, for far less than it costs to find all that might win.
     """
     columns = range(len(listing.system.constraints))
     parses = map(competition.parses, competition.observed)
