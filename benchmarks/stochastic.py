@@ -17,6 +17,7 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
@@ -55,17 +56,19 @@ _FLOOR = 1e-6
 @click.option("--tableaux", "size", default=1000, show_default=True, help="In the large fit.")
 @click.option("--seed", default=1, show_default=True)
 def main(files: tuple[Path, ...], runs: int, size: int, seed: int) -> None:
-    """Time fits and predictions on FILES, in OTSoft's format: by default Finnish and Hungarian."""
+    """Time fits to FILES, in OTSoft's format, and the probabilities of the first.
+
+    By default they are Finnish and Hungarian.
+    """
     if not files and (corpus := os.environ.get("OTSOLVE_CORPUS")):
         files = tuple(Path(corpus, f"otsoft/{name}.txt") for name in ("finnish", "hungarian"))
     files = files or (Path(__file__).parent.parent / "examples/deletion.txt",)
-    jobs = [(path, model) for path in files for model in get_args(Framework)]
     heading("Fit", "otsolve", "Log likelihood", "Peer", "Its time", "Its best", "Ratio")
-    for path, model in jobs:
+    for path, model in product(files, get_args(Framework)):
         _fits(path, model, range(seed, seed + runs))
     heading("Probabilities", "otsolve", "Error", "Peer", "100,000 samples an input", "Ratio")
-    for path, model in jobs:
-        _probabilities(path, model, seed)
+    for model in get_args(Framework):
+        _probabilities(files[0], model, seed)
     heading(f"{size:,} tableaux × 10 candidates × 30 constraints", "Command", "Peak memory")
     for model in get_args(Framework):
         _large(model, size, seed)
@@ -73,6 +76,7 @@ def main(files: tuple[Path, ...], runs: int, size: int, seed: int) -> None:
 
 def _fits(path: Path, model: Framework, seeds: range) -> None:
     tableaux = otsolve.read_tableaux(path)
+    otsolve.fit_stochastic(tableaux, model)  # loads the modules
     fit, time = timed(otsolve.fit_stochastic, tableaux, model)
     ours = f"{path.stem}, {MODEL_NAMES[model]}", seconds(time), f"{fit.log_likelihood:.1f}"
     start = StochasticGrammar(dict.fromkeys(tableaux.constraints, 100), model, noise=2)
