@@ -157,6 +157,11 @@ def _with_winners_from(source: str, data: Tableaux | Project) -> Tableaux | Proj
     return replace(data, reading=replace(data.reading, winners=source))
 
 
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="That of the text files, such as mac-roman."
+)
+
+
 def _options(hidden: set[str]) -> Iterator[Decorator]:
     def option(*names: str, help: str, **settings: Any) -> Decorator:
         name = names[-1].lstrip("-").replace("-", "_")
@@ -170,7 +175,7 @@ def _options(hidden: set[str]) -> Iterator[Decorator]:
     yield option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
     yield several("--ignore", metavar="COLUMNS", help="Pass over these columns of FILE.")
     yield option("--frequency", metavar="COLUMN", help="The column of FILE that has the counts.")
-    yield option("--encoding", metavar="NAME", help="That of the text files, such as mac-roman.")
+    yield encoding_option
     yield several("--erc", "ercs", metavar="WLe", help="An ERC, instead of FILE.")
     yield option("--constraints", "names", metavar="A,B,C", help="Names for the columns of --erc.")
     a_priori = 'A ranking that must hold, such as "Onset >> Dep", or a file of them.'
@@ -207,9 +212,9 @@ def with_source(uses: Uses) -> Decorator:
     return decorate
 
 
-def project_in(file: str, session: Session) -> Project:
+def project_in(file: str, session: Session, encoding: str | None) -> Project:
     """The project in a file, of which the account is kept."""
-    project = otsolve.read_project(file)
+    project = otsolve.read_project(file, encoding=encoding)
     session.output.accounts.append(project.account)
     return project
 

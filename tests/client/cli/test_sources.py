@@ -33,3 +33,10 @@ def test_weights_must_be_in_line_with_a_priori_rankings(onset, status):
     done = otsolve("evaluate", EXAMPLES / "cv.txt", *weights, "--a-priori=Onset>>Max")
     assert done.exit_code == status
     assert ("in line with" in done.stderr) == bool(status)
+
+
+@pytest.mark.parametrize("command", ["ur learn", "ur tableaux", "constraints"])
+def test_a_project_is_read_in_the_encoding_that_is_named(tmp_path, command):
+    text = 'words = """\nmeaning form\nété ta\n"""\n[markedness]\n"Été" = "t #"\n'
+    (path := tmp_path / "p.toml").write_text(text, "mac-roman")
+    assert "Été" in otsolve(*command.split(), path, "--encoding=mac-roman").stdout

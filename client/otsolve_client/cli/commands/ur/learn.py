@@ -16,7 +16,7 @@ from otsolve.lexicon.learn.validation import cross_validate_urs
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, Word
 from otsolve.model.results.ur import UrFit
-from otsolve_client.cli.inputs import project_in
+from otsolve_client.cli.inputs import encoding_option, project_in
 from otsolve_client.cli.options import (
     TO_WRITE,
     Commands,
@@ -31,7 +31,7 @@ from otsolve_client.cli.status import say
 
 commands = Commands()
 
-_project = click.argument("file", metavar="PROJECT.toml")
+_project = stack(click.argument("file", metavar="PROJECT.toml"), encoding_option)
 _learning = stack(
     option_of(
         learn_urs,
@@ -56,7 +56,7 @@ _grammar = stack(
 @with_session
 def learn(session: Session, file: str, save: Path | None, **options: Any) -> object:
     """Learn a lexicon and weights from segmented words."""
-    fit = _learn(session, project_in(file, session), **options)
+    fit = _learn(session, project_in(file, session, options["encoding"]), **options)
     if save:
         write_grammar(fit.grammar, save)
     return fit
@@ -84,7 +84,7 @@ def predict(
     """
     if options["grammar"]:
         session.refuse("the --grammar is learned already", "seed")
-    project = project_in(file, session)
+    project = project_in(file, session, options["encoding"])
     weights = _weights(session, project, **options)
     return session.call(predict_words, project, weights, words, heard=heard)
 
@@ -95,9 +95,12 @@ def predict(
 @_learning
 @workers_option
 @with_session
-def cross_validate(session: Session, file: str, prior: PriorOptions, **options: Any) -> object:
+def cross_validate(
+    session: Session, file: str, encoding: str | None, prior: PriorOptions, **options: Any
+) -> object:
     """Learn without some of the words, and then pronounce them."""
-    return session.call(cross_validate_urs, project_in(file, session), _prior(prior), **options)
+    project = project_in(file, session, encoding)
+    return session.call(cross_validate_urs, project, _prior(prior, encoding), **options)
 
 
 @commands.command()
@@ -107,7 +110,7 @@ def cross_validate(session: Session, file: str, prior: PriorOptions, **options: 
 @with_session
 def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
     """Test whether the grammar keeps the language's gaps for any input."""
-    project = project_in(file, session)
+    project = project_in(file, session, options["encoding"])
     weights, seed = _weights(session, project, **options), options["seed"]
     return session.call(richness.rich_base, project, weights, size=size, seed=seed)
 
@@ -115,18 +118,20 @@ def rich_base(session: Session, file: str, size: int, **options: Any) -> object:
 @commands.command()
 @_project
 @with_session
-def tableaux(session: Session, file: str) -> object:
+def tableaux(session: Session, file: str, encoding: str | None) -> object:
     """Build the words' tableaux. With -o FILE.csv, every other command can read them."""
-    return session.call(ur_tableaux, project_in(file, session))
+    return session.call(ur_tableaux, project_in(file, session, encoding))
 
 
-def _learn(session: Session, project: Project, prior: PriorOptions, **options: Any) -> UrFit:
-    return session.call(learn_urs, project, _prior(prior), **options)
+def _learn(
+    session: Session, project: Project, prior: PriorOptions, encoding: str | None, **options: Any
+) -> UrFit:
+    return session.call(learn_urs, project, _prior(prior, encoding), **options)
 
 
-def _prior(options: PriorOptions) -> Prior | None:
+def _prior(options: PriorOptions, encoding: str | None) -> Prior | None:
     """A prior that the user has had any say in is used as it stands."""
-    return options.over(UR_PRIOR) if any(vars(options).values()) else None
+    return options.over(UR_PRIOR, encoding) if any(vars(options).values()) else None
 
 
 def _heard(typed: str) -> Word:
@@ -145,7 +150,7 @@ def _weights(
 ) -> Mapping[str, float]:
     """The saved or the learned weights, and then the typed ones."""
     if grammar:
-        learning = {*options, *vars(options["prior"])} - {"seed"}
+        learning = {*options, *vars(options["prior"])} - {"seed", "encoding"}
         session.refuse("the --grammar is learned already", *learning)
         return {**read_grammar(grammar).weights, **weights}
     fit = _learn(session, project, **options)
