@@ -18,15 +18,13 @@ Form = tuple[int, ...]
 FEATURE_BITS = 4.0
 """The cost of naming a feature's value. There are a few dozen, and some imply others."""
 
-_CHANGE_BITS, _DIFFERENCE_BITS, _DELETION_BITS, _INSERTION_BITS = 7.0, 1.5, 11.0, 18.0
+_CHANGE_BITS, _DIFFERENCE_BITS, _DELETION_BITS, _INSERTION_BITS = 10.0, 1.5, 14.0, 20.0
 """An unexplained change must say where it is, and then what comes of it."""
 
-_FAMILIAR = (
-    *("syllabic", "sonorant", "voice", "nasal", "continuant", "place", "high", "low", "back"),
-    *("round", "long", "stress", "consonantal", "lateral", "strident"),
-)
-"""Of the names that a class has, it goes by the one with the features that come first here."""
-
+_OF_VOWELS = "high", "low", "back", "round", "long", "stress", "high_tone", "low_tone"
+_OF_CONSONANTS = "sonorant", "voice", "nasal", "continuant", "place"
+_FAMILIAR = *_OF_CONSONANTS, *_OF_VOWELS
+"""The features by which rules most often pick out segments, by either value."""
 
 _NAMES = {
     "+voice": "Voiced",
@@ -121,6 +119,10 @@ class Sounds:
         """A form as it is printed."""
         return self.inventory.spell(tuple(self.symbols[number] for number in form))
 
+    def feature_bits(self, feature: str) -> float:
+        """The cost of naming a feature, without its value."""
+        return FEATURE_BITS / 2 if feature in _FAMILIAR else FEATURE_BITS + 1
+
     def _bits(self) -> Floats:
         bits: Floats = _CHANGE_BITS + _DIFFERENCE_BITS * self.differences
         bits[:, NOTHING], bits[NOTHING] = _DELETION_BITS, _INSERTION_BITS
@@ -131,7 +133,7 @@ class Sounds:
         """C, V or neither with up to two features; each letter; and the edge, alone or not."""
         edge = np.arange(len(self)) == EDGE
         terms = [
-            (values == value, f"{value}{feature}" if value in "+-" else f"{feature}={value}")
+            (values == value, feature, value)
             for feature, values in self.values.items()
             for value in sorted(set(values.tolist()) - {"", UNSPECIFIED})
             if feature != "syllabic"
@@ -140,16 +142,27 @@ class Sounds:
         yield edge, NaturalClass(FEATURE_BITS / 2, edge=True)
         for size in range(3):
             for chosen in combinations(terms, size):
-                having = np.all([self.is_segment, *(members for members, _ in chosen)], axis=0)
+                having = np.all([self.is_segment, *(term[0] for term in chosen)], axis=0)
+                texts = tuple(v + f if v in "+-" else f"{f}={v}" for _, f, v in chosen)
                 for major, members in majors.items():
-                    texts = tuple(filter(None, [major, *(text for _, text in chosen)]))
-                    bits = FEATURE_BITS * max(size + bool(major) / 2, 0.5)
-                    yield members & having, NaturalClass(bits, texts)
-                    if len(texts) == 1:
-                        either = NaturalClass(bits + FEATURE_BITS / 2, texts, edge=True)
-                        yield members & having | edge, either
+                    bits = sum(_term_bits(f, v, major) for _, f, v in chosen)
+                    bits += FEATURE_BITS / 2 * (bool(major) or not chosen)
+                    natural = NaturalClass(bits, (major, *texts) if major else texts)
+                    yield members & having, natural
+                    if len(natural.terms) == 1:
+                        bits += FEATURE_BITS / 2 if major else FEATURE_BITS
+                        yield members & having | edge, NaturalClass(bits, natural.terms, True)
         for base in sorted(set(self.bases.tolist()) - {""}):
-            yield self.bases == base, NaturalClass(2 * FEATURE_BITS - 1, (normalize("NFC", base),))
+            yield self.bases == base, NaturalClass(2 * FEATURE_BITS, (normalize("NFC", base),))
+
+
+def _term_bits(feature: str, value: str, major: str) -> float:
+    """A value costs more if it is rarely named, or is that of a vowel in a class of consonants."""
+    if feature in _OF_VOWELS:
+        return FEATURE_BITS - 1 if major == "V" else FEATURE_BITS + 2
+    if feature in _OF_CONSONANTS:
+        return FEATURE_BITS
+    return FEATURE_BITS + (2 if value == "+" else 4)
 
 
 def _is_name(term: str) -> bool:

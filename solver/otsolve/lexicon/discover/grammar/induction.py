@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -29,10 +30,16 @@ def induce(
     if not templates.basic:
         return start, dict.fromkeys(start.constraints, 0.0)
     rivals = Rivals(sounds, Generator(start, forms).alternations, words)
-    grammar = Weighted(tuple(templates.basic), np.ones(len(templates.basic)))
-    for _ in range(_ROUNDS):
-        selection = Selection(rivals, templates.all, len(templates.basic))
-        grammar = selection.improved(grammar)
+    starts = [*templates.basic, *templates.usual], templates.basic
+    grammar, settled, revised = None, False, False
+    for number in range(_ROUNDS):
+        selection = Selection(rivals, templates)
+        grammar = selection.improved(grammar) if grammar else selection.afresh(starts[0])
+        if not revised and (settled or number == _ROUNDS // 2):
+            trials = sorted([grammar, *map(selection.afresh, starts)], key=attrgetter("nats"))
+            distinct = {frozenset(trial.constraints): trial for trial in trials}
+            grammar = min(map(selection.revised, distinct.values()), key=attrgetter("nats"))
+            revised = True
         written = [constraint.written(sounds) for constraint in grammar.constraints]
         phonology, named = _declared(start, written, grammar.weights.tolist())
         gen, listed = Generator(phonology, forms), len(rivals.words)
@@ -43,7 +50,7 @@ def induce(
         for word in np.flatnonzero(unlisted > _UNLISTED).tolist():
             for margin in 0, _MARGIN:
                 rivals.add(word, paths(lattices[word].best(weights, margin), _LISTED))
-        if len(rivals.words) == listed:
+        if (settled := len(rivals.words) == listed) and revised:
             break
     return phonology, named
 

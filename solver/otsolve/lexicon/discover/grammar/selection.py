@@ -5,15 +5,17 @@ suggests constraints. Each is tried with the other weights held, and the best fe
 free. Constraints that later ones have made idle are dropped.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from math import log
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from otsolve.lexicon.discover.grammar.rivals import Rivals
-from otsolve.lexicon.discover.grammar.templates import Constraint, Template
+from otsolve.lexicon.discover.grammar.templates import Constraint, Template, Templates
 from otsolve.maxent.optimize.newton import minimise
 from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Likelihood, Loss
@@ -24,14 +26,16 @@ from otsolve.model.prior import Prior
 PRIOR = Prior(sigma2=400)
 """On the weights. It lets a pattern that is seen twice be nearly categorical."""
 
-_NATS_A_BIT = log(2) / 2.0
+_NATS_A_BIT = log(2) / 3
 """A word counts twice, since a table is printed to show patterns that hold without exception."""
 
 _BITS_A_SLOPE = 10.0
 """About what a constraint saves for each wrong candidate, in expectation, that it tells against."""
 
 _TRIAL_WEIGHTS = 1.0, 3.0, 9.0
-_SUGGESTED, _REFITTED, _TOLERANCE, _STEPS = 8, 5, 0.01, 40
+_SUGGESTED, _REFITTED, _TOLERANCE, _STEPS = 8, 3, 0.02, 40
+_PATIENCE = 100_000_000
+_nats = attrgetter('nats')
 
 
 class Weighted(NamedTuple):
@@ -75,14 +79,14 @@ class _Contest(Likelihood):
 class Selection:
     """The choice of constraints for some words, against the rivals that are listed now."""
 
-    def __init__(self, rivals: Rivals, templates: Sequence[Template], basic: int) -> None:
-        self._templates, self._basic, self._size = templates, basic, len(rivals.winners)
+    def __init__(self, rivals: Rivals, templates: Templates) -> None:
+        self._templates, self._basic, self._size = templates, len(templates.basic), len(rivals.winners)
         order = np.argsort(rivals.words, kind="stable")
         self._words = np.array(rivals.words, np.int64)[order]
-        slots = rivals.slots()
+        slots, self._work = rivals.slots(), 0
         self._windows: dict[Callable[..., Any], tuple[Ints, Any]] = {}
         self._own: dict[Callable[..., Any], Any] = {}
-        for find in dict.fromkeys(template.windows for template in templates):
+        for find in dict.fromkeys(template.windows for template in templates.all):
             symbols, candidates = find(slots)
             keys = symbols @ (symbols.max(initial=1) + 1) ** np.arange(symbols.shape[1])
             _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
@@ -91,14 +95,38 @@ class Selection:
             excess = counts[self._size + order] - counts[self._words]
             self._windows[find] = symbols[first], excess.tocsc()
             self._own[find] = counts[: self._size]
-        self._marks = {t: t.marks(self._windows[t.windows][0]) for t in templates}
+        self._marks = {t: t.marks(self._windows[t.windows][0]) for t in templates.all}
         self._columns: dict[Constraint, tuple[Ints, Floats]] = {}
 
     def improved(self, grammar: Weighted) -> Weighted:
         """The grammar with every constraint that pays its way, and no other."""
         grammar = self._fitted(grammar.constraints, grammar.weights)
-        while (better := self._pruned(self._grown(grammar))).nats < grammar.nats - _TOLERANCE:
-            grammar = better
+        while True:
+            grown = self._grown(grammar, self._templates.all)
+            if (grammar := self._pruned(grown)) is grown:
+                return grammar
+
+    def afresh(self, first: Sequence[Constraint]) -> Weighted:
+        """A grammar that starts from some faithfulness, and turns to markedness before any more."""
+        grammar = self._fitted(first, np.zeros(len(first)))
+        return self.improved(self._grown(grammar, self._templates.markedness))
+
+    def revised(self, grammar: Weighted) -> Weighted:
+        """Each constraint is given up in turn, in case wider ones or others would do better."""
+        waiting = list(grammar.constraints[self._basic :])
+        while waiting and self._work < _PATIENCE:
+            waiting.remove(old := max(waiting, key=lambda constraint: constraint.bits))
+            if old in grammar.constraints:
+                rest = self._without(grammar, old)
+                others = [(wider, 1.0) for wider in old.wider()]
+                for templates in self._templates.markedness, self._templates.faithfulness:
+                    others += [new for new in self._promising(rest, templates) if new[0] != old]
+                trials = sorted((self._with(rest, *new) for new in others), key=_nats)
+                trial = min(map(self._pruned, trials[:_REFITTED]), key=_nats, default=rest)
+                trial = self.improved(trial)
+                if trial.nats < grammar.nats - _TOLERANCE:
+                    waiting += [c for c in trial.constraints if c not in grammar.constraints]
+                    grammar = trial
         return grammar
 
     def log_totals(self, grammar: Weighted) -> Floats:
@@ -108,43 +136,49 @@ class Selection:
         totals: Floats = losses - grammar.weights @ np.array(own)
         return totals
 
-    def _grown(self, grammar: Weighted) -> Weighted:
+    def _grown(self, grammar: Weighted, templates: Sequence[Template]) -> Weighted:
         while True:
-            trials = [
-                self._fitted((*grammar.constraints, new), np.append(grammar.weights, weight))
-                for new, weight in self._promising(grammar)
-            ]
-            best = min(trials, key=lambda trial: trial.nats, default=grammar)
-            if best.nats >= grammar.nats:
+            trials = (self._with(grammar, *new) for new in self._promising(grammar, templates))
+            if (best := min(trials, key=_nats, default=grammar)).nats >= grammar.nats - _TOLERANCE:
                 return grammar
             grammar = best
 
     def _pruned(self, grammar: Weighted) -> Weighted:
-        for constraint in sorted(grammar.constraints[self._basic :], key=lambda c: -c.bits):
-            kept = [other != constraint for other in grammar.constraints]
-            rest = [other for other in grammar.constraints if other != constraint]
-            if (trial := self._fitted(rest, grammar.weights[kept])).nats < grammar.nats:
-                grammar = trial
+        lightest = np.argsort(grammar.weights[self._basic :], kind="stable") + self._basic
+        for constraint in [grammar.constraints[number] for number in lightest]:
+            grammar = min(grammar, self._without(grammar, constraint), key=_nats)
         return grammar
 
-    def _promising(self, grammar: Weighted) -> list[tuple[Constraint, float]]:
-        """The constraints that save most with the other weights held, each with its weight."""
+    def _with(self, grammar: Weighted, new: Constraint, weight: float) -> Weighted:
+        if new in grammar.constraints:
+            return grammar
+        return self._fitted((*grammar.constraints, new), np.append(grammar.weights, weight))
+
+    def _without(self, grammar: Weighted, old: Constraint) -> Weighted:
+        kept = [constraint != old for constraint in grammar.constraints]
+        return self._fitted(list(compress(grammar.constraints, kept)), grammar.weights[kept])
+
+    def _promising(
+        self, grammar: Weighted, templates: Sequence[Template]
+    ) -> Iterable[tuple[Constraint, float]]:
+        """Constraints with their weights: those that save most, and most for their length."""
         chances, _ = self._contest(grammar.constraints).chances(grammar.weights)
         trials: dict[bytes, tuple[float, Constraint, float]] = {}
-        for constraint in sorted(self._suggested(chances), key=lambda c: c.bits):
+        for constraint in sorted(self._suggested(chances, templates), key=lambda c: c.bits):
             rows, excess = self._column(constraint)
             if constraint in grammar.constraints or (key := rows.tobytes()) in trials:
                 continue
             shifts = (chances[rows] * np.expm1(-weight * excess) for weight in _TRIAL_WEIGHTS)
             totals = (np.bincount(self._words[rows], shift) for shift in shifts)
-            losses = [float(np.log1p(np.maximum(total, 1e-12 - 1)).sum()) for total in totals]
-            nats = min(losses) + _NATS_A_BIT * constraint.bits
-            trials[key] = nats, constraint, _TRIAL_WEIGHTS[losses.index(min(losses))]
-        return [trial[1:] for trial in sorted(trials.values(), key=lambda t: t[0])[:_REFITTED]]
+            gains = [-float(np.log1p(np.maximum(total, 1e-12 - 1)).sum()) for total in totals]
+            trials[key] = max(gains), constraint, _TRIAL_WEIGHTS[gains.index(max(gains))]
+        most = sorted(trials.values(), key=lambda t: _NATS_A_BIT * t[1].bits - t[0])
+        cheapest = sorted(trials.values(), key=lambda t: -t[0] / t[1].bits ** 2)
+        return dict.fromkeys(trial[1:] for trial in most[:_REFITTED] + cheapest[:_REFITTED])
 
-    def _suggested(self, chances: Floats) -> Iterator[Constraint]:
+    def _suggested(self, chances: Floats, templates: Sequence[Template]) -> Iterator[Constraint]:
         slopes = {find: chances @ excess for find, (_, excess) in self._windows.items()}
-        for template in self._templates:
+        for template in templates:
             gains = _BITS_A_SLOPE * slopes[template.windows] * self._marks[template]
             gains[np.abs(gains) < _TOLERANCE] = 0
             if gains[gains > 0].sum() > template.bits:
@@ -174,6 +208,7 @@ class Selection:
 
     def _fitted(self, constraints: Sequence[Constraint], start: Floats) -> Weighted:
         penalty = Penalty.of(PRIOR, Constraints(tuple(map(str, range(len(constraints))))))
+        self._work += (len(self._words) + 5000) * len(constraints)
         point = minimise(self._contest(constraints), penalty, start, _TOLERANCE, _STEPS).point
         bits = sum(constraint.bits for constraint in constraints[self._basic :])
         return Weighted(tuple(constraints), point.weights, point.objective + _NATS_A_BIT * bits)

@@ -34,6 +34,10 @@ _BEFORE, _FOCUS, _AFTER, _BEYOND, _BEHIND, _ROOT, _AFFIX, _HEARD = range(8)
 _CONSTRAINT_BITS, _NEAR, _FAR, _DOMAIN = 8.0, 2.0, 4.0, 6.0
 
 
+_ENVIRONMENT = 4.0
+"""What an environment adds to faithfulness, so that markedness is preferred wherever it will do."""
+
+
 class Windows(NamedTuple):
     """The windows of some candidates, and the candidate that each is in."""
 
@@ -51,6 +55,7 @@ class Template:
         conditions: The classes that may narrow it.
         bits: Its cost without them.
         write: Puts it in the notation.
+        steps: Pairs of places. To look at the second and not at the first costs more.
     """
 
     windows: Callable[[Slots], Windows]
@@ -58,6 +63,7 @@ class Template:
     conditions: Conditions
     bits: float
     write: Callable[[Classes], Markedness | Faithfulness]
+    steps: tuple[tuple[int, int], ...] = ((_AFTER, _BEYOND), (_BEFORE, _BEHIND))
 
 
 class Constraint(NamedTuple):
@@ -69,7 +75,14 @@ class Constraint(NamedTuple):
     @property
     def bits(self) -> float:
         """The cost of stating it."""
-        return self.template.bits + self.template.conditions.bits(self.condition)
+        places = {place for place, _ in self.condition}
+        skips = sum(far in places and near not in places for near, far in self.template.steps)
+        return self.template.bits + self.template.conditions.bits(self.condition) + _FAR * skips
+
+    def wider(self) -> Iterator["Constraint"]:
+        """The same without each of its classes."""
+        for term in self.condition:
+            yield self._replace(condition=tuple(t for t in self.condition if t != term))
 
     def written(self, sounds: Sounds) -> Markedness | Faithfulness:
         """Its name and its definition."""
@@ -81,6 +94,7 @@ class Templates:
 
     Attributes:
         basic: A general constraint against each kind of change, which every grammar has.
+        usual: Those confined to one feature, to roots, affixes, onsets, vowels or consonants.
     """
 
     def __init__(self, sounds: Sounds, changes: Changes) -> None:
@@ -98,8 +112,15 @@ class Templates:
                 kinds[kind] = marks
                 general.append(kind)
         local = dict(zip(kinds, self._faithfulness(kinds, vowels=False), strict=True))
-        self.all = [*local.values(), *self._faithfulness(kinds, vowels=True), *self._markedness()]
+        self.faithfulness = [*local.values(), *self._faithfulness(kinds, vowels=True)]
+        self.markedness = list(self._markedness())
+        self.all = self.markedness + self.faithfulness
         self.basic = [Constraint(local[kind]) for kind in general]
+        numbers = {natural.text(): number for number, natural in enumerate(sounds.classes)}
+        places = [(_ROOT, "#"), (_AFFIX, "#"), (_AFTER, "V"), (_FOCUS, "V"), (_FOCUS, "C")]
+        narrowings = [((place, numbers[text]),) for place, text in places if text in numbers]
+        self.usual = [Constraint(local[kind], n) for kind in general for n in narrowings]
+        self.usual += [Constraint(local[kind]) for kind in kinds if kind not in general]
 
     def _conditions(self, bits: Iterable[Floats]) -> Conditions:
         return Conditions(self._sounds, np.array(list(bits)))
@@ -113,13 +134,14 @@ class Templates:
                 tiers[f"[+{mark.feature}]"] = sounds.values[mark.feature] == "+"
         free = self._conditions([bits + _NEAR, inner, bits + _NEAR, bits + _FAR])
         paired = self._conditions([bits + _FAR, inner + _NEAR, inner + _NEAR, bits + _FAR])
+        steps = (_FOCUS, _BEFORE), (_FOCUS, _AFTER), (_AFTER, _BEYOND)
         for number, (tier, visible) in enumerate(tiers.items()):
             windows, cost = partial(_on_tier, visible), _CONSTRAINT_BITS + min(number, 2) * _NEAR
-            yield Template(windows, lambda _: 1, free, cost, partial(_ban, tier))
+            yield Template(windows, lambda _: 1, free, cost, partial(_ban, tier), steps)
             for feature in self._features if number < 3 else ():
                 specified = sounds.values[feature] != UNSPECIFIED
                 marks = partial(_of_pair, sounds.differ(feature) & np.outer(specified, specified))
-                yield Template(windows, marks, paired, cost + _NEAR, partial(_agree, feature, tier))
+                yield Template(windows, marks, paired, cost + sounds.feature_bits(feature), partial(_agree, feature, tier), ())
             if not tier:
                 marks = partial(_of_pair, sounds.bases[:, None] == sounds.bases)
                 alone = self._conditions([bits + np.inf, inner, bits + np.inf, bits + np.inf])
@@ -129,12 +151,13 @@ class Templates:
         """The environment is the next segments or, with ``vowels``, the next vowels."""
         sounds, inner, edge = self._sounds, self._inner, self._edge
         near = np.minimum(inner, edge + FEATURE_BITS / 2) + _FAR if vowels else self._bits + _NEAR
+        near = near + _ENVIRONMENT
         far = near + (np.inf if vowels else _NEAR)
         conditions = self._conditions([near, inner, near, far, far, *[edge + _DOMAIN] * 2])
         windows = partial(_of_changes, sounds.is_vowel if vowels else sounds.is_segment)
         for kind, table in kinds.items():
             marks, write = partial(_of_change, table), partial(_faithful, kind, vowels)
-            yield Template(windows, marks, conditions, _CONSTRAINT_BITS, write)
+            yield Template(windows, marks, conditions, _CONSTRAINT_BITS / 2, write)
 
 
 def _around(level: Ints, visible: np.ndarray, places: Ints) -> list[Ints]:

@@ -8,7 +8,7 @@ from otsolve.lexicon.discover.sounds import NOTHING, Form
 
 Costs = Sequence[Sequence[float]]
 
-_MATCH_BITS = 11.0
+_MATCH_BITS = 14.0
 """What a pair of segments earns in a local alignment, before the cost of their difference."""
 
 

@@ -25,7 +25,10 @@ Row = Mapping[int, Form]
 
 Morphemes = tuple[Form, Form, Form]
 
-_PHONEME_BITS = 4.0
+SPELLING = 0.75
+"""The share of a segment's bits that are left to pay once phonotactics have narrowed the choice."""
+
+_PHONEME_BITS = 6.0
 """The cost of each different segment in the URs, which is what keeps allophones out of them."""
 
 
@@ -158,4 +161,4 @@ def _spelling_bits(counts: Counter[int], symbols: int) -> float:
     """The length of an adaptive code for these segments, with Laplace's rule of succession."""
     nats = lgamma(counts.total() + symbols) - lgamma(symbols)
     nats -= sum(lgamma(count + 1) for count in counts.values())
-    return nats / log(2) + counts.total() + _PHONEME_BITS * len(counts)
+    return SPELLING * nats / log(2) + _PHONEME_BITS * len(counts)

@@ -97,7 +97,7 @@ def _reversals(judge: Judge, lexicon: Lexicon, part: int) -> Iterator[Move]:
         chosen: dict[int, dict[tuple[int, Form], Change]] = defaultdict(dict)
         for (owner, change), _ in found.most_common():
             chosen[owner].setdefault(change[:2], change)
-        if len(chosen) > 1 or part != STEM:
+        if len(chosen) > 1 or part != STEM or kind[0] == "pair":
             turned = [edited(ur, list(chosen[n].values())) for n, ur in enumerate(urs)]
             yield (part, kind), _with(lexicon, part, turned)
 

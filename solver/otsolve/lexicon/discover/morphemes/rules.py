@@ -19,11 +19,17 @@ _RULE_BITS, _ASSIMILATION_BITS, _SEGMENT_BITS = 8.0, 2.0, 6.0
 _UNFAITHFUL_BITS, _UNHEARD_BITS = 0.25, 1.0
 """Other things being equal, a UR is what is most often heard, and above all that of an affix."""
 
-_NEAR, _FAR, _UNDERLYING, _MORPHOLOGY = 2.0, 4.0, 1.0, 8.0
+_NEAR, _FAR, _UNDERLYING, _MORPHOLOGY = 2.0, 5.0, 2.0, 8.0
 """The cost of looking next door, further off, at the UR and at the morphology."""
 
-_LEVEL = (_NEAR, _NEAR, _NEAR + 1, _NEAR + 1, _FAR, _FAR, _FAR + 1, _FAR + 1, _FAR + 1, _FAR + 1)
+_LEVEL = (_NEAR, _NEAR, _NEAR + 1, _NEAR + 1, _FAR, _FAR, _FAR + 2, _FAR + 2, _FAR + 2, _FAR + 2)
 """To the left and the right: the next segment, vowel, segment but one, vowel but one, consonant."""
+
+_SALIENCE = {
+    **dict.fromkeys(["sonorant", "nasal", "place"], 2.0),
+    **dict.fromkeys(["distributed", "anterior", "delayed_release", "tense"], 0.5),
+}
+"""The features that count for more or less than one, in finding the nearest segment."""
 
 _TARGET, _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL = range(5)
 _FIRST = 1 + 2 * len(_LEVEL)
@@ -177,17 +183,20 @@ def _changes(sounds: Sounds) -> Iterator[tuple[Ints, int, float]]:
     size, same = len(sounds), np.arange(len(sounds))
     donors = _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL
     segments = same[sounds.is_segment]
+    distances = sum(_SALIENCE.get(feature, 1) * sounds.differ(feature) for feature in sounds.values)
     yield np.full((size, size), NOTHING), _TARGET, FEATURE_BITS / 2
-    for segment in segments:
-        yield np.full((size, size), segment), _TARGET, _SEGMENT_BITS
-    for donor in *donors, _FIRST:
-        yield np.where(sounds.is_segment[:, None], same[:, None], same), donor, FEATURE_BITS
+    for replaced in same == NOTHING, sounds.is_segment:
+        for segment in segments:
+            yield np.tile(np.where(replaced, segment, same), (size, 1)), _TARGET, _SEGMENT_BITS
+        copying = np.where(np.outer(sounds.is_segment, replaced), same[:, None], same)
+        for donor in *donors, _FIRST:
+            yield copying, donor, FEATURE_BITS
     for feature, values in sounds.values.items():
         taking = np.tile(same, (size, 1))
         alike = sounds.is_vowel[:, None] == sounds.is_vowel
         for value in sorted(set(values[segments].tolist())):
             allowed = (values == value) & (alike | (feature == "syllabic"))
-            nearest = np.where(allowed, sounds.bits, np.inf).argmin(axis=1)
+            nearest = np.where(allowed, distances, np.inf).argmin(axis=1)
             taking[values == value] = np.where(sounds.is_segment & allowed.any(1), nearest, same)
             yield taking[[int((values == value).argmax())] * size], _TARGET, FEATURE_BITS
         for donor in donors:

@@ -9,6 +9,7 @@ from operator import attrgetter
 import numpy as np
 
 from otsolve.lexicon.discover.morphemes.lexicon import (
+    SPELLING,
     STEM,
     Analysis,
     Change,
@@ -117,7 +118,7 @@ class Search:
             return lexicon
         total, least = counts.total() + len(judge.sounds), dict[int, float]()
         for (row, stem), bits in zip(rivals, judge.exceptions(analysis, rivals), strict=True):
-            bits += sum(1 + log2(total / (counts[segment] + 1)) for segment in stem)
+            bits += SPELLING * sum(log2(total / (counts[segment] + 1)) for segment in stem)
             if bits < least.get(row, np.inf) - _ROUNDING:
                 least[row], stems[row] = bits, stem
         return replace(lexicon, stems=tuple(stems))
@@ -137,6 +138,7 @@ class Search:
         judge, stem = self._judge, lexicon.stems[row]
         yield stem
         yield from stripped(lexicon, judge.rows[row], judge.sounds.costs)
+        yield from stripped(lexicon, judge.rows[row], judge.sounds.costs, 1)
         heard = [changes for _, changes in judge.changes(lexicon, row, STEM)]
         yield from (edited(stem, changes) for changes in heard)
         single = list(dict.fromkeys(change for changes in heard for change in changes))

@@ -31,12 +31,13 @@ def with_stems(affixes: Lexicon, rows: Sequence[Row], costs: Costs) -> Lexicon:
     return Lexicon(affixes.prefixes, stems, affixes.suffixes, affixes.late)
 
 
-def stripped(lexicon: Lexicon, row: Row, costs: Costs) -> list[Form]:
-    """Each form of a row, without what is most like its affixes."""
+def stripped(lexicon: Lexicon, row: Row, costs: Costs, slack: int = 0) -> list[Form]:
+    """Each form of a row without what is most like its affixes, but for ``slack`` segments."""
     stems = []
     for cell, form in row.items():
-        form = form[_length(lexicon.prefixes[cell], form, costs) :]
-        stems.append(form[: len(form) - _length(lexicon.suffixes[cell][::-1], form[::-1], costs)])
+        start = _length(lexicon.prefixes[cell], form, costs)
+        end = len(form) - _length(lexicon.suffixes[cell][::-1], form[start:][::-1], costs)
+        stems += dict.fromkeys([form[max(start - slack, 0) : end], form[start : end + slack]])
     return stems
 
 
