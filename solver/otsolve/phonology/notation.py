@@ -194,6 +194,7 @@ class Notation:
     def _having(self, binding: Binding, sign: str, variable: str, name: str, value: str) -> Class:
         """The segments that fit one value in a matrix."""
         inventory, features = self.inventory, self._features
+        name, value = (self._values.get(text, text) for text in (name, value))
         if variable or value:
             feature = self.feature(name)
             values = inventory.values[feature]
@@ -263,6 +264,12 @@ class Notation:
         inventory = self.inventory
         aliases = {a: f for a, f in inventory.aliases.items() if f in inventory.values}
         return aliases | {inventory.fold(feature): feature for feature in inventory.values}
+
+    @cached_property
+    def _values(self) -> dict[str, str]:
+        """Each value of a feature, by how it is read: ``glottal`` may have its g taken for ɡ."""
+        inventory = self.inventory
+        return {inventory.fold(v): v for values in inventory.values.values() for v in values}
 
     @cached_property
     def _term_syntax(self) -> re.Pattern[str]:
