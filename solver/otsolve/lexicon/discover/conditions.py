@@ -24,6 +24,9 @@ class Conditions:
     """The conditions over some positions. ``bits`` has the cost of each class at each of them.
 
     With ``stacking``, one position may have several classes.
+
+    Attributes:
+        work: The number of rows that searches have looked at so far.
     """
 
     def __init__(self, sounds: Sounds, bits: Floats, *, stacking: bool = False) -> None:
@@ -44,52 +47,42 @@ class Conditions:
             holds &= self._members[number][contexts[:, position]]
         return holds
 
-    def search(self, contexts: Ints, gains: Floats, width: int) -> list[tuple[float, Condition]]:
+    def search(
+        self, contexts: Ints, gains: Floats, width: int, *, only_best: bool = False
+    ) -> list[tuple[float, Condition]]:
         """Good conditions with their gains net of their costs, best first.
 
-        ``width`` is the number of different first classes to try.
+        ``width`` is the number of positions at which a first class is tried. With ``only_best``,
+        a condition that cannot come first is not pursued.
         """
         contexts, gains = contexts[gains != 0], gains[gains != 0]
         found: dict[Condition, float] = {(): float(gains.sum())}
-        best = found[()]
         waiting: list[Condition] = [()]
         while waiting:
             condition = waiting.pop()
             rows, spent = self.holds(condition, contexts), self.bits(condition)
             kept = gains[rows]
-            total = float(kept[kept > 0].sum())
-            if (
-                (total - spent <= max(best, 0) and width < 4)
-                or kept.min(initial=0) >= 0
-                or not total
-            ):
+            most = float(kept[kept > 0].sum())
+            if most <= spent + only_best * max(0, *found.values()) or kept.min() >= 0:
                 continue
-            good, bad = self._totals(contexts[rows], kept)
-            bits = self._open(condition)
-            net = good - bad - bits
-            term = self._term(int(net.argmax()))
-            found[_with(condition, term)] = score = float(net[term]) - spent
-            best = max(best, score)
+            (good, bad), bits = self._totals(contexts[rows], kept), self._open(condition)
+            term, net = _greatest(good - bad - bits)
+            found[_with(condition, term)] = net - spent
             if len(condition) + 1 < _MOST_CLASSES:
-                before = np.log(total / np.abs(kept).sum()).astype(np.float32)
-                promise = good * (np.log((good + _TINY) / (good + bad + 2 * _TINY)) - before)
-                promise -= bits
-                choices = promise.argmax(axis=1)
-                tops = promise[np.arange(len(choices)), choices]
-                for position in np.argsort(-tops, kind="stable")[: 1 if condition else width][::-1]:
-                    if tops[position] > 0:
-                        waiting.append(_with(condition, (int(position), int(choices[position]))))
+                before = np.float32(np.log(most / np.abs(kept).sum()))
+                promise = good * (np.log((good + _TINY) / (good + bad + 2 * _TINY)) - before) - bits
+                terms = _leading(promise, 1 if condition else width)
+                waiting += [_with(condition, term) for term in reversed(terms)]
         condition = max(found, key=found.__getitem__)
         for term in condition if len(condition) > 1 else ():
             rest = tuple(other for other in condition if other != term)
             rows = self.holds(rest, contexts)
             good, bad = self._totals(contexts[rows], gains[rows])
-            net = good - bad - self._open(rest)
-            better = self._term(int(net.argmax()))
+            better, net = _greatest(good - bad - self._open(rest))
             found[rest] = float(gains[rows].sum()) - self.bits(rest)
-            found[_with(rest, better)] = float(net[better]) - self.bits(rest)
+            found[_with(rest, better)] = net - self.bits(rest)
             condition = max(rest, _with(rest, better), key=found.__getitem__)
-        possible = [(score, condition) for condition, score in found.items() if score > -np.inf]
+        possible = [(net, condition) for condition, net in found.items() if net > -np.inf]
         return sorted(possible, key=lambda pair: -pair[0])
 
     def _open(self, condition: Condition) -> np.ndarray:
@@ -108,8 +101,18 @@ class Conditions:
         totals: np.ndarray = sums.astype(np.float32).reshape(-1, len(self._spread)) @ self._spread
         return totals.reshape(2, *self._bits.shape)
 
-    def _term(self, flat: int) -> tuple[int, int]:
-        return divmod(flat, self._bits.shape[1])
+
+def _greatest(table: np.ndarray) -> tuple[tuple[int, int], float]:
+    """The position and the class that score most, and their score."""
+    term = divmod(int(table.argmax()), table.shape[1])
+    return term, float(table[term])
+
+
+def _leading(table: np.ndarray, width: int) -> list[tuple[int, int]]:
+    """The best class at each of the best positions, where it scores above zero."""
+    tops = table.max(axis=1)
+    positions = np.argsort(-tops, kind="stable")[:width].tolist()
+    return [(p, int(table[p].argmax())) for p in positions if tops[p] > 0]
 
 
 def _with(condition: Condition, term: tuple[int, int]) -> Condition:

@@ -37,6 +37,7 @@ _NAMES = {
     "-tense": "Lax",
     "+stress": "Stressed",
     "-stress": "Unstressed",
+    "-high_tone": "Unaccented",
 }
 
 
@@ -54,7 +55,7 @@ class NaturalClass(NamedTuple):
 
     def text(self, *more: str) -> str:
         """The class in the notation, perhaps with more terms."""
-        terms = list(dict.fromkeys([*self.terms, *more]))
+        terms = sorted(dict.fromkeys([*self.terms, *more]), key=lambda term: not _is_name(term))
         text = terms[0] if len(terms) == 1 and _is_name(terms[0]) else f"[{' '.join(terms)}]"
         return text if not self.edge else f"{{{text}, {WORD}}}" if self.terms else WORD
 
@@ -119,10 +120,6 @@ class Sounds:
         """A form as it is printed."""
         return self.inventory.spell(tuple(self.symbols[number] for number in form))
 
-    def feature_bits(self, feature: str) -> float:
-        """The cost of naming a feature, without its value."""
-        return FEATURE_BITS / 2 if feature in _FAMILIAR else FEATURE_BITS + 1
-
     def _bits(self) -> Floats:
         bits: Floats = _CHANGE_BITS + _DIFFERENCE_BITS * self.differences
         bits[:, NOTHING], bits[NOTHING] = _DELETION_BITS, _INSERTION_BITS
@@ -145,7 +142,7 @@ class Sounds:
                 having = np.all([self.is_segment, *(term[0] for term in chosen)], axis=0)
                 texts = tuple(v + f if v in "+-" else f"{f}={v}" for _, f, v in chosen)
                 for major, members in majors.items():
-                    bits = sum(_term_bits(f, v, major) for _, f, v in chosen)
+                    bits = sum(term_bits(f, v, major) for _, f, v in chosen)
                     bits += FEATURE_BITS / 2 * (bool(major) or not chosen)
                     natural = NaturalClass(bits, (major, *texts) if major else texts)
                     yield members & having, natural
@@ -156,8 +153,8 @@ class Sounds:
             yield self.bases == base, NaturalClass(2 * FEATURE_BITS, (normalize("NFC", base),))
 
 
-def _term_bits(feature: str, value: str, major: str) -> float:
-    """A value costs more if it is rarely named, or is that of a vowel in a class of consonants."""
+def term_bits(feature: str, value: str, major: str) -> float:
+    """The cost of a value in a class of ``V``, ``C`` or both. It is more if that is rarely said."""
     if feature in _OF_VOWELS:
         return FEATURE_BITS - 1 if major == "V" else FEATURE_BITS + 2
     if feature in _OF_CONSONANTS:

@@ -1,4 +1,4 @@
-"""A table's forms as segments, over an inventory in which no two segments have the same features."""
+"""A table's forms as segments, in an inventory where no two have the same features."""
 
 from collections import defaultdict
 from collections.abc import Sequence

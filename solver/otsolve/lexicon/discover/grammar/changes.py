@@ -1,4 +1,4 @@
-"""GEN: each change that the words need, widened to the least natural class that has them all."""
+"""GEN: each change that the words need, widened to a small and simple natural class."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -35,4 +35,5 @@ def _covering(sounds: Sounds, segments: Sequence[int]) -> str:
     if not segments:
         return ""
     covers = sounds.members[:, segments].all(axis=1) & ~sounds.members[:, EDGE]
-    return sounds.classes[np.where(covers, sounds.members.sum(axis=1), np.inf).argmin()].text()
+    sizes = sounds.members.sum(axis=1) + [natural.bits for natural in sounds.classes]
+    return sounds.classes[np.where(covers, sizes, np.inf).argmin()].text()

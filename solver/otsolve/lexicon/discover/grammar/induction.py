@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from otsolve.lexicon.discover.grammar.rivals import Derivation, Rivals
-from otsolve.lexicon.discover.grammar.selection import Selection, Weighted
+from otsolve.lexicon.discover.grammar.selection import Selection
 from otsolve.lexicon.discover.grammar.templates import Templates
 from otsolve.lexicon.discover.morphemes.lexicon import STEM, Morphemes
 from otsolve.lexicon.discover.sounds import Sounds

@@ -26,16 +26,24 @@ from otsolve.model.prior import Prior
 PRIOR = Prior(sigma2=400)
 """On the weights. It lets a pattern that is seen twice be nearly categorical."""
 
-_NATS_A_BIT = log(2) / 3
-"""A word counts twice, since a table is printed to show patterns that hold without exception."""
+_NATS_A_BIT = log(2) / 4
+"""Words count for more than constraints, since a problem set has few, and few exceptions."""
+
+_HEAD_START = 2.0
+"""In harmony, for every rival, so that a mere tie is a fault (Gimpel and Smith 2010)."""
 
 _BITS_A_SLOPE = 10.0
 """About what a constraint saves for each wrong candidate, in expectation, that it tells against."""
 
 _TRIAL_WEIGHTS = 1.0, 3.0, 9.0
-_SUGGESTED, _REFITTED, _TOLERANCE, _STEPS = 8, 3, 0.02, 40
-_PATIENCE = 100_000_000
-_nats = attrgetter('nats')
+_WIDTH, _SUGGESTED, _REFITTED = 4, 8, 3
+"""The breadth of a template's search, the constraints taken from it, and those fitted in full."""
+
+_PATIENCE, _OVERHEAD = 100_000_000, 5000
+"""The work, in violations fitted, after which nothing is revised; and a fit's own, in rivals."""
+
+_TOLERANCE, _STEPS = 0.02, 40
+_nats = attrgetter("nats")
 
 
 class Weighted(NamedTuple):
@@ -55,14 +63,14 @@ class _Contest(Likelihood):
         self._excess, self._words, self._size = excess, words, size
         self.observations, self.scales = size, np.ones(excess.shape[1])
 
-    def chances(self, weights: Floats) -> tuple[Floats, Floats]:
+    def chances(self, weights: Floats, margin: float = 0) -> tuple[Floats, Floats]:
         """The probability of each rival, and minus the log probability of each word."""
-        odds = np.exp(np.minimum(self._excess @ -weights, 500))
+        odds = np.exp(np.minimum(margin - self._excess @ weights, 500))
         totals = np.bincount(self._words, odds, self._size)
         return odds / (1 + totals)[self._words], np.log1p(totals)
 
     def at(self, weights: Floats) -> Loss:
-        chances, losses = self.chances(weights)
+        chances, losses = self.chances(weights, _HEAD_START)
 
         def hessian(floor: float) -> Floats:
             likely = np.flatnonzero(chances > max(floor, 1e-6))
@@ -80,7 +88,11 @@ class Selection:
     """The choice of constraints for some words, against the rivals that are listed now."""
 
     def __init__(self, rivals: Rivals, templates: Templates) -> None:
-        self._templates, self._basic, self._size = templates, len(templates.basic), len(rivals.winners)
+        self._templates, self._basic, self._size = (
+            templates,
+            len(templates.basic),
+            len(rivals.winners),
+        )
         order = np.argsort(rivals.words, kind="stable")
         self._words = np.array(rivals.words, np.int64)[order]
         slots, self._work = rivals.slots(), 0
@@ -150,7 +162,7 @@ class Selection:
         return grammar
 
     def _with(self, grammar: Weighted, new: Constraint, weight: float) -> Weighted:
-        if new in grammar.constraints:
+        if self._key(new) in map(self._key, grammar.constraints):
             return grammar
         return self._fitted((*grammar.constraints, new), np.append(grammar.weights, weight))
 
@@ -162,18 +174,19 @@ class Selection:
         self, grammar: Weighted, templates: Sequence[Template]
     ) -> Iterable[tuple[Constraint, float]]:
         """Constraints with their weights: those that save most, and most for their length."""
-        chances, _ = self._contest(grammar.constraints).chances(grammar.weights)
-        trials: dict[bytes, tuple[float, Constraint, float]] = {}
+        chances, _ = self._contest(grammar.constraints).chances(grammar.weights, _HEAD_START)
+        trials, seen = [], {self._key(constraint) for constraint in grammar.constraints}
         for constraint in sorted(self._suggested(chances, templates), key=lambda c: c.bits):
-            rows, excess = self._column(constraint)
-            if constraint in grammar.constraints or (key := rows.tobytes()) in trials:
+            if (key := self._key(constraint)) in seen:
                 continue
+            seen.add(key)
+            rows, excess = self._column(constraint)
             shifts = (chances[rows] * np.expm1(-weight * excess) for weight in _TRIAL_WEIGHTS)
             totals = (np.bincount(self._words[rows], shift) for shift in shifts)
             gains = [-float(np.log1p(np.maximum(total, 1e-12 - 1)).sum()) for total in totals]
-            trials[key] = max(gains), constraint, _TRIAL_WEIGHTS[gains.index(max(gains))]
-        most = sorted(trials.values(), key=lambda t: _NATS_A_BIT * t[1].bits - t[0])
-        cheapest = sorted(trials.values(), key=lambda t: -t[0] / t[1].bits ** 2)
+            trials.append((max(gains), constraint, _TRIAL_WEIGHTS[gains.index(max(gains))]))
+        most = sorted(trials, key=lambda t: _NATS_A_BIT * t[1].bits - t[0])
+        cheapest = sorted(trials, key=lambda t: -t[0] / t[1].bits ** 2)
         return dict.fromkeys(trial[1:] for trial in most[:_REFITTED] + cheapest[:_REFITTED])
 
     def _suggested(self, chances: Floats, templates: Sequence[Template]) -> Iterator[Constraint]:
@@ -183,7 +196,9 @@ class Selection:
             gains[np.abs(gains) < _TOLERANCE] = 0
             if gains[gains > 0].sum() > template.bits:
                 contexts = self._windows[template.windows][0][:, : template.conditions.positions]
-                for gain, condition in template.conditions.search(contexts, gains, 4)[:_SUGGESTED]:
+                for gain, condition in template.conditions.search(contexts, gains, _WIDTH)[
+                    :_SUGGESTED
+                ]:
                     if gain > 0:
                         yield Constraint(template, condition)
 
@@ -200,6 +215,10 @@ class Selection:
             self._columns[constraint] = (rows := np.flatnonzero(column)), column[rows]
         return self._columns[constraint]
 
+    def _key(self, constraint: Constraint) -> bytes:
+        """What is the same for two constraints that no rival tells apart."""
+        return b"".join(part.tobytes() for part in self._column(constraint))
+
     def _contest(self, constraints: Sequence[Constraint]) -> _Contest:
         excess = np.zeros((len(constraints), len(self._words)))
         for column, (rows, values) in zip(excess, map(self._column, constraints), strict=True):
@@ -208,7 +227,7 @@ class Selection:
 
     def _fitted(self, constraints: Sequence[Constraint], start: Floats) -> Weighted:
         penalty = Penalty.of(PRIOR, Constraints(tuple(map(str, range(len(constraints))))))
-        self._work += (len(self._words) + 5000) * len(constraints)
+        self._work += (len(self._words) + _OVERHEAD) * len(constraints)
         point = minimise(self._contest(constraints), penalty, start, _TOLERANCE, _STEPS).point
         bits = sum(constraint.bits for constraint in constraints[self._basic :])
         return Weighted(tuple(constraints), point.weights, point.objective + _NATS_A_BIT * bits)

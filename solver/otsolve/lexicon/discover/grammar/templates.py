@@ -8,6 +8,7 @@ the input. So the violations of any constraint follow from how often each window
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from otsolve.lexicon.discover.sounds import (
     NOTHING,
     NaturalClass,
     Sounds,
+    term_bits,
 )
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.project import Changes, Faithfulness, Markedness
@@ -126,26 +128,28 @@ class Templates:
         return Conditions(self._sounds, np.array(list(bits)))
 
     def _markedness(self) -> Iterator[Template]:
-        sounds, bits, inner = self._sounds, self._bits, self._inner
-        tiers = {"": sounds.is_segment, "V": sounds.is_vowel}
-        tiers["C"] = sounds.is_segment & ~sounds.is_vowel
-        for mark in sounds.inventory.marks.values():
-            if mark.feature in self._features:
-                tiers[f"[+{mark.feature}]"] = sounds.values[mark.feature] == "+"
+        """Bans on sequences, agreement of two consonants or two vowels, and a ban on geminates."""
+        sounds, bits, inner, barred = self._sounds, self._bits, self._inner, self._bits + np.inf
+        consonant = sounds.is_segment & ~sounds.is_vowel
+        tiers = {"": sounds.is_segment, "V": sounds.is_vowel, "C": consonant}
+        tiers |= {f"[+{mark}]": on for mark, on in sounds.accents.items() if mark in self._features}
+        windows = {tier: partial(_on_tier, visible) for tier, visible in tiers.items()}
+        costs = {tier: _CONSTRAINT_BITS + min(n, 2) * _NEAR for n, tier in enumerate(tiers)}
         free = self._conditions([bits + _NEAR, inner, bits + _NEAR, bits + _FAR])
-        paired = self._conditions([bits + _FAR, inner + _NEAR, inner + _NEAR, bits + _FAR])
         steps = (_FOCUS, _BEFORE), (_FOCUS, _AFTER), (_AFTER, _BEYOND)
-        for number, (tier, visible) in enumerate(tiers.items()):
-            windows, cost = partial(_on_tier, visible), _CONSTRAINT_BITS + min(number, 2) * _NEAR
-            yield Template(windows, lambda _: 1, free, cost, partial(_ban, tier), steps)
-            for feature in self._features if number < 3 else ():
-                specified = sounds.values[feature] != UNSPECIFIED
-                marks = partial(_of_pair, sounds.differ(feature) & np.outer(specified, specified))
-                yield Template(windows, marks, paired, cost + sounds.feature_bits(feature), partial(_agree, feature, tier), ())
-            if not tier:
-                marks = partial(_of_pair, sounds.bases[:, None] == sounds.bases)
-                alone = self._conditions([bits + np.inf, inner, bits + np.inf, bits + np.inf])
-                yield Template(windows, marks, alone, cost, _ocp)
+        for tier in tiers:
+            yield Template(
+                windows[tier], lambda _: 1, free, costs[tier], partial(_ban, tier), steps
+            )
+        paired = self._conditions([barred, inner, inner, barred])
+        for feature, tier in product(self._features, ("", "V", "C")):
+            members = tiers[tier or "C"] & (sounds.values[feature] != UNSPECIFIED)
+            marks = partial(_of_pair, sounds.differ(feature) & np.outer(members, members))
+            cost = costs[tier] + term_bits(feature, "+", "V" if tier == "V" else "C") - _NEAR
+            yield Template(windows[tier], marks, paired, cost, partial(_agree, feature, tier))
+        marks = partial(_of_pair, sounds.bases[:, None] == sounds.bases)
+        alone = self._conditions([barred, inner, barred, barred])
+        yield Template(windows[""], marks, alone, _CONSTRAINT_BITS + _FAR, _ocp)
 
     def _faithfulness(self, kinds: Mapping[str, Any], vowels: bool) -> Iterator[Template]:
         """The environment is the next segments or, with ``vowels``, the next vowels."""
@@ -179,7 +183,7 @@ def _on_tier(visible: np.ndarray, slots: Slots) -> Windows:
 
 
 def _of_changes(visible: np.ndarray, slots: Slots) -> Windows:
-    """The focus is what is changed or lost, or else what is added, which is flagged by its sign."""
+    """The focus is what is changed or lost, or else what is added."""
     places = np.flatnonzero(slots.underlying != slots.heard)
     old, new, in_root = slots.underlying[places], slots.heard[places], slots.in_root[places]
     before, *rest = _around(slots.underlying, visible, places)
@@ -219,12 +223,13 @@ def _ban(tier: str, classes: Classes) -> Markedness:
 
 
 def _agree(feature: str, tier: str, classes: Classes) -> Markedness:
-    before, beyond = _span(classes, _BEFORE), _span(classes, _BEYOND)
-    first, second = classes.get(_FOCUS, ANY), classes.get(_AFTER, ANY)
-    texts = [*(c.text() for c in before), first.text(f"α{feature}"), second.text(f"-α{feature}")]
-    name = f"Agree({feature})" + f"-{_names([first, second])}" * ((first, second) != (ANY, ANY))
-    name += f"/{_names(before)}_{_names(beyond)}" * bool(before or beyond)
-    return Markedness(name + _on(tier), " ".join([*texts, *(c.text() for c in beyond)]), tier)
+    usual = ANY if tier else NaturalClass(0, ("C",))
+    first, second = (classes.get(place, usual) for place in (_FOCUS, _AFTER))
+    pattern = (
+        f"{first.text(*usual.terms, f'α{feature}')} {second.text(*usual.terms, f'-α{feature}')}"
+    )
+    among = f"-{_names([first, second])}" if classes else ""
+    return Markedness(f"Agree({feature}){among}{_on(tier)}", pattern, tier)
 
 
 def _ocp(classes: Classes) -> Markedness:

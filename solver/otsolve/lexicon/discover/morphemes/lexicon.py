@@ -4,7 +4,7 @@ bits = the segments of the URs + the rules + the changes that the rules do not g
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otsolve.lexicon.discover.morphemes.alignment import align
-from otsolve.lexicon.discover.morphemes.rules import Rule, Rules, Sites
+from otsolve.lexicon.discover.morphemes.rules import Description, Rule, Rules, Sites
 from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form, Sounds
 from otsolve.model.arrays import Floats, Ints
 
@@ -28,7 +28,7 @@ Morphemes = tuple[Form, Form, Form]
 SPELLING = 0.75
 """The share of a segment's bits that are left to pay once phonotactics have narrowed the choice."""
 
-_PHONEME_BITS = 6.0
+PHONEME_BITS = 6.0
 """The cost of each different segment in the URs, which is what keeps allophones out of them."""
 
 
@@ -43,6 +43,16 @@ class Lexicon:
     stems: tuple[Form, ...]
     suffixes: tuple[Form, ...]
     late: bool = True
+
+    def urs(self, part: int) -> tuple[Form, ...]:
+        """The prefixes, the stems or the suffixes."""
+        return (self.prefixes, self.stems, self.suffixes)[part]
+
+    def having(self, part: int, urs: Iterable[Form]) -> "Lexicon":
+        """The same lexicon, with other prefixes, stems or suffixes."""
+        parts = [self.prefixes, self.stems, self.suffixes]
+        parts[part] = tuple(urs)
+        return Lexicon(parts[PREFIX], parts[STEM], parts[SUFFIX], self.late)
 
     def word(self, stem: Form, cell: int) -> Morphemes:
         """The input of a stem in a cell."""
@@ -84,19 +94,14 @@ class Judge:
         self.aligned = cache(self._aligned)
 
     def analyse(self, lexicon: Lexicon, known: Sequence[Rule] = ()) -> Analysis:
-        """A lexicon with the rules for it, starting from those ``known``."""
-        rules, bits = self.rules.learn(self._sites(lexicon, list(enumerate(lexicon.stems))), known)
-        return Analysis(bits + _spelling_bits(lexicon.counts(), len(self.sounds)), lexicon, rules)
+        """A lexicon with the rules for it, starting from those ``known`` that still hold."""
+        sites = self._sites(lexicon, list(enumerate(lexicon.stems)))
+        return self._analysis(lexicon, self.rules.learn(sites, known))
 
     def reconsidered(self, analysis: Analysis) -> Analysis:
         """The same lexicon, after a harder search for its rules."""
-        lexicon, sites = (
-            analysis.lexicon,
-            self._sites(analysis.lexicon, list(enumerate(analysis.lexicon.stems))),
-        )
-        starts = self.rules.learn(sites, analysis.rules, True), self.rules.learn(sites)
-        rules, bits = self.rules.revised(sites, *min(starts, key=lambda start: start[1]))
-        return Analysis(bits + _spelling_bits(lexicon.counts(), len(self.sounds)), lexicon, rules)
+        sites = self._sites(analysis.lexicon, list(enumerate(analysis.lexicon.stems)))
+        return self._analysis(analysis.lexicon, self.rules.revised(sites, analysis.rules))
 
     def exceptions(self, analysis: Analysis, stems: Sequence[tuple[int, Form]]) -> Floats:
         """The bits that each row's forms take under the rules, given a stem for it."""
@@ -117,6 +122,10 @@ class Judge:
                     if 0 <= place - start <= size - len(old)
                 ],
             )
+
+    def _analysis(self, lexicon: Lexicon, found: Description) -> Analysis:
+        bits = found.bits + _spelling_bits(lexicon.counts(), len(self.sounds))
+        return Analysis(bits, lexicon, found.rules)
 
     def _sites(self, lexicon: Lexicon, stems: Sequence[tuple[int, Form]]) -> Sites:
         return self.rules.sites(
@@ -161,4 +170,4 @@ def _spelling_bits(counts: Counter[int], symbols: int) -> float:
     """The length of an adaptive code for these segments, with Laplace's rule of succession."""
     nats = lgamma(counts.total() + symbols) - lgamma(symbols)
     nats -= sum(lgamma(count + 1) for count in counts.values())
-    return SPELLING * nats / log(2) + _PHONEME_BITS * len(counts)
+    return SPELLING * nats / log(2) + PHONEME_BITS * len(counts)

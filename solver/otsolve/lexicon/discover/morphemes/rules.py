@@ -16,6 +16,8 @@ from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
 from otsolve.model.arrays import Floats, Ints
 
 _RULE_BITS, _ASSIMILATION_BITS, _SEGMENT_BITS = 8.0, 2.0, 6.0
+"""The cost of any rule, and then of saying that it assimilates, or that it makes one segment."""
+
 _UNFAITHFUL_BITS, _UNHEARD_BITS = 0.25, 1.0
 """Other things being equal, a UR is what is most often heard, and above all that of an affix."""
 
@@ -34,6 +36,7 @@ _SALIENCE = {
 _TARGET, _LEFT, _RIGHT, _LEFT_VOWEL, _RIGHT_VOWEL = range(5)
 _FIRST = 1 + 2 * len(_LEVEL)
 _WIDTH = 3
+
 _TRIED = 6
 """The number of changes, of those that could save most, for which a condition is sought."""
 
@@ -45,8 +48,22 @@ class Rule(NamedTuple):
     condition: Condition
 
 
+class Description(NamedTuple):
+    """Rules in order, and the bits that they and their exceptions take."""
+
+    bits: float
+    rules: list[Rule]
+
+
 class Sites(NamedTuple):
-    """The segments and the gaps of some words: what each is, what is heard, and what is around."""
+    """The segments and the gaps of some words.
+
+    Attributes:
+        contexts: The site itself; its neighbours as in ``_LEVEL``, on the surface and then in the
+            UR; the word's first segment; and some flags, each ``EDGE`` where it holds.
+        words: The word that each is in.
+        unfaithfulness: The bits that a change takes even when a rule gives it.
+    """
 
     underlying: Ints
     heard: Ints
@@ -63,7 +80,7 @@ class Rules:
         classes = np.array([natural.bits for natural in sounds.classes])
         flag = np.where([natural.text() == "#" for natural in sounds.classes], 0, np.inf)
         places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL), np.inf]
-        flags = [_FAR, _FAR, _FAR, _FAR, _FAR, _MORPHOLOGY, _MORPHOLOGY]
+        flags = [_FAR] * 5 + [_MORPHOLOGY] * 2
         self._conditions = Conditions(
             sounds,
             np.array([*(classes + n for n in places), *(flag + n for n in flags)]),
@@ -79,7 +96,7 @@ class Rules:
         return self._conditions.work
 
     def sites(self, words: Sequence[Ints]) -> Sites:
-        """The sites of aligned words, as ``Lexicon`` lays them out."""
+        """The sites of aligned words, as ``Judge`` lays them out."""
         underlying, heard, in_affix, at_boundary = np.concatenate(words).T
         columns = [underlying]
         for level in heard, underlying:
@@ -94,6 +111,7 @@ class Rules:
         first = heard[firsts] * (firsts < np.arange(len(heard)))
         accents = neighbours(self._sounds.is_accented[heard] | (heard == EDGE))
         before, after = (heard[side] != EDGE for side in accents)
+        # A twin on each side, an accent earlier, later or anywhere else, and the morphology.
         flags = *twins, before, after, before | after, in_affix, at_boundary
         contexts = np.column_stack([*columns, first, *flags])
         numbers = np.arange(len(words)).repeat([len(word) for word in words])
@@ -102,31 +120,30 @@ class Rules:
         bits = np.where(unheard, _UNHEARD_BITS, _UNFAITHFUL_BITS) * (underlying != heard)
         return Sites(*(part[inside] for part in (underlying, heard, contexts, numbers, bits)))
 
-    def learn(
-        self, sites: Sites, known: Sequence[Rule] = (), trusting: bool = False
-    ) -> tuple[list[Rule], float]:
-        """Rules, and the bits of them and their exceptions. ``known`` ones that still hold stay."""
+    def learn(self, sites: Sites, known: Sequence[Rule] = (), strict: bool = True) -> Description:
+        """Rules for some sites. ``known`` ones stay if they pay and, if ``strict``, do no harm."""
         rules, current = [], sites.underlying
         listed = self._sounds.bits
         for rule in known:
             after = self._applied(rule, sites, current)
             gains = listed[current, sites.heard] - listed[after, sites.heard]
-            if gains.sum() > self._cost(rule) and (trusting or gains.min() >= 0):
+            if gains.sum() > self._cost(rule) and not (strict and gains.min() < 0):
                 rules.append(rule)
                 current = after
         bounds: dict[int, tuple[float, float]] = {}
         while found := self._best(sites, current, bounds):
             rules.append(found)
             current = self._applied(found, sites, current)
-        return rules, sum(map(self._cost, rules)) + float(self._left(sites, current).sum())
+        bits = sum(map(self._cost, rules)) + float(self._left(sites, current).sum())
+        return Description(bits, rules)
 
-    def revised(self, sites: Sites, rules: list[Rule], bits: float) -> tuple[list[Rule], float]:
+    def revised(self, sites: Sites, known: Sequence[Rule]) -> Description:
         """Each rule is given up in turn, in case the others have made room for a better one."""
-        for rule in rules.copy():
-            others, fewer = self.learn(sites, [other for other in rules if other != rule], True)
-            if fewer < bits:
-                rules, bits = others, fewer
-        return rules, bits
+        best = min(self.learn(sites, known, strict=False), self.learn(sites))
+        for rule in best.rules:
+            others = [other for other in best.rules if other != rule]
+            best = min(best, self.learn(sites, others, strict=False))
+        return best
 
     def exceptions(self, sites: Sites, rules: Sequence[Rule]) -> Floats:
         """The bits that each word takes, given the rules and its UR."""
@@ -166,7 +183,9 @@ class Rules:
                 continue
             changed = self._changed(change, sites, current)
             gains = listed[current, sites.heard] - listed[changed, sites.heard]
-            saved, condition = self._conditions.search(sites.contexts, gains, _WIDTH)[0]
+            saved, condition = self._conditions.search(
+                sites.contexts, gains, _WIDTH, only_best=True
+            )[0]
             saved -= self._bits[change]
             bounds[change] = hopes[change], saved
             if saved > most:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import log2
 from operator import attrgetter
 
 import numpy as np
 
 from otsolve.lexicon.discover.morphemes.lexicon import (
+    PHONEME_BITS,
     SPELLING,
     STEM,
     Analysis,
@@ -19,15 +21,16 @@ from otsolve.lexicon.discover.morphemes.lexicon import (
 )
 from otsolve.lexicon.discover.morphemes.moves import between, moves
 from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped, with_stems
-from otsolve.lexicon.discover.sounds import Form
+from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form
 
 _NEARLY = 30.0
-"""A move that loses by fewer bits than this is judged again, once each stem has adapted to it."""
+"""A move that loses by fewer bits than this is given a harder search for its rules."""
 
 _RESTARTS, _PATIENCE, _MOST_WORK = 4, 20_000_000, 150_000_000
+"""The most new starts, the work after which none is made, and the work that ends a climb."""
 
-_bits = attrgetter("bits")
 _ROUNDING = 1e-6
+_bits = attrgetter("bits")
 
 
 def find_lexicon(judge: Judge, sample: Sequence[int], cells: int) -> Lexicon:
@@ -39,8 +42,8 @@ def find_lexicon(judge: Judge, sample: Sequence[int], cells: int) -> Lexicon:
     guess = with_stems(found.lexicon, judge.rows, judge.sounds.costs)
     stems = tuple(known.get(row, stem) for row, stem in enumerate(guess.stems))
     search, lexicon = Search(judge), replace(guess, stems=stems)
-    while (adapted := search.adapted(found._replace(lexicon=lexicon), False)) != lexicon:
-        lexicon = adapted
+    for _ in range(2):  # a stem may be two changes from every allomorph
+        lexicon = search.adapted(found._replace(lexicon=lexicon), every=False)
     return _without_mobile_stress(judge, lexicon)
 
 
@@ -89,7 +92,7 @@ class Search:
         found = judge.analyse(lexicon, best.rules)
         self._seen.add(lexicon)
         if best.bits <= found.bits < best.bits + 2 * _NEARLY:
-            adapted = self.adapted(found, False)
+            adapted = self.adapted(found, every=False)
             if adapted not in self._seen:
                 found = min(found, judge.analyse(adapted, found.rules), key=_bits)
         if best.bits <= found.bits < best.bits + _NEARLY:
@@ -99,63 +102,60 @@ class Search:
     def adapted(self, analysis: Analysis, every: bool) -> Lexicon:
         """The best stem under the rules, for ``every`` row or for those with exceptions."""
         judge, lexicon = self._judge, analysis.lexicon
-        stems, counts = list(lexicon.stems), lexicon.counts()
+        stems, counts, sources = list(lexicon.stems), lexicon.counts(), self._sources(lexicon)
         now = judge.exceptions(analysis, list(enumerate(stems)))
-        rows = range(len(stems)) if every else np.flatnonzero(now > 7).tolist()
-        sources = defaultdict(set)
-        for row in range(len(stems)) if every else ():
-            for _, changes in judge.changes(lexicon, row, STEM):
-                for _, old, new in changes:
-                    if old and new:
-                        sources[new[0]].add(old[0])
         rivals = [
             (row, stem)
-            for row in rows
+            for row in np.flatnonzero(every | (now > judge.sounds.bits[EDGE, NOTHING] / 2)).tolist()
             for stem in dict.fromkeys(self._rivals(lexicon, row, sources))
             if stem
         ]
         if not rivals:
             return lexicon
-        total, least = counts.total() + len(judge.sounds), dict[int, float]()
+        least, each = dict[int, float](), SPELLING * log2(len(counts) + 1)
         for (row, stem), bits in zip(rivals, judge.exceptions(analysis, rivals), strict=True):
-            bits += SPELLING * sum(log2(total / (counts[segment] + 1)) for segment in stem)
+            new = sum(counts[s] == lexicon.stems[row].count(s) for s in set(stem))
+            bits += each * len(stem) + PHONEME_BITS * new
             if bits < least.get(row, np.inf) - _ROUNDING:
                 least[row], stems[row] = bits, stem
-        return replace(lexicon, stems=tuple(stems))
+        return lexicon.having(STEM, stems)
+
+    def _sources(self, lexicon: Lexicon) -> dict[Form, set[Form]]:
+        """What each segment is known to come from."""
+        sources = defaultdict(set)
+        for row in range(len(lexicon.stems)):
+            for _, changes in self._judge.changes(lexicon, row, STEM):
+                for _, old, new in changes:
+                    sources[new].add(old)
+        return sources
 
     def _settled(self, analysis: Analysis) -> Analysis:
         """Rules and stems, each chosen in turn for the other until neither gains."""
         judge = self._judge
         analysis = judge.reconsidered(analysis)
-        while (lexicon := self.adapted(analysis, True)) != analysis.lexicon:
+        while (lexicon := self.adapted(analysis, every=True)) != analysis.lexicon:
             if (found := judge.analyse(lexicon, analysis.rules)).bits >= analysis.bits:
                 break
             analysis = found
         return analysis
 
-    def _rivals(self, lexicon: Lexicon, row: int, sources: dict[int, set[int]]) -> Iterator[Form]:
-        """A row's stem, its allomorphs, and what lies between them or is known to give them."""
+    def _rivals(self, lexicon: Lexicon, row: int, sources: dict[Form, set[Form]]) -> Iterator[Form]:
+        """A row's stem, its allomorphs and what is between them, or what may give its one form."""
         judge, stem = self._judge, lexicon.stems[row]
-        yield stem
-        yield from stripped(lexicon, judge.rows[row], judge.sounds.costs)
-        yield from stripped(lexicon, judge.rows[row], judge.sounds.costs, 1)
+        yield from (stem, stem[1:], stem[:-1])
+        for slack in 0, 1:
+            yield from stripped(lexicon, judge.rows[row], judge.sounds.costs, slack)
         heard = [changes for _, changes in judge.changes(lexicon, row, STEM)]
         yield from (edited(stem, changes) for changes in heard)
-        single = list(dict.fromkeys(change for changes in heard for change in changes))
-        for change in single:
-            yield edited(stem, [change])
-            for segment in between(judge.sounds, change):
-                yield edited(stem, [change._replace(new=(segment,))])
-        yield stem[1:]
-        yield stem[:-1]
-        if len(judge.rows[row]) == 1:
-            for place, segment in enumerate(stem):
-                for source in sorted(sources.get(segment, ())):
-                    yield edited(stem, [Change(place, (segment,), (source,))])
+        for change in dict.fromkeys(chain(*heard)):
+            yield from (edited(stem, [each]) for each in (change, *between(judge.sounds, change)))
+        for place, segment in enumerate(stem if len(heard) == 1 else ()):
+            for source in sorted(sources.get((segment,), ())):
+                yield edited(stem, [Change(place, (segment,), source)])
 
 
 def _without_mobile_stress(judge: Judge, lexicon: Lexicon) -> Lexicon:
-    """Where every word has one stress, a stem that can have it in two places has none of its own."""
+    """Where every word has one stress, a stem that has it in two places has it in none."""
     sounds, stems = judge.sounds, lexicon.stems
     for marked in sounds.accents.values():
         if all(marked[list(form)].sum() == 1 for row in judge.rows for form in row.values()):

@@ -12,7 +12,8 @@ from otsolve.render.views.wording import counted
 
 @view
 def _(found: Discovery) -> Document:
-    assert (phonology := found.project.phonology)
+    phonology = found.project.phonology
+    assert phonology
     forms = len(found.project.words)
     derived = f"{forms - len(found.exceptions):,} of the" if found.exceptions else "all"
     blocks: list[Block] = [
