@@ -41,7 +41,7 @@ def induce(
             grammar = min(map(selection.revised, distinct.values()), key=attrgetter("nats"))
             revised = True
         written = [constraint.written(sounds) for constraint in grammar.constraints]
-        phonology, named = _declared(start, written, grammar.weights.tolist())
+        phonology, named = declaring(start, written, grammar.weights.tolist())
         gen, listed = Generator(phonology, forms), len(rivals.words)
         weights = np.array([named[name] for name in gen.constraints])
         lattices = [lattice_of(gen, sounds, word.morphemes) for word in words]
@@ -60,7 +60,7 @@ def lattice_of(gen: Generator, sounds: Sounds, morphemes: Morphemes) -> Lattice:
     return gen.lattice(tuple(tuple(sounds.symbols[s] for s in m) for m in morphemes), (STEM,))
 
 
-def _declared(
+def declaring(
     start: Phonology, written: Iterable[Markedness | Faithfulness], weights: Iterable[float]
 ) -> tuple[Phonology, dict[str, float]]:
     """A phonology with these constraints, the heaviest first, and their weights by name."""
@@ -70,6 +70,7 @@ def _declared(
             constraint = replace(constraint, name=f"{constraint.name}′")
         constraints.append(constraint)
         named[constraint.name] = weight
-    markedness = tuple(c for c in constraints if isinstance(c, Markedness))
+    marked = [c for c in constraints if isinstance(c, Markedness)]
+    markedness = tuple(sorted(marked, key=lambda c: bool(c.tier)))  # as TOML's tables will have it
     faithfulness = tuple(c for c in constraints if isinstance(c, Faithfulness))
     return replace(start, markedness=markedness, faithfulness=faithfulness), named

@@ -28,7 +28,7 @@ Morphemes = tuple[Form, Form, Form]
 SPELLING = 0.75
 """The share of a segment's bits that are left to pay once phonotactics have narrowed the choice."""
 
-PHONEME_BITS = 6.0
+PHONEME_BITS = 3.0
 """The cost of each different segment in the URs, which is what keeps allophones out of them."""
 
 

@@ -140,7 +140,7 @@ class Search:
         return analysis
 
     def _rivals(self, lexicon: Lexicon, row: int, sources: dict[Form, set[Form]]) -> Iterator[Form]:
-        """A row's stem, its allomorphs and what is between them, or what may give its one form."""
+        """A row's stem, its allomorphs, what is between them, and what a blank may be hiding."""
         judge, stem = self._judge, lexicon.stems[row]
         yield from (stem, stem[1:], stem[:-1])
         for slack in 0, 1:
@@ -149,7 +149,7 @@ class Search:
         yield from (edited(stem, changes) for changes in heard)
         for change in dict.fromkeys(chain(*heard)):
             yield from (edited(stem, [each]) for each in (change, *between(judge.sounds, change)))
-        for place, segment in enumerate(stem if len(heard) == 1 else ()):
+        for place, segment in enumerate(stem if len(heard) < len(lexicon.suffixes) else ()):
             for source in sorted(sources.get((segment,), ())):
                 yield edited(stem, [Change(place, (segment,), source)])
 
