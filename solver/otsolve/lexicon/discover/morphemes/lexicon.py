@@ -107,7 +107,7 @@ class Judge:
         """The bits that each row's forms take under the rules, given a stem for it."""
         words = self.rules.exceptions(self._sites(analysis.lexicon, stems), analysis.rules)
         owners = np.arange(len(stems)).repeat([len(self.rows[row]) for row, _ in stems])
-        return np.bincount(owners, words)
+        return np.bincount(owners, words).astype(np.float64)
 
     def changes(self, lexicon: Lexicon, row: int, part: int) -> Iterator[tuple[int, list[Change]]]:
         """How one morpheme changes in each cell of a row. What is added at its ends counts."""

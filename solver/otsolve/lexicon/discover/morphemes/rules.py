@@ -150,7 +150,7 @@ class Rules:
         current = sites.underlying
         for rule in rules:
             current = self._applied(rule, sites, current)
-        return np.bincount(sites.words, self._left(sites, current))
+        return np.bincount(sites.words, self._left(sites, current)).astype(np.float64)
 
     def _left(self, sites: Sites, current: Ints) -> Floats:
         left: Floats = self._sounds.bits[current, sites.heard] + sites.unfaithfulness

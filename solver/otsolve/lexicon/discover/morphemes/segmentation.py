@@ -33,7 +33,7 @@ def with_stems(affixes: Lexicon, rows: Sequence[Row], costs: Costs) -> Lexicon:
 
 def stripped(lexicon: Lexicon, row: Row, costs: Costs, slack: int = 0) -> list[Form]:
     """Each form of a row without what is most like its affixes, but for ``slack`` segments."""
-    stems = []
+    stems: list[Form] = []
     for cell, form in row.items():
         start = _length(lexicon.prefixes[cell], form, costs)
         end = len(form) - _length(lexicon.suffixes[cell][::-1], form[start:][::-1], costs)
