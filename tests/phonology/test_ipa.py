@@ -93,3 +93,10 @@ def test_a_high_vowel_becomes_its_own_glide():
         'inputs = "iuaː j w"\nfaithfulness = ["Ident(syllabic)"]\n[changes]\nfeatures = "syllabic"'
     )
     assert found == {"iuaː": (0,), "juaː": (1,), "iwaː": (1,), "jwaː": (2,)}
+
+
+def test_a_sign_that_is_no_letter_may_be_declared_as_a_mark():
+    text = 'inputs = "ma˥"\nmarkedness = ["[+high_tone]"]\n'
+    with pytest.raises(otsolve.InputError, match='as in high_tone = "V˥"'):
+        project(text)
+    assert marks(text + '[marks]\nhigh_tone = "V˥"') == {"ma˥": (1,)}

@@ -179,7 +179,9 @@ class Inventory:
         nearest = suggestion(symbol, [s for s in self.plain if symbol[0].lower() in s.lower()])
         code = ", ".join(name(c, f"U+{ord(c):04X}").lower() for c in shown)
         cure = normalize("NFC", nearest) or " (add it to segments, or correct it)"
-        if self.aliases and not ipa.features_of(symbol):
+        if self.aliases and not symbol[0].isalpha():
+            cure = ' (remove it, or declare it under [marks], as in high_tone = "V˥")'
+        elif self.aliases and not ipa.features_of(symbol):
             example = f'"{shown}" = "+syllabic +high"'
             cure = f" of the IPA (set ipa = true, and declare it under [segments]: {example})"
         cause = f'"{morpheme}" has "{shown}" ({code}), which is not a segment'

@@ -44,13 +44,17 @@ def require_choice(value: str, choices: object, field: str) -> None:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A clause that offers the known name nearest to a mistyped one.
+    """A clause that offers the known name nearest to a mistyped one, or a few if none is near.
 
     >>> suggestion("onst", ["Onset", "Max"])
     ' (did you mean "Onset"?)'
+    >>> suggestion("Ident", ["Coda", "Max"])
+    ' (choose among "Coda", "Max")'
     """
     from difflib import get_close_matches
 
     folded = {other.casefold(): other for other in known}
-    nearest = get_close_matches(name.casefold(), folded, n=1, cutoff=0)
-    return f' (did you mean "{folded[nearest[0]]}"?)' if nearest else ""
+    if nearest := get_close_matches(name.casefold(), folded, n=1, cutoff=0.45):
+        return f' (did you mean "{folded[nearest[0]]}"?)'
+    names = [f'"{other}"' for other in folded.values()]
+    return f" (choose among {', '.join(names[:12])}{', …' * (len(names) > 12)})" if names else ""
