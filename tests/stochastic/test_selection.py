@@ -40,6 +40,14 @@ def test_an_impossible_form_that_is_held_out_leaves_the_score_finite():
     assert {score.parameters for score in found.scores} == {2}
 
 
+def test_data_drawn_from_a_fit_may_slip_into_forms_that_were_not_observed():
+    rows = {"worse": [2, 2], "a": [1, 0], "b": [0, 1], "bounded": [1, 1]}
+    heard = Tableaux.from_dict("AB", {"x": rows}).with_frequencies(np.array([0, 200, 700, 100]))
+    found = otsolve.bootstrap_stochastic(heard, replicates=20, resample="model")
+    assert found.converged
+    assert found.spreads[0].mean == pytest.approx(found.spreads[0].weight, abs=0.1)
+
+
 @pytest.mark.parametrize("resample", ["tokens", "model"])
 def test_the_bootstrap_agrees_with_the_standard_errors_despite_a_value_that_drifts(resample):
     rows = {"x": {"a": [1, 0, 0], "b": [0, 1, 0]}, "y": {"a": [1, 0, 0], "b": [0, 0, 1]}}

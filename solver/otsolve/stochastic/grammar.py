@@ -49,24 +49,25 @@ class NoisyTableaux:
         self.distinct, self._same = distinct_tableaux(tableaux)
         self._form_of = self.distinct.forms.of[self._same[tableaux.forms.first]]
         self.method = _method(self.distinct, kind, sample, seed)
+        self._can_give: dict[int, bool] = {}
 
     def pooled(self, frequencies: Floats) -> Floats:
         """A frequency for each form of the tableaux, summed for each form of ``distinct``."""
         return np.asarray(np.bincount(self._form_of, frequencies, len(self.distinct.forms)), float)
 
-    @cached_property
-    def never(self) -> Bools:
-        """The observed forms of ``distinct`` that the grammar cannot give, whatever its values."""
-        forms, can_win = self.distinct.forms, self.method.can_win
-        never = self.pooled(self.tableaux.forms.frequencies) > 0
-        for form in np.flatnonzero(never).tolist():
-            never[form] = not any(map(can_win, forms.parses(form).tolist()))
-        return never
+    def can_give(self, forms: Ints) -> Bools:
+        """Whether some values let the grammar give each of these forms of ``distinct``."""
+        for form in set(forms.tolist()) - self._can_give.keys():
+            parses = self.distinct.forms.parses(form).tolist()
+            self._can_give[form] = any(map(self.method.can_win, parses))
+        return np.array([self._can_give[form] for form in forms.tolist()], np.bool_)
 
-    @property
+    @cached_property
     def impossible(self) -> Bools:
-        """The same, among the forms of the tableaux."""
-        return self.never[self._form_of] & (self.tableaux.forms.frequencies > 0)
+        """The observed forms of the tableaux that the grammar cannot give, whatever its values."""
+        impossible = self.tableaux.forms.frequencies > 0
+        impossible[impossible] = ~self.can_give(self._form_of[impossible])
+        return impossible
 
     def distribution(self, grammar: StochasticGrammar, error: float) -> tuple[Distribution, float]:
         """The probabilities, and their error. An observed form that can win never has none."""
@@ -89,7 +90,7 @@ def noisy_tableaux(
     noisy = NoisyTableaux(candidates_for(data, kind), kind, sample, seed)
     if isinstance(data, Tableaux) or not data.phonology or can_be_negative(kind):
         return noisy
-    if kind.slip or kind.variant.clip or noisy.never.any():
+    if kind.slip or kind.variant.clip or noisy.impossible.any():
         try:
             return NoisyTableaux(all_candidates(data), kind, sample, seed)
         except LimitError:

@@ -116,7 +116,7 @@ class StochasticLearner(Learner):
 
     def parameters(self) -> int:
         """The values that matter, and the slip rate if there is one."""
-        return len(self.ranges) - self.settings.relative + bool(self.noisy.never.any())
+        return len(self.ranges) - self.settings.relative + bool(self.noisy.impossible.any())
 
     def refit(self, frequencies: Floats, near: ProbabilisticGrammar | None = None) -> Fitted:
         """Relative values are shifted to match ``near`` on the largest group's mean."""
@@ -176,7 +176,7 @@ class StochasticLearner(Learner):
     def _is_convex(self) -> bool:
         """A normal probability of a convex set is log-concave in the mean (Prékopa 1973)."""
         overt = len(self.sample.forms) == len(self.sample.outputs)
-        return self.noisy.method.name == "probit" and overt and not self.noisy.never.any()
+        return self.noisy.method.name == "probit" and overt and not self.noisy.impossible.any()
 
     def _search(self, frequencies: Floats, near: Floats | None) -> BestValues:
         best = self.rough(frequencies, near)
@@ -186,10 +186,8 @@ class StochasticLearner(Learner):
             best = self._minimise(likelihood, start)
             if not best.iterations or level == self.noisy.method.levels[-1]:
                 break
-            if (
-                likelihood.at(start).value + self.penalty.at(start) - best.point.objective
-                < _SETTLED
-            ):
+            before = likelihood.at(start).value + self.penalty.at(start)
+            if before - best.point.objective < _SETTLED:
                 break
         values = self._gaps.raised(best.point.weights)
         if self.settings.relative:
@@ -200,9 +198,8 @@ class StochasticLearner(Learner):
 
     def rough(self, frequencies: Floats, near: Floats | None) -> Minimum:
         """The best optimum under the rule of level 0, from ``near`` or else from every start."""
-        first = (
-            np.full(len(self.ranges), float(not self.settings.relative)) if near is None else near
-        )
+        equal = np.full(len(self.ranges), 0.0 if self.settings.relative else 1.0)
+        first = equal if near is None else near
         at = partial(NoisyLikelihood, self.noisy, frequencies, self._gaps, first)
         if near is not None:
             return self._minimise(at(0), near)

@@ -40,7 +40,7 @@ class NoisyLikelihood(Likelihood):
     ) -> None:
         counts, forms = noisy.pooled(frequencies), noisy.distinct.forms
         observed = np.flatnonzero(counts)
-        self._counts, self._possible = counts[observed], ~noisy.never[observed]
+        self._counts, self._possible = counts[observed], noisy.can_give(observed)
         self._forms = None
         if self._possible.any():
             self._forms = noisy.method.of_forms(observed[self._possible], near, level)
