@@ -1,6 +1,10 @@
 from itertools import permutations
+from random import Random
 
-from otsolve import ErcSet, basis
+import networkx as nx
+
+from otsolve import Erc, ErcSet, basis
+from otsolve.model.bits import members
 from tests.ranking.brute_force import fitting, random_data, satisfies
 
 
@@ -41,3 +45,17 @@ def test_a_basis_has_the_rankings_of_the_data_and_nothing_to_spare():
 def test_a_basis_of_many_independent_ercs_takes_no_exponential_search():
     star = ["e" * c + "W" + "e" * (79 - c) + "L" for c in range(80)]
     assert {str(argument.erc) for argument in basis(ErcSet.parse(*star)).ercs} == set(star)
+
+
+def test_the_basis_of_a_long_order_is_its_covering_pairs():
+    random, size = Random(3), 300
+    column = random.sample(range(size), size)
+    pairs = [(column[max(0, c - random.randint(1, 5))], column[c]) for c in [*range(1, size)] * 2]
+    data = ErcSet.parse(*(str(Erc(1 << high, 1 << low, size)) for high, low in pairs))
+    found = {
+        (w, l)
+        for each in basis(data).ercs
+        for w in members(each.erc.w)
+        for l in members(each.erc.l)
+    }
+    assert found == set(nx.transitive_reduction(nx.DiGraph(pairs)).edges)

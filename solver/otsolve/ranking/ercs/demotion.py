@@ -29,20 +29,33 @@ def demote(
     """
     w, l = table.w, table.l
     rows &= table.demanding
-    unranked = members((1 << table.size) - 1 ^ withheld) if withheld else range(table.size)
+    candidates = [*range(table.size)]
+    for column in reversed(members(withheld) if withheld else ()):
+        del candidates[column]
     strata: list[list[int]] = []
+    # A demoted column waits on one row where it has an L, and is not looked at until that is met.
+    waiting: dict[int, list[int]] = {}
+    awaited = 0
     while True:
-        stratum, demoted, residue = [], [], rows
-        for column in unranked:
-            if l[column] & rows:
-                demoted.append(column)
-            else:
+        stratum, met = [], 0
+        for column in candidates:
+            if not (demoting := l[column] & rows):
                 stratum.append(column)
-                residue ^= residue & w[column]
+                met |= w[column]
+            elif (row := demoting.bit_length() - 1) in waiting:
+                waiting[row].append(column)
+            else:
+                waiting[row] = [column]
+                awaited |= 1 << row
         if not stratum:
             return strata, rows
-        strata.append(stratum)
-        unranked, rows = demoted, residue
+        strata.append(sorted(stratum))
+        met &= rows
+        rows, released, candidates = rows ^ met, met & awaited, []
+        while released:
+            row = released.bit_length() - 1
+            candidates += waiting.pop(row)
+            released ^= 1 << row
 
 
 def order_for(table: ErcTable, rows: RowSet) -> list[int] | None:

@@ -107,9 +107,10 @@ class ErcTable:
 
     def sparsest(self, rows: RowSet, ignored: ColumnSet = 0) -> int:
         """A row whose Ws, outside the columns ``ignored``, properly include no other row's."""
-        for column, wins in enumerate(self.w):
-            if (with_w := rows & wins) and with_w != rows and not ignored >> column & 1:
-                rows ^= with_w
+        if rows.bit_count() > 1:
+            for column, wins in enumerate(self.w):
+                if (with_w := rows & wins) and with_w != rows and not ignored >> column & 1:
+                    rows ^= with_w
         return lowest(rows)
 
     def strongest(self, rows: RowSet) -> list[int]:
