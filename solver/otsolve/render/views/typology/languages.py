@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from otsolve.model.results.typology import Language, Typology
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Picture, Table
+from otsolve.render.views.comparative import conditions
 from otsolve.render.views.ranking.hasse import hasse_diagram
-from otsolve.render.views.typology.conditions import conditions
 from otsolve.render.views.wording import counted
 
 if TYPE_CHECKING:
