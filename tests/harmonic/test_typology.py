@@ -1,5 +1,8 @@
 from dataclasses import replace
 from itertools import product
+from random import Random
+
+import pytest
 
 import otsolve
 from otsolve import (
@@ -73,3 +76,24 @@ def test_ngx_has_fewer_implications_under_weights(corpus):
     ngx = otsolve.read_tableaux(corpus / "otworkplace/ngx.csv")
     orders = otsolve.hg_t_order(ngx), otsolve.t_order(ngx)
     assert [sum(len(m.implies) for m in order.mappings) for order in orders] == [54, 66]
+
+
+@pytest.mark.parametrize("pivots", [0, 1, 10])
+def test_each_language_has_the_weights_of_least_sum_however_soon_pivoting_stops(
+    pivots, monkeypatch
+):
+    random = Random(1)
+    contests = {
+        f"i{t}": {f"o{c}": random.choices(range(4), k=4) for c in range(6)} for t in range(4)
+    }
+    tableaux = otsolve.Tableaux.from_dict("ABCD", contests).declare(a_priori="A >> D")
+    expected = [language.winners for language in otsolve.hg_typology(tableaux)]
+    monkeypatch.setattr("otsolve.harmonic.pivoting._PIVOTS_A_WEIGHT", pivots)
+    monkeypatch.setattr("otsolve.harmonic.search._BATCH", 100)
+    found = list(otsolve.hg_typology(tableaux))
+    assert [language.winners for language in found] == expected
+    assert not found[-1].count
+    for language in found:
+        observed = tableaux.observe(dict(zip(tableaux.inputs, language.winners, strict=True)))
+        least = sum(otsolve.hg_weights(observed).weights.values())
+        assert sum(language.weights.values()) == pytest.approx(least)

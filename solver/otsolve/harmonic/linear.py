@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from otsolve.model.arrays import Floats
+from otsolve.model.arrays import Bools, Floats
 from otsolve.model.bits import unpack
 from otsolve.model.constraints import Constraints
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.runtime.errors import LimitError
 
-_TOLERANCE = 1e-7
+TOLERANCE = 1e-7
 _NOISE = 1e-15
 _ROWS_A_ROUND = 50
 
@@ -39,10 +39,10 @@ def decide(differences: Floats, least: Sequence[float] = ()) -> tuple[Floats, bo
     """
     weights = floor = np.array(least or np.zeros(differences.shape[1]), np.float64)
     taken = np.zeros(len(differences), np.bool_)
-    while (short := np.flatnonzero((margins := differences @ weights) < 1 - _TOLERANCE)).size:
+    while (short := np.flatnonzero((margins := differences @ weights) < 1 - TOLERANCE)).size:
         fresh = short[~taken[short]]
         if not fresh.size:
-            raise _too_delicate()
+            raise too_delicate()
         taken[fresh[np.argsort(margins[fresh], kind="stable")[:_ROWS_A_ROUND]]] = True
         rows = differences[taken]
         if (excess := _least_sum(rows, 1 - rows @ floor)) is None:
@@ -59,11 +59,18 @@ def a_priori_differences(constraints: Constraints) -> Floats:
     return unpack([e.w for e in ercs], size).astype(np.float64) - unpack([e.l for e in ercs], size)
 
 
+def refutes(mix: Floats, rows: Floats) -> Bools:
+    """Whether a mix of rows has no positive entry. Both may have a first axis for several."""
+    total, scale = (np.einsum("...r,...rk->...k", mix, some) for some in (rows, np.abs(rows)))
+    refuted: Bools = (total <= TOLERANCE * scale).all(axis=-1) & scale.any(axis=-1)
+    return refuted
+
+
 def _refutation(rows: Floats) -> Floats:
     program = np.vstack([-rows.T, np.ones(len(rows))])
     mix = _least_sum(program, np.append(np.zeros(rows.shape[1]), 1))
-    if mix is None or (mix @ rows > _TOLERANCE * (mix @ np.abs(rows))).any():
-        raise _too_delicate()
+    if mix is None or not refutes(mix, rows):
+        raise too_delicate()
     return mix
 
 
@@ -89,7 +96,8 @@ def _least_sum(matrix: Floats, bounds: Floats) -> Floats | None:
     return np.where(values > _NOISE * values.max(), values, 0)
 
 
-def _too_delicate() -> LimitError:
+def too_delicate() -> LimitError:
+    """The refusal of a problem whose answer cannot be checked."""
     return LimitError(
         "the weights would span more orders of magnitude than floating point can verify "
         "(`otsolve check` ranks exactly)"

@@ -1,7 +1,8 @@
 """The typology of Harmonic Grammar, its T-order, and its fit to attested languages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,11 +15,14 @@ from otsolve.model.project import Project
 from otsolve.model.results.typology import AttestedTypology, Language, TOrder, Typology
 from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.lattice.contenders import unbounded
+from otsolve.runtime.limits import enforce
 from otsolve.runtime.stream import Stream
 from otsolve.typologies.evaluation import joined
 from otsolve.typologies.factorial import FactorialTypology
 from otsolve.typologies.structure.attested import Matcher
 from otsolve.typologies.t_order import implications
+
+T = TypeVar("T")
 
 
 def hg_typology(tableaux: Tableaux | Project, *, limit: int | None = None) -> Stream[Language]:
@@ -48,7 +52,7 @@ def hg_attested_typology(
     """
     listed = unbounded_tableaux(tableaux)
     matcher = Matcher(tableaux, listed, attested, observed, unbounded, hg_weights)
-    return matcher.match(tuple(_languages(listed)))
+    return matcher.match(tuple(_within_limit(_languages(listed))))
 
 
 def hg_t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
@@ -61,20 +65,26 @@ def hg_t_order(tableaux: Tableaux | Project, *, overt: bool = False) -> TOrder:
     """
     tableaux = unbounded_tableaux(tableaux)
     search = WeightSearch(tableaux)
-    profiles = np.array([won for won, _ in search.languages()])
+    profiles = np.array([won for won, _ in _within_limit(search.languages())])
     return implications(tableaux, search.candidates, profiles, overt)
 
 
+def _within_limit(languages: Iterable[T]) -> Iterator[T]:
+    """The languages of a typology that is to be held whole."""
+    for number, language in enumerate(languages, 1):
+        enforce("states", number, "the number of languages", "use fewer inputs")
+        yield language
+
+
 def _languages(tableaux: Tableaux) -> Iterator[Language]:
-    def named(weights: Floats | None) -> dict[str, float]:
-        assert weights is not None, "whatever a ranking can do, weights can"
-        return dict(zip(tableaux.constraints, weights.tolist(), strict=True))
+    def named(weights: Floats) -> dict[str, float]:
+        return dict(zip(tableaux.constraints.names, weights.tolist(), strict=True))
 
     ranked, search = FactorialTypology(tableaux), WeightSearch(tableaux)
     profile_of = {tied[0]: profile for profile, tied in enumerate(search.candidates)}
     profiles = np.array([profile_of[tied[0]] for tied in ranked.table.candidates])[ranked.profiles]
-    for language, won in zip(ranked.languages(), profiles, strict=True):
-        yield replace(language, weights=named(search.weights(won)))
+    for language, weights in zip(ranked.languages(), search.weights(profiles), strict=True):
+        yield replace(language, weights=named(weights))
     given = {won.tobytes() for won in profiles}
     labels = np.array([joined(map(tableaux.label, tied)) for tied in search.candidates], object)
     for won, weights in search.languages():

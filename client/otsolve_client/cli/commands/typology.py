@@ -67,6 +67,8 @@ def typology(
         others = "overt", "basis", "hasse", "limit", *_MATCHING
         session.refuse("--language gives one language's basis and diagram", *others)
         return _grammar(session, source, language, serial)
+    if not (session.output.destination or session.output.as_json):
+        session.refuse("a terminal shows no pictures (add -o FILE.html, or use --basis)", "hasse")
     if serial:
         session.refuse("--serial does not use it", "hasse", *_MATCHING)
         del options["hasse"]

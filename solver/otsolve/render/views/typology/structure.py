@@ -23,6 +23,7 @@ from otsolve.render.views.typology.languages import winner_blocks
 from otsolve.render.views.wording import counted
 
 _BOX_WIDTH = 24
+_MOST_EQUAL = 8
 _Arrows = list[tuple[LanguageOrder, list[tuple[int, int]]]]
 """Each constraint's order, with the arrows between its classes."""
 
@@ -56,18 +57,22 @@ def _(result: Moat) -> Document:
     whole = Typology(result.constraints, result.inputs, result.languages, True)
     arrows = [(order, _arrows(order)) for order in result.orders]
 
-    def row(
-        drawn: tuple[LanguageOrder, list[tuple[int, int]]], arrow: tuple[int, int]
-    ) -> list[Cell]:
-        return [drawn[0].constraint, *(_members(drawn[0], n) for n in arrow)]
+    def rows(most: int | None) -> Lazy[list[Cell]]:
+        return flattened(
+            arrows,
+            lambda each: each[1],
+            lambda each, ends: [each[0].constraint, *(_members(each[0], n, most) for n in ends)],
+        )
 
+    header = ["constraint", "prefers", "to"]
     blocks: list[Block] = [
         Paragraph(
             f"The MOAT of {counted(len(result.languages), 'language')}: how each constraint must "
             "order them in any tableaux that have this typology. It must treat languages that "
             "are joined by = as equal."
         ),
-        Table(["constraint", "prefers", "to"], flattened(arrows, lambda a: a[1], row), main=True),
+        data_table(header, rows(None)),
+        Table(header, rows(_MOST_EQUAL), shown=any(some for _, some in arrows)),
     ]
     if equal := _equal_only(arrows):
         blocks.append(Listing(equal, "Equal, and in no order with any other language:"))
@@ -84,8 +89,10 @@ def _arrows(order: LanguageOrder) -> list[tuple[int, int]]:
     return transitive_reduction({(class_of[a], class_of[b]) for a, b in order.preferences})
 
 
-def _members(order: LanguageOrder, number: int) -> str:
-    return " = ".join(str(language + 1) for language in order.classes[number])
+def _members(order: LanguageOrder, number: int, most: int | None = None) -> str:
+    members = order.classes[number]
+    named = " = ".join(str(language + 1) for language in members[:most])
+    return f"{named} = … ({len(members):,} in all)" if most and len(members) > most else named
 
 
 def _equal_only(arrows: _Arrows) -> list[str]:
