@@ -8,7 +8,7 @@ import click
 import otsolve
 from otsolve.formats.text import name_of
 from otsolve.model.account import counted
-from otsolve.model.erc import ErcSet
+from otsolve.model.results.ranking import Argument, Basis
 from otsolve.runtime.errors import InputError
 from otsolve_client.cli.inputs import RANKED, Source, Uses, offer, with_source
 from otsolve_client.cli.options import Commands, limit_option, option_of
@@ -78,13 +78,14 @@ def typology(
     return session.call(otsolve.typology, source.candidates(), limit=limit, **options)
 
 
-def _grammar(session: Session, source: Source, number: int, serial: bool) -> object:
+def _grammar(session: Session, source: Source, number: int, serial: bool) -> Basis:
     data = source.project() if serial else source.candidates()
     operation: Callable[..., Any] = otsolve.serial_typology if serial else otsolve.typology
     languages = list(session.call(operation, data, basis=True, limit=number))
     if len(languages) < number:
         raise InputError(f"--language {number}: the typology ends at language {len(languages)}")
-    return session.call(otsolve.basis, ErcSet(data.constraints, languages[-1].basis))
+    ercs = tuple(Argument(erc, support=()) for erc in languages[-1].basis)
+    return Basis(constraints=data.constraints.names, consistent=True, ercs=ercs)
 
 
 def _matched(

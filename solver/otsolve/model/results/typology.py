@@ -193,7 +193,7 @@ class LanguageOrder:
 
 @dataclass(frozen=True)
 class Moat(Result):
-    """Merchant and Prince's Mother of All Tableaux: an order of the languages a constraint."""
+    """Merchant and Prince's Mother of All Tableaux: each constraint's order of the languages."""
 
     constraints: tuple[str, ...]
     inputs: tuple[str, ...]

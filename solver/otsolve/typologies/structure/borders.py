@@ -1,4 +1,4 @@
-"""The borders between languages, and Merchant and Prince's (2023) MOAT.
+"""The borders between languages, and Merchant and Prince's MOAT.
 
 Two rankings P X Y Q and P Y X Q that give different languages are a *border point pair*. The
 typohedron joins those languages. In the MOAT, X prefers the first language, Y prefers the second,

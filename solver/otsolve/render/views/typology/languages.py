@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 
 from otsolve.model.results.typology import Language, Typology
 from otsolve.render.describe import view
-from otsolve.render.document import Block, Cell, Document, Lazy, Listing, Paragraph, Picture, Table
+from otsolve.render.document import (
+    Block,
+    Cell,
+    ConstraintName,
+    Document,
+    Lazy,
+    Listing,
+    Paragraph,
+    Picture,
+    Table,
+)
 from otsolve.render.views.comparative import conditions
 from otsolve.render.views.ranking.hasse import hasse_diagram
 from otsolve.render.views.wording import counted
@@ -111,7 +121,7 @@ def _grammars(result: Typology) -> Iterator[Block]:
 
     def in_words(position: int) -> str:
         listed = "; ".join(conditions(found[position].basis, names))
-        return f"{position + 1}. {listed or 'none'}"
+        return ConstraintName(f"{position + 1}. {listed}") if listed else f"{position + 1}. none"
 
     def weights(position: int) -> list[Cell]:
         return [position + 1, *map((found[position].weights or {}).get, names)]
