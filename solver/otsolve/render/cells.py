@@ -49,23 +49,23 @@ def integer(number: int) -> str:
     return f"{number:,}" if abs(number) < 10**_MOST_DIGITS else f"{to_decimal(number):.3e}"
 
 
-def columns_of(table: Table) -> list[Column]:
+def columns_of(table: Table, minus: str = "-") -> list[Column]:
     """A table's cells as text, with the numbers of each column rounded alike."""
     columns = list(zip(*table.rows, strict=True)) or [()] * len(table.header)
     found = [
-        _column(head, cells, centred=table.ruled and position >= table.labels)
+        _column(head, cells, minus, centred=table.ruled and position >= table.labels)
         for position, (head, cells) in enumerate(zip(table.header, columns, strict=True))
     ]
     return [replace(found[0], align="r"), *found[1:]] if table.candidates else found
 
 
-def _column(head: str, cells: Sequence[Cell], *, centred: bool) -> Column:
+def _column(head: str, cells: Sequence[Cell], minus: str, *, centred: bool) -> Column:
     numbers = {cell for cell in cells if isinstance(cell, float) and math.isfinite(cell)}
     decimals = next(
         (n for n in range(_DECIMALS) if all(round(x, n) == x for x in numbers)), _DECIMALS
     )
     numeric = any(isinstance(cell, int | float) and not isinstance(cell, bool) for cell in cells)
-    texts = [cell if isinstance(cell, str) else _number(cell, decimals) for cell in cells]
+    texts = [c if isinstance(c, str) else _number(c, decimals).replace("-", minus) for c in cells]
     return Column(head, texts, "c" if centred else "r" if numeric else "l")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from math import inf
 
 from otsolve.render.cells import columns_of
 from otsolve.render.document import (
@@ -23,17 +24,18 @@ Shown = Heading | Paragraph | Listing | Table | Picture | Diagram
 class DisplayLimits:
     """The most that is shown of any one block, and how the reader can get the rest.
 
-    A table of more than ``characters`` loses columns.
+    A table of more than ``characters`` loses columns, and a series ends once it has ``cells``.
     """
 
     advice: str
     rows: int = 40
     characters: int = 15_000
     tables: int = 12
+    cells: float = inf
 
 
 IN_AN_OFFICE_FILE = DisplayLimits(
-    "for the rest use --json or .csv, or choose fewer", rows=500, characters=200_000, tables=200
+    "for the rest use --json or .csv, or choose fewer", rows=500, characters=100_000, tables=200, cells=20_000
 )
 """Word and Excel are slow to write and to open a great many ruled cells."""
 
@@ -66,10 +68,13 @@ def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]
 
 
 def _series(series: Series, limits: DisplayLimits | None) -> Iterator[Shown]:
-    for table in series.tables[: limits.tables] if limits else series.tables:
+    shown = cells = 0
+    for table in series.tables:
         yield from _table(table, limits)
-    if limits and len(series.tables) > limits.tables:
-        yield _note([f"{limits.tables} of {len(series.tables):,} {series.noun}"], limits)
+        shown, cells = shown + 1, cells + len(table.rows) * len(table.header)
+        if limits and shown < len(series.tables) and (shown == limits.tables or cells >= limits.cells):
+            yield _note([f"{shown} of {len(series.tables):,} {series.noun}"], limits)
+            return
 
 
 def _table(table: Table, limits: DisplayLimits | None) -> Iterator[Shown]:

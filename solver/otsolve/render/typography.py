@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from otsolve.render.document import Cell, ConstraintName, Table
 
+MINUS = "−"
 _WORD = re.compile(r"[(\[][^)\]]*|(?<![^\W\d_])((?:[A-Z][a-z]*)+)(?![^\W\d_])")
 """Whatever is in brackets, or else a capitalised word."""
 

@@ -18,7 +18,7 @@ from otsolve.render.document import (
     Table,
 )
 from otsolve.render.excerpt import DisplayLimits, Shown, excerpt, on_a_page
-from otsolve.render.typography import lettered, small_capitals
+from otsolve.render.typography import MINUS, lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 
@@ -83,7 +83,7 @@ def _figure(caption: str, content: str) -> str:
 
 
 def _table(table: Table) -> str:
-    columns = columns_of(table)
+    columns = columns_of(table, minus=MINUS)
     styles = [column.align + " solid" * (n in table.solid) for n, column in enumerate(columns)]
     styled = list(zip(columns, styles, strict=True))
     head = "".join(_cell("th", column.head, style) for column, style in styled)

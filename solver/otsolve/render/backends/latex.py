@@ -22,7 +22,7 @@ from otsolve.render.document import (
 )
 from otsolve.render.excerpt import Shown, on_a_page
 from otsolve.render.folding import LONGEST_CELL, panels, turned_heads
-from otsolve.render.typography import lettered, small_capitals
+from otsolve.render.typography import MINUS, lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 _ESCAPES = {
@@ -95,7 +95,7 @@ def _block(block: Shown) -> str:
             return _prose(text)
         case Listing(items, caption):
             lines = (rf"{{\parskip=0pt\hangindent=2em\quad {_prose(item)}\par}}" for item in items)
-            return "\n".join([_caption(caption), *lines])
+            return "\n".join([caption and _prose(caption) + r"\par\nopagebreak", *lines])
         case Table():
             tabulars = "\n\n".join(_tabulars(lettered(block)))
             return "\n".join([_caption(block.caption), tabulars]).lstrip()
@@ -120,7 +120,7 @@ def _caption(text: str) -> str:
 
 def _tabulars(table: Table) -> Iterator[str]:
     """A table in pieces that each fit on a page."""
-    columns = columns_of(table)
+    columns = columns_of(table, minus=MINUS)
     turned, widths = turned_heads(columns, _LINE)
     heads = [
         rf"\rotatebox{{90}}{{{_text(column.head)}\ }}" if turn else _text(column.head)

@@ -31,18 +31,10 @@ _LETTERS = {
     "ǃ": "!",
     "ˀ": r"\textsuperscript{\textipa{P}}",
 }  # fmt: skip
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030b\u030a\u030c\u0306\u0304\u0307"
+"""In the order of tipa's fonts. TeX's own accents cannot stand on another font, or on each other."""
 _DIACRITICS = {
-    "\u0300": "`",
-    "\u0301": "'",
-    "\u0302": "^",
-    "\u0303": "~",
-    "\u0304": "=",
-    "\u0306": "u",
-    "\u0307": ".",
-    "\u0308": '"',
-    "\u030a": "r",
-    "\u030b": "H",
-    "\u030c": "v",
+    **{accent: f"tipaupperaccent{{{n}}}" for n, accent in enumerate(_ACCENTS)},
     "\u030d": "textvbaraccent",
     "\u030f": "textdoublegrave",
     "\u0318": "textadvancing",
@@ -88,7 +80,8 @@ def stand_in(letter: str) -> str:
     decomposed = normalize("NFD", letter)
     base, last = decomposed[:-1], decomposed[-1]
     if base and last in _DIACRITICS:
-        return rf"\{_DIACRITICS[last]}{{{stand_in(normalize('NFC', base))}}}"
+        under = r"\i" if base == "i" and last in _ACCENTS else stand_in(normalize("NFC", base))
+        return rf"\{_DIACRITICS[last]}{{{under}}}"
     if base and combining(last):
         return stand_in(base) + stand_in(last)
     if script := _SCRIPTS.get(decomposition(letter).partition(" ")[0]):

@@ -28,7 +28,7 @@ from otsolve.render.document import (
 )
 from otsolve.render.excerpt import IN_AN_OFFICE_FILE, Shown, excerpt
 from otsolve.render.folding import panels, turned_heads
-from otsolve.render.typography import lettered, small_capitals
+from otsolve.render.typography import MINUS, lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 _FONT = "Times New Roman"
@@ -38,6 +38,8 @@ _DPI = 200
 """That of plots and diagrams. Graphviz does not record it in the image."""
 _CHARACTER = Pt(5.8)
 _LINE = _WIDTH // _CHARACTER
+_NARROWEST = 5
+"""The characters in a column that has room for a turned head."""
 _LONGEST_UNBROKEN = 25
 """The most rows of a table that is kept on one page."""
 _ALIGNMENTS = {
@@ -129,8 +131,9 @@ def _add_picture(file: WordFile, picture: Picture | Diagram) -> None:
 
 
 def _add_table(file: WordFile, table: Table) -> None:
-    columns = columns_of(table)
+    columns = columns_of(table, minus=MINUS)
     turned, widths = turned_heads(columns, _LINE)
+    widths = [max(width, _NARROWEST) for width in widths]
     caption = table.caption
     for panel in panels(widths, table.labels, _LINE):
         above = file.add_paragraph(style="Caption")  # without which Word would join two tables
@@ -153,6 +156,8 @@ def _add_table(file: WordFile, table: Table) -> None:
                     cell.paragraphs[0].alignment = _ALIGNMENTS["l"]
                     height = (len(columns[c].head) + 2) * _CHARACTER
                     added.height = Length(max(added.height or 0, height))
+                if row < 0:
+                    _append(cell._tc.get_or_add_tcPr(), "vAlign", val="center" if turned[c] else "bottom")
             if row < 0:
                 _append(added._tr.get_or_add_trPr(), "tblHeader")
 
