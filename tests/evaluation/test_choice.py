@@ -68,6 +68,11 @@ def test_a_choice_of_inputs_leaves_gen_as_it_is():
     assert last.probabilities == pytest.approx(every.probabilities[every.tableaux.starts[-2] :])
 
 
+def test_with_nothing_ranked_every_contender_of_a_project_wins():
+    project = otsolve.read_project(EXAMPLES / "ngx.toml")
+    assert len(otsolve.evaluate(project).candidates) == len(otsolve.generate_tableaux(project).outputs)
+
+
 def test_the_strata_of_a_project_hold_against_all_its_candidates(yawelmani):
     found = otsolve.evaluate(yawelmani, ranking=otsolve.check(yawelmani).strata)
     assert (found.errors, found.undecided) == ((), ())

@@ -36,7 +36,7 @@ def ranking_arguments(
     if not basis.consistent:
         return RankingArguments(basis, ())
     evidence, (rows, _) = found.evidence, found.parsed()
-    hierarchy = Hierarchy(len(basis.constraints), [argument.erc for argument in basis.ercs])
+    hierarchy = Hierarchy.of(basis)
     supports = (fewest_entailing(evidence.conditions.table, rows, erc) for erc in hierarchy.ercs)
     return RankingArguments(basis, tuple(_proof(evidence, some, hierarchy) for some in supports))
 

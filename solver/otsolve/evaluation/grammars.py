@@ -1,4 +1,7 @@
-"""What evaluation asks of a grammar, as rankings and as weights answer it."""
+"""What evaluation asks of a grammar, as rankings and as weights answer it.
+
+Lattices and linear programs load only when they are needed, so that listed tableaux never wait.
+"""
 
 import math
 from collections.abc import Collection, Mapping
@@ -16,12 +19,7 @@ from otsolve.ranking.ercs.bounding import contender_profiles
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.hierarchy import Hierarchy
 from otsolve.runtime.errors import InputError, require
-from otsolve.typologies.declared import (
-    contender_tableaux,
-    ranked_tableaux,
-    system_of,
-    weighted_tableaux,
-)
+from otsolve.typologies.declared import contender_tableaux, system_of
 from otsolve.typologies.evaluation import ranked, won_by
 from otsolve.typologies.evaluator import least_in_tableau
 
@@ -34,16 +32,18 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Ranked:
-    """Optimality Theory, under every ranking of a hierarchy."""
+    """Optimality Theory, under every ranking of a hierarchy that is given or ``inferred``."""
 
     hierarchy: Hierarchy
+    inferred: bool = False
 
     def listed(self, project: Project, contenders: bool) -> Tableaux:
         """A project's contenders, or else its winners and their most telling rivals."""
         if contenders:
             return contender_tableaux(project)
-        given = () if self.hierarchy.total else self.hierarchy.ercs
-        return ranked_tableaux(project, self.hierarchy.order, given)
+        from otsolve.evaluation.rivals import ranked_tableaux
+
+        return ranked_tableaux(project, self.hierarchy, self.inferred)
 
     def best(self, lattice: "Lattice") -> "Lattice":
         """The winners under one of the rankings."""
@@ -82,6 +82,8 @@ class Weighted:
     def listed(self, project: Project, contenders: bool) -> Tableaux:
         """A project's contenders, or else its winners and their most telling rivals."""
         if not contenders:
+            from otsolve.evaluation.rivals import weighted_tableaux
+
             return weighted_tableaux(project, self._vector)
         from otsolve.harmonic.contenders import generate_tableaux
 

@@ -65,7 +65,7 @@ def evaluate(
         return Evaluation(listed, constraints.ranking([]), (), (), refutation=refutation)
     else:
         basis = basis_of(examined, "skeletal")
-        grammar = Ranked(Hierarchy(len(constraints), [argument.erc for argument in basis.ercs]))
+        grammar = Ranked(Hierarchy.of(basis), inferred=True)
     found = _evaluated(tableaux, grammar, inputs, candidates, shown, contenders)
     if weights or ranking:
         return replace(found, layout=layout)

@@ -19,7 +19,7 @@ from otsolve.runtime.errors import LimitError
 if TYPE_CHECKING:
     from otsolve.ranking.declared.error_driven import Question
 
-_MOST_CELLS_FOR_STRATA = 1000
+_MOST_CELLS_FOR_STRATA = 400
 """In mappings times constraints. For a project, strata cost many times what one ranking does."""
 
 

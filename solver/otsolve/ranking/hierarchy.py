@@ -10,6 +10,7 @@ from otsolve.model.bits import ColumnSet
 from otsolve.model.constraints import Constraints
 from otsolve.model.erc import Erc
 from otsolve.model.ranking import parse_chains
+from otsolve.model.results.ranking import Basis
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
@@ -32,6 +33,11 @@ class Hierarchy:
     size: int
     ercs: Sequence[Erc]
     strata: Sequence[Sequence[int]] = ()
+
+    @classmethod
+    def of(cls, basis: Basis) -> Self:
+        """The rankings that a basis allows."""
+        return cls(len(basis.constraints), [argument.erc for argument in basis.ercs])
 
     @classmethod
     def typed(cls, constraints: Constraints, ranking: str | Sequence[str | Sequence[str]]) -> Self:

@@ -118,6 +118,7 @@ TESTED_APART = {
     "checkpoint",
     "scheduler",
     "mixture",
+    "with_maxent",
 }
 VALUES = {
     "project": "dutch.toml",
@@ -153,7 +154,8 @@ def test_any_other_option_reaches_the_library_or_is_refused(name, option, monkey
     first_step = {"graph": "build_graph", "ur predict": "learn_urs", "ur rich-base": "learn_urs"}
 
     def spy(session, operation, /, *args, **kwargs):
-        calls.append(repr((args, kwargs)) + str([getattr(each, "ercs", "") for each in args]))
+        ercs = [getattr(each, "ercs", "") for each in args]
+        calls.append(repr((operation.__name__, args, kwargs, ercs)))
         if operation.__name__ != first_step.get(name):
             raise Called
         return call(session, operation, *args, **kwargs)

@@ -24,20 +24,20 @@ _STATES = 100_000
 
 @commands.command()
 @click.option("--mixture", is_flag=True, help="Learn a mixture even if one ranking fits.")
-@click.option("--maxent", is_flag=True, help="Fit MaxEnt even if no input varies.")
+@click.option("--maxent", "with_maxent", is_flag=True, help="Fit MaxEnt even if no input varies.")
 @with_source(RANKED | Uses.ERCS)
-def report(session: Session, source: Source, mixture: bool, maxent: bool) -> object:
+def report(session: Session, source: Source, mixture: bool, with_maxent: bool) -> object:
     """Run the analyses that suit a file; -o makes them one page.
 
     FILE is tableaux, ERCs or a .toml project. A part that is past a limit is noted and skipped.
     """
     parts = dict[str, Any](skipped={})
-    data = source.candidates() if mixture or maxent else source.data()
+    data = source.candidates() if mixture or with_maxent else source.data()
     if isinstance(data, otsolve.Project) and data.words and not (data.mappings or data.inputs):
-        session.refuse("the project's URs are still to be learned", "mixture", "maxent", "a_priori")
+        session.refuse("the project's URs are still to be learned", "mixture", "with_maxent", "a_priori")
         _add(parts, "ur", session.call, otsolve.learn_urs, data)
     else:
-        _analyse(parts, source, mixture, maxent)
+        _analyse(parts, source, mixture, with_maxent)
     return Report(
         Path(source.file).name if source.file and source.file != "-" else "Report", **parts
     )
