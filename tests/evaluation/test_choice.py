@@ -70,7 +70,9 @@ def test_a_choice_of_inputs_leaves_gen_as_it_is():
 
 def test_with_nothing_ranked_every_contender_of_a_project_wins():
     project = otsolve.read_project(EXAMPLES / "ngx.toml")
-    assert len(otsolve.evaluate(project).candidates) == len(otsolve.generate_tableaux(project).outputs)
+    assert len(otsolve.evaluate(project).candidates) == len(
+        otsolve.generate_tableaux(project).outputs
+    )
 
 
 def test_the_strata_of_a_project_hold_against_all_its_candidates(yawelmani):

@@ -35,7 +35,11 @@ class DisplayLimits:
 
 
 IN_AN_OFFICE_FILE = DisplayLimits(
-    "for the rest use --json or .csv, or choose fewer", rows=500, characters=100_000, tables=200, cells=20_000
+    "for the rest use --json or .csv, or choose fewer",
+    rows=500,
+    characters=100_000,
+    tables=200,
+    cells=20_000,
 )
 """Word and Excel are slow to write and to open a great many ruled cells."""
 
@@ -72,7 +76,11 @@ def _series(series: Series, limits: DisplayLimits | None) -> Iterator[Shown]:
     for table in series.tables:
         yield from _table(table, limits)
         shown, cells = shown + 1, cells + len(table.rows) * len(table.header)
-        if limits and shown < len(series.tables) and (shown == limits.tables or cells >= limits.cells):
+        if (
+            limits
+            and shown < len(series.tables)
+            and (shown == limits.tables or cells >= limits.cells)
+        ):
             yield _note([f"{shown} of {len(series.tables):,} {series.noun}"], limits)
             return
 

@@ -50,7 +50,7 @@ def test_a_wide_tableau_is_folded_within_the_page(tmp_path):
 def test_a_sheet_of_tableaux_says_what_it_leaves_out(tmp_path):
     many = Tableaux.from_dict("A", {f"x{n}": {"a": [0]} for n in range(201)})
     otsolve.save(evaluated(many), tmp_path / "out.xlsx")
-    drawn, data = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets
+    drawn, data, _ = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets
     assert drawn.cell(drawn.max_row, 1).value.startswith("Showing 200 of 201 tableaux")
     assert data.max_row == 202
 

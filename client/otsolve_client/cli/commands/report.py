@@ -34,7 +34,9 @@ def report(session: Session, source: Source, mixture: bool, with_maxent: bool) -
     parts = dict[str, Any](skipped={})
     data = source.candidates() if mixture or with_maxent else source.data()
     if isinstance(data, otsolve.Project) and data.words and not (data.mappings or data.inputs):
-        session.refuse("the project's URs are still to be learned", "mixture", "with_maxent", "a_priori")
+        session.refuse(
+            "the project's URs are still to be learned", "mixture", "with_maxent", "a_priori"
+        )
         _add(parts, "ur", session.call, otsolve.learn_urs, data)
     else:
         _analyse(parts, source, mixture, with_maxent)

@@ -32,7 +32,7 @@ _LETTERS = {
     "ˀ": r"\textsuperscript{\textipa{P}}",
 }  # fmt: skip
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030b\u030a\u030c\u0306\u0304\u0307"
-"""In the order of tipa's fonts. TeX's own accents cannot stand on another font, or on each other."""
+"""In the order of tipa's fonts. TeX's own accents cannot stand on those, or on each other."""
 _DIACRITICS = {
     **{accent: f"tipaupperaccent{{{n}}}" for n, accent in enumerate(_ACCENTS)},
     "\u030d": "textvbaraccent",

@@ -157,7 +157,11 @@ def _add_table(file: WordFile, table: Table) -> None:
                     height = (len(columns[c].head) + 2) * _CHARACTER
                     added.height = Length(max(added.height or 0, height))
                 if row < 0:
-                    _append(cell._tc.get_or_add_tcPr(), "vAlign", val="center" if turned[c] else "bottom")
+                    _append(
+                        cell._tc.get_or_add_tcPr(),
+                        "vAlign",
+                        val="center" if turned[c] else "bottom",
+                    )
             if row < 0:
                 _append(added._tr.get_or_add_trPr(), "tblHeader")
 
