@@ -183,7 +183,9 @@ def _mixtures(scale: int, seed: int, folder: Path) -> list[Job]:
         )
 
     def explained(found: Any) -> bool:
-        return all(sum(observation.shares) > 0.5 for observation in found.observations)
+        """Nearly all that was heard. A language of a token or two is rightly taken for noise."""
+        cells = found.observations
+        return sum(o.count * sum(o.shares) for o in cells) > 0.9 * sum(o.count for o in cells)
 
     shape, heard = [((8, 20, 5), 100), ((30, 100, 10), 10_000), ((30, 1000, 10), 100_000)][scale]
     size, data, files = sampled(large_system(*shape, seed), heard)
