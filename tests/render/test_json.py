@@ -25,3 +25,12 @@ def test_a_limit_that_is_met_while_writing_stays_a_limit():
 def test_a_name_that_is_not_text_is_bad_input():
     with pytest.raises(InputError, match="UTF-8"):
         to_json({"path": "caf\udce9.txt"})
+
+
+@pytest.mark.parametrize("hidden", [(), ("(x)", "", "z")])
+def test_tableaux_are_written_as_their_records(hidden):
+    rows = {"i": {"x": [1e-7, 0], "y": [0.1, 1e22]}, "j": {"z": [-2, 3]}}
+    tableaux = Tableaux.from_dict("AB", rows, {"i": "y"})
+    tableaux = replace(tableaux, hidden=hidden, violations=np.asfortranarray(tableaux.dense))
+    records = {"constraints": tableaux.constraints, "tableaux": list(tableaux)}
+    assert to_json(tableaux) == to_json(records)

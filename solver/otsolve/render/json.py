@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
+from itertools import repeat
+from operator import call
 from typing import Any
 
+import numpy as np
 import orjson
 
 from otsolve.model.erc import Erc
+from otsolve.model.results.columns import Columns
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
 from otsolve.render.digits import to_decimal
@@ -30,7 +34,7 @@ def to_json(value: object) -> str:
         raise InputError(f"JSON cannot hold this result: {error}") from None
 
 
-def _plain(value: Any) -> object:
+def _plain(value: Any) -> Any:
     kind: type = type(value)
     return _converter(kind)(value)
 
@@ -41,7 +45,11 @@ def _converter(kind: type[Any]) -> Callable[[Any], object]:
     if kind is Erc:
         return str
     if kind is Tableaux:
-        return lambda tableaux: {"constraints": tableaux.constraints, "tableaux": list(tableaux)}
+        return _tableaux
+    if kind is Columns:
+        return _rows
+    if kind is partial:
+        return call
     if issubclass(kind, Sequence):
         return list
     if issubclass(kind, Mapping):
@@ -56,3 +64,30 @@ def _converter(kind: type[Any]) -> Callable[[Any], object]:
         return plain
 
     return convert
+
+
+def _rows(rows: Columns[Any]) -> object:
+    """The records, straight from their columns. A field that has none is alike in all of them."""
+    if not rows:
+        return []
+    first, given = _plain(rows[0]), rows.values()
+    columns = *given, *map(repeat, list(first.values())[len(given) :])
+    return list(map(dict, map(zip, repeat(tuple(first)), zip(*columns, strict=False))))
+
+
+def _tableaux(tableaux: Tableaux) -> object:
+    """Each ``Tableau``, straight from the arrays, and only when its turn comes."""
+    violations = np.ascontiguousarray(tableaux.dense)
+
+    def tableau(label: str, span: range) -> object:
+        rows = slice(span.start, span.stop)
+        columns = tableaux.outputs[rows], violations[rows], tableaux.frequencies[rows].tolist()
+        hidden = tableaux.hidden[rows] or repeat("")
+        candidates = [
+            {"output": output, "violations": marks, "frequency": frequency, "hidden": parse}
+            for output, marks, frequency, parse in zip(*columns, hidden, strict=False)
+        ]
+        return {"input": label, "candidates": candidates}
+
+    each = map(partial, repeat(tableau), tableaux.inputs, tableaux.spans)
+    return {"constraints": tableaux.constraints, "tableaux": list(each)}

@@ -21,10 +21,10 @@ class Columns(Sequence[Row]):
     """
 
     def __init__(self, row: Callable[..., Row], *columns: Column) -> None:
-        self._row, self._columns = row, columns
+        self._row, self.columns = row, columns
 
     def __len__(self) -> int:
-        first = self._columns[0]
+        first = self.columns[0]
         return len(first[1] if isinstance(first, tuple) else first)
 
     @overload
@@ -46,8 +46,12 @@ class Columns(Sequence[Row]):
     def __repr__(self) -> str:
         return repr(tuple(self))
 
+    def values(self) -> list[Iterable[object]]:
+        """What each column holds, row by row, as Python's own numbers and strings."""
+        return [_values(column, slice(None)) for column in self.columns]
+
     def _rows(self, rows: slice) -> Iterator[Row]:
-        return map(self._row, *(_values(column, rows) for column in self._columns))
+        return map(self._row, *(_values(column, rows) for column in self.columns))
 
 
 def _values(column: Column, rows: slice) -> Iterable[object]:
