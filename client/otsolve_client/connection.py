@@ -12,6 +12,7 @@ import grpc
 
 from otsolve.runtime.errors import InputError, OtsolveError, ServerError
 from otsolve_proto.address import DEFAULT, Address
+from otsolve_proto.columns import ASKING
 from otsolve_proto.credentials import FilePath, find_token, read_file
 from otsolve_proto.operations import SERVICE
 from otsolve_proto.status import DETAILS_KEY, Failure
@@ -90,7 +91,7 @@ class Connection:
     @property
     def metadata(self) -> tuple[tuple[str, str], ...]:
         """What is sent with each call."""
-        return (("authorization", f"Bearer {self.token}"),) if self.token else ()
+        return (ASKING, ("authorization", f"Bearer {self.token}")) if self.token else (ASKING,)
 
     def open(self, library: ModuleType) -> Any:
         """A channel of ``grpc`` or of ``grpc.aio``."""

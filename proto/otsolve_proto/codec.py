@@ -7,6 +7,7 @@ a function's arguments           a message with a field for each parameter; unse
 ``Tableaux | Project``           a oneof, or a field with another called ``project`` beside it
 ``X | None``                     a field that can be unset, or a repeated one that is empty
 a sequence or a 1-D array        a repeated field
+                                 (a list ``x`` may also be sent as columns, ``x_columns``)
 a mapping                        a map, or a repeated two-field message, which keeps the order
                                  (a map ``x`` may also be given as such a list, ``x_list``)
 a ranking, typed or in strata    repeated strings, each of them typed
@@ -38,6 +39,7 @@ from otsolve.model.project import Project
 from otsolve.model.results.outcome import BigInt
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
+from otsolve_proto.columns import rows_or_columns
 from otsolve_proto.converter import Converter, MismatchError, at, within
 from otsolve_proto.repeated import repeated
 from otsolve_proto.scalars import scalar
@@ -47,7 +49,7 @@ M = TypeVar("M", bound=Message)
 
 _Part = FieldDescriptor | OneofDescriptor
 
-_AS_LIST = "_list"
+_AS_LIST, _AS_COLUMNS = "_list", "_columns"
 _TYPED_RANKING = str | Sequence[str | Sequence[str]]
 _PROJECT = "project"
 _CANDIDATES = Tableaux | Project
@@ -116,7 +118,8 @@ def _record(kind: Any, message: Descriptor) -> Converter:
     local = {f.name for f in fields(kind) if f.metadata.get("local")} if is_dataclass(kind) else ()
     parameters = {n: p for n, p in signature(kind).parameters.items() if n not in local}
     beside = {n for n in parameters if hints[n] == _CANDIDATES and _PROJECT in parts}
-    held = {name.removesuffix(_AS_LIST) for name in parts} - ({_PROJECT} if beside else set())
+    other_forms = {name + suffix for name in parts for suffix in (_AS_LIST, _AS_COLUMNS)}
+    held = parts.keys() - other_forms - ({_PROJECT} if beside else set())
     if odd := parameters.keys() ^ held:
         raise MismatchError(f"{message.full_name} and {kind.__name__} differ in {sorted(odd)}")
     # A oneof is no step on a path: its fields are.
@@ -159,6 +162,8 @@ def _parameter(kind: Any, parameter: Parameter, parts: Mapping[str, _Part]) -> C
     if kind == _CANDIDATES and _PROJECT in parts:
         return _tableaux_or_project(name, parts)
     member = _member(kind, parts[name], default)
+    if name + _AS_COLUMNS in parts:
+        return rows_or_columns(kind, member, name + _AS_COLUMNS)
     if (listed := name + _AS_LIST) not in parts:
         return member
     as_list = _member(kind, parts[listed], default)

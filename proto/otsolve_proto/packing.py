@@ -1,27 +1,23 @@
-"""Tableaux as arrays of bytes: the narrowest type that loses nothing, and sparse left sparse."""
+"""Tableaux as arrays, with sparse left sparse, and ERCs as bits."""
 
-from typing import Any
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otsolve.model.arrays import frozen
+from otsolve.model.bits import from_bytes, to_bytes
 from otsolve.model.constraints import Constraints
+from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.tableaux import Tableaux, Violations
-from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve_proto.converter import at
+from otsolve_proto.numbers import read_numbers, write_numbers
 from otsolve_proto.v1 import model_pb2 as pb
 
-_TYPES: dict[pb.NumberType.ValueType, np.dtype[Any]] = {
-    pb.NUMBER_TYPE_UINT8: np.dtype("u1"),
-    pb.NUMBER_TYPE_INT16: np.dtype("<i2"),
-    pb.NUMBER_TYPE_INT32: np.dtype("<i4"),
-    pb.NUMBER_TYPE_FLOAT64: np.dtype("<f8"),
-}
 
-
-def pack(packed: pb.PackedTableaux, tableaux: Tableaux) -> None:
+def pack_tableaux(packed: pb.PackedTableaux, tableaux: Tableaux) -> None:
     """Write everything but the constraints."""
     packed.inputs.extend(tableaux.inputs)
     packed.starts.extend(tableaux.starts.tolist())
@@ -31,14 +27,14 @@ def pack(packed: pb.PackedTableaux, tableaux: Tableaux) -> None:
     if tableaux.frequencies.any():
         packed.frequencies.extend(tableaux.frequencies.tolist())
     if isinstance(table := tableaux.violations, np.ndarray):
-        _write(packed.violations, table)
+        write_numbers(packed.violations, table)
     else:
-        _write(packed.violations, table.data)
-        _write(packed.sparse.starts, table.indptr)
-        _write(packed.sparse.columns, table.indices)
+        write_numbers(packed.violations, table.data)
+        write_numbers(packed.sparse.starts, table.indptr)
+        write_numbers(packed.sparse.columns, table.indices)
 
 
-def unpack(packed: pb.PackedTableaux, constraints: Constraints) -> Tableaux:
+def unpack_tableaux(packed: pb.PackedTableaux, constraints: Constraints) -> Tableaux:
     """Read packed tableaux, trusting no length and no index."""
     size = len(packed.outputs)
     enforce("candidates", size, "the set of tableaux")
@@ -54,8 +50,24 @@ def unpack(packed: pb.PackedTableaux, constraints: Constraints) -> Tableaux:
     )
 
 
+def pack_ercs(packed: pb.PackedErcs, ercs: ErcSet) -> None:
+    """Write the marks."""
+    width = len(ercs.constraints)
+    packed.w = to_bytes([erc.w for erc in ercs], width)
+    packed.l = to_bytes([erc.l for erc in ercs], width)
+
+
+def unpack_ercs(packed: pb.PackedErcs, width: int) -> tuple[Erc, ...]:
+    """Read ERCs of so many columns, trusting no length."""
+    ws, ls, size = packed.w, packed.l, (width + 7) // 8
+    require(len(ws) % size == 0, "w", f"{size} bytes for each ERC")
+    require(len(ls) == len(ws), "l", "as long as w")
+    enforce("candidates", len(ws) // size, "the ERC set")
+    return tuple(map(Erc, from_bytes(ws, width), from_bytes(ls, width), repeat(width)))
+
+
 def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violations:
-    cells = at("violations", _read, packed.violations)
+    cells = at("violations", read_numbers, packed.violations)
     enforce("cells", len(cells), "the table of violations")
     if not packed.HasField("sparse"):
         expectation = f"{height} candidates by {width} constraints, not {len(cells)} numbers"
@@ -75,7 +87,7 @@ def _violations(packed: pb.PackedTableaux, height: int, width: int) -> Violation
 
 
 def _indexes(numbers: pb.Numbers, length: int, bound: int, field: str) -> NDArray[np.int32]:
-    indexes = at(field, _read, numbers)
+    indexes = at(field, read_numbers, numbers)
     require(
         indexes.dtype.kind != "f"
         and len(indexes) == length
@@ -84,20 +96,3 @@ def _indexes(numbers: pb.Numbers, length: int, bound: int, field: str) -> NDArra
         f"{length} numbers of an integer type, each from 0 to {bound - 1}",
     )
     return np.array(indexes, np.int32)
-
-
-def _write(numbers: pb.Numbers, array: NDArray[Any]) -> None:
-    with np.errstate(invalid="ignore"):
-        for number_type, dtype in _TYPES.items():
-            if ((narrow := array.astype(dtype)) == array).all():
-                numbers.type, numbers.data = number_type, narrow.tobytes()
-                return
-
-
-def _read(numbers: pb.Numbers) -> NDArray[Any]:
-    if (dtype := _TYPES.get(numbers.type)) is None:
-        names = ", ".join(map(pb.NumberType.Name, _TYPES))
-        raise InputError(f"type must be one of {names}", "type")
-    data = numbers.data
-    require(len(data) % dtype.itemsize == 0, "data", f"{dtype.itemsize} bytes for each number")
-    return np.frombuffer(data, dtype)

@@ -12,7 +12,9 @@ from otsolve.model.tableaux import Tableau, Tableaux
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.limits import Limits, limits
 from otsolve_proto.converter import Converter, at, within
-from otsolve_proto.packing import pack, unpack
+from otsolve_proto.packing import pack_ercs, pack_tableaux, unpack_ercs, unpack_tableaux
+from otsolve_proto.repeated import repeated
+from otsolve_proto.scalars import scalar
 from otsolve_proto.v1 import model_pb2 as pb
 
 Compiler = Callable[[Any, Descriptor], Converter]
@@ -44,37 +46,44 @@ def _tableaux(record: Compiler) -> Converter:
 
     def write(message: pb.Tableaux, tableaux: Tableaux) -> None:
         columns.write(message.constraints, tableaux.constraints)
-        pack(message.packed, tableaux)
+        pack_tableaux(message.packed, tableaux)
 
     def read(message: pb.Tableaux) -> Any:
         constraints = at("constraints", columns.read, message.constraints)
         packed = message.HasField("packed")
         require(packed != bool(message.tableaux), "tableaux", "given once: one by one, or packed")
         if packed:
-            return at("packed", unpack, message.packed, constraints)
+            return at("packed", unpack_tableaux, message.packed, constraints)
         return at("tableaux", _gather, constraints, list(map(read_tableau, message.tableaux)))
 
     return Converter(write, read)
 
 
 def _erc_set(record: Compiler) -> Converter:
-    """An ERC set may leave out the names of its constraints."""
-    plain = record(ErcSet, pb.ErcSet.DESCRIPTOR)
+    """An ERC set is written packed. As text, it may leave out the names of its constraints."""
+    columns = _constraints(record)
+    texts = repeated(tuple[Erc, ...], pb.ErcSet.DESCRIPTOR.fields_by_name["ercs"], scalar)
+
+    def write(message: pb.ErcSet, ercs: ErcSet) -> None:
+        at("constraints", columns.write, message.constraints, ercs.constraints)
+        pack_ercs(message.packed, ercs)
+        message.labels.extend(ercs.labels)
+        message.rows.extend(ercs.rows)
 
     def read(message: pb.ErcSet) -> Any:
-        if not message.constraints.names:
-            wanted = "a list of at least one ERC, unless constraints are named"
-            require(message.ercs, "ercs", wanted)
-            try:
-                size = Erc.parse(message.ercs[0]).size
-            except InputError as error:
-                raise InputError(str(error), "ercs[0]") from None
-            given, message = message, pb.ErcSet()
-            message.CopyFrom(given)
-            message.constraints.names.extend(Constraints.numbered(size))
-        return plain.read(message)
+        packed, declared = message.HasField("packed"), pb.Constraints()
+        require(not (packed and message.ercs), "ercs", "given once: one by one, or packed")
+        ercs = at("ercs", texts.read, message.ercs)
+        declared.CopyFrom(message.constraints)
+        if not declared.names:
+            require(ercs, "ercs", "a list of at least one ERC, unless constraints are named")
+            declared.names.extend(Constraints.numbered(ercs[0].size))
+        constraints = at("constraints", columns.read, declared)
+        if packed:
+            ercs = at("packed", unpack_ercs, message.packed, len(constraints))
+        return ErcSet(constraints, ercs, tuple(message.labels[:]), tuple(message.rows[:]))
 
-    return Converter(plain.write, read)
+    return Converter(write, read)
 
 
 SPECIAL: dict[type, Callable[[Compiler], Converter]] = {

@@ -12,12 +12,14 @@ SPLIT = "Split"
 class Job:
     """A serialized request for the RPC called ``method``.
 
-    ``skip`` is how many pieces of its stream were sent by an earlier run.
+    ``skip`` is how many pieces of its stream were sent by an earlier run, and ``columns`` is
+    whether the caller has asked for long lists as columns.
     """
 
     method: str
     request: bytes
     skip: int = 0
+    columns: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
 from otsolve.runtime.errors import DeadlineError, OtsolveError, ServerError
+from otsolve_proto.columns import ASKING
 from otsolve_proto.operations import BATCH, SERVICE
 from otsolve_proto.status import DETAILS_KEY, Failure
 from otsolve_server.batch import run_batch
@@ -51,9 +52,12 @@ class Servicer:
                 only = response
 
         recipient = Recipient(f"{context.peer()} {method.name}", write)
+        job = Job(
+            method.name, request, columns=ASKING in tuple(context.invocation_metadata() or ())
+        )
         try:
             with self._scheduler.admitting():
-                await self._solve(Job(method.name, request), recipient, remaining is not None)
+                await self._solve(job, recipient, remaining is not None)
             return only
         except OtsolveError as error:
             failure = Failure.of(error)
@@ -73,7 +77,7 @@ class Servicer:
         try:
             async with asyncio.timeout(None if has_deadline else default):
                 if job.method == BATCH:
-                    await run_batch(self._scheduler, job.request, recipient)
+                    await run_batch(self._scheduler, job, recipient)
                 else:
                     [last] = await self._scheduler.run(job, recipient)
                     await self._scheduler.send(recipient, last)

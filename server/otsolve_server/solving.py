@@ -15,6 +15,7 @@ from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import Progress, watching
 from otsolve.runtime.stream import Stream
 from otsolve_proto.codec import encode
+from otsolve_proto.columns import sending_columns
 from otsolve_proto.operations import BATCH, OPERATIONS, RUN, Operation
 from otsolve_proto.status import Failure
 from otsolve_proto.v1 import service_pb2 as pb
@@ -41,18 +42,21 @@ class Solver:
         try:
             if job.method == SPLIT:
                 return Done(self._split(_parse(pb.BatchRequest, job.request)))
-            if job.method == BATCH:
-                response = self._batch(pb.BatchRequest.FromString(job.request))
-            elif job.method == RUN:
-                response = self._run(_known(_parse(pb.RunRequest, job.request)).call, job.skip)
-            else:
-                operation = _BY_METHOD[job.method]
-                request = _known(_parse(operation.request_class, job.request))
-                response = _respond(operation, request, job.skip, self._send)
+            with sending_columns(job.columns):
+                response = self._last_response(job)
             self._check_size(len(response))
             return Done([response])
         except Exception as error:
             return _failure(error)
+
+    def _last_response(self, job: Job) -> bytes:
+        if job.method == BATCH:
+            return self._batch(pb.BatchRequest.FromString(job.request))
+        if job.method == RUN:
+            return self._run(_known(_parse(pb.RunRequest, job.request)).call, job.skip)
+        operation = _BY_METHOD[job.method]
+        request = _known(_parse(operation.request_class, job.request))
+        return _respond(operation, request, job.skip, self._send)
 
     def _run(self, call: pb.Call, skip: int) -> bytes:
         operation, request = _open(call)

@@ -117,3 +117,34 @@ class Nullable:
 def test_a_type_that_does_not_match_its_message_fails_loudly(kind):
     with pytest.raises(MismatchError):
         decode(kind, model_pb2.Domination())
+
+
+@pytest.mark.parametrize("width", [1, 8, 9, 70])
+@pytest.mark.parametrize("marks", ["", "WLe"])
+def test_ercs_travel_as_bits(width, marks):
+    texts = ["e" * (width - 1) + mark for mark in marks]
+    given = ErcSet.parse(*texts, constraints=[f"K{n}" for n in range(width)])
+    given = replace(given, labels=tuple(marks), rows=tuple(range(len(marks))))
+    back = there_and_back(model_pb2.ErcSet, given)
+    assert (back, back.rows) == (given, given.rows)
+
+
+def test_the_first_column_of_a_packed_erc_is_the_lowest_bit():
+    message = model_pb2.ErcSet(constraints={"names": list("ABC")}, packed={"w": b"\1", "l": b"\4"})
+    assert decode(ErcSet, message).ercs == (Erc.parse("WeL"),)
+
+
+@pytest.mark.parametrize(
+    ("given", "field"),
+    [
+        ({"packed": {"w": b"\1", "l": b"\2"}}, "packed.w"),
+        ({"packed": {"w": b"\1\0"}}, "packed.l"),
+        ({"packed": {"w": b"\1\0", "l": b"\1\0"}}, "packed.ercs"),
+        ({"packed": {"w": b"\0\2", "l": b"\1\0"}}, "packed.ercs"),
+        ({"packed": {}, "ercs": ["WLeeeeeee"]}, "ercs"),
+    ],
+)
+def test_badly_packed_ercs_are_refused(given, field):
+    with pytest.raises(InputError) as caught:
+        decode(ErcSet, model_pb2.ErcSet(constraints={"names": list("ABCDEFGHI")}, **given))
+    assert caught.value.field == field

@@ -324,6 +324,8 @@ class FitMaxentResponse(_message.Message):
     PARSES_FIELD_NUMBER: _builtins.int
     RANDOM_EFFECTS_FIELD_NUMBER: _builtins.int
     PLAIN_LOG_LIKELIHOOD_FIELD_NUMBER: _builtins.int
+    PREDICTIONS_COLUMNS_FIELD_NUMBER: _builtins.int
+    PARSES_COLUMNS_FIELD_NUMBER: _builtins.int
     converged: _builtins.bool
     """Whether the weights are at an optimum."""
     log_likelihood: _builtins.float
@@ -384,6 +386,14 @@ class FitMaxentResponse(_message.Message):
     def random_effects(self) -> _containers.RepeatedCompositeFieldContainer[Global___RandomEffect]:
         """Those that were asked for. The weights are then means, and the likelihood is marginal."""
 
+    @_builtins.property
+    def predictions_columns(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Column]:
+        """In place of `predictions`, for a caller that asks. See Column."""
+
+    @_builtins.property
+    def parses_columns(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Column]:
+        """In place of `parses`, for a caller that asks. See Column."""
+
     def __init__(
         self,
         *,
@@ -407,10 +417,12 @@ class FitMaxentResponse(_message.Message):
         parses: _abc.Iterable[Global___Posterior] | None = ...,
         random_effects: _abc.Iterable[Global___RandomEffect] | None = ...,
         plain_log_likelihood: _builtins.float | None = ...,
+        predictions_columns: _abc.Iterable[_model_pb2.Column] | None = ...,
+        parses_columns: _abc.Iterable[_model_pb2.Column] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "_plain_log_likelihood", b"_plain_log_likelihood", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "effective_parameters", b"effective_parameters", "plain_log_likelihood", b"plain_log_likelihood", "prior", b"prior"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "_plain_log_likelihood", b"_plain_log_likelihood", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "confounds", b"confounds", "converged", b"converged", "effective_parameters", b"effective_parameters", "estimates", b"estimates", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "observations", b"observations", "optima", b"optima", "parameters", b"parameters", "parses", b"parses", "plain_log_likelihood", b"plain_log_likelihood", "predictions", b"predictions", "prior", b"prior", "random_effects", b"random_effects", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aic", b"_aic", "_aicc", b"_aicc", "_bic", b"_bic", "_effective_parameters", b"_effective_parameters", "_plain_log_likelihood", b"_plain_log_likelihood", "aic", b"aic", "aicc", b"aicc", "bic", b"bic", "certificate", b"certificate", "confounds", b"confounds", "converged", b"converged", "effective_parameters", b"effective_parameters", "estimates", b"estimates", "log_likelihood", b"log_likelihood", "notes", b"notes", "objective", b"objective", "observations", b"observations", "optima", b"optima", "parameters", b"parameters", "parses", b"parses", "parses_columns", b"parses_columns", "plain_log_likelihood", b"plain_log_likelihood", "predictions", b"predictions", "predictions_columns", b"predictions_columns", "prior", b"prior", "random_effects", b"random_effects", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aic: _TypeAlias = _typing.Literal["aic"]  # noqa: Y015
     _WhichOneofArgType__aic: _TypeAlias = _typing.Literal["_aic", b"_aic"]  # noqa: Y015
@@ -836,6 +848,8 @@ class PredictMaxentResponse(_message.Message):
     PREDICTIONS_FIELD_NUMBER: _builtins.int
     PARSES_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    PREDICTIONS_COLUMNS_FIELD_NUMBER: _builtins.int
+    PARSES_COLUMNS_FIELD_NUMBER: _builtins.int
     temperature: _builtins.float
     """The temperature that was used."""
     log_likelihood: _builtins.float
@@ -856,6 +870,14 @@ class PredictMaxentResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What a reader should know, such as a setting that had no effect."""
 
+    @_builtins.property
+    def predictions_columns(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Column]:
+        """In place of `predictions`, for a caller that asks. See Column."""
+
+    @_builtins.property
+    def parses_columns(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Column]:
+        """In place of `parses`, for a caller that asks. See Column."""
+
     def __init__(
         self,
         *,
@@ -865,10 +887,12 @@ class PredictMaxentResponse(_message.Message):
         predictions: _abc.Iterable[Global___Prediction] | None = ...,
         parses: _abc.Iterable[Global___Posterior] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        predictions_columns: _abc.Iterable[_model_pb2.Column] | None = ...,
+        parses_columns: _abc.Iterable[_model_pb2.Column] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood", "notes", b"notes", "parses", b"parses", "predictions", b"predictions", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood", "log_likelihood", b"log_likelihood", "notes", b"notes", "parses", b"parses", "parses_columns", b"parses_columns", "predictions", b"predictions", "predictions_columns", b"predictions_columns", "temperature", b"temperature", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__log_likelihood: _TypeAlias = _typing.Literal["log_likelihood"]  # noqa: Y015
     _WhichOneofArgType__log_likelihood: _TypeAlias = _typing.Literal["_log_likelihood", b"_log_likelihood"]  # noqa: Y015
@@ -943,6 +967,7 @@ class SimulateMaxentResponse(_message.Message):
 
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    OBSERVATIONS_COLUMNS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def observations(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Observation]:
         """A count for each overt form that came up."""
@@ -951,15 +976,20 @@ class SimulateMaxentResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What a reader should know, such as a setting that had no effect."""
 
+    @_builtins.property
+    def observations_columns(self) -> _containers.RepeatedCompositeFieldContainer[_model_pb2.Column]:
+        """In place of `observations`, for a caller that asks. See Column."""
+
     def __init__(
         self,
         *,
         observations: _abc.Iterable[_model_pb2.Observation] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        observations_columns: _abc.Iterable[_model_pb2.Column] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes", "observations", b"observations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes", "observations", b"observations", "observations_columns", b"observations_columns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

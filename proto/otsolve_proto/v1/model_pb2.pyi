@@ -165,6 +165,7 @@ class ErcSet(_message.Message):
     ERCS_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def constraints(self) -> Global___Constraints:
         """The columns. Without names they are called C1, C2 and so on."""
@@ -181,6 +182,10 @@ class ErcSet(_message.Message):
     def rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The file row of each, or none at all."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedErcs:
+        """The conditions as bits, in place of `ercs`. The constraints must then be named."""
+
     def __init__(
         self,
         *,
@@ -188,14 +193,43 @@ class ErcSet(_message.Message):
         ercs: _abc.Iterable[_builtins.str] | None = ...,
         labels: _abc.Iterable[_builtins.str] | None = ...,
         rows: _abc.Iterable[_builtins.int] | None = ...,
+        packed: Global___PackedErcs | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "ercs", b"ercs", "labels", b"labels", "rows", b"rows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["constraints", b"constraints", "ercs", b"ercs", "labels", b"labels", "packed", b"packed", "rows", b"rows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ErcSet: _TypeAlias = ErcSet  # noqa: Y015
+
+@_typing.final
+class PackedErcs(_message.Message):
+    """ERCs as two tables of bits. Each ERC fills a whole number of bytes, its first column in the
+    lowest bit of the first.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    W_FIELD_NUMBER: _builtins.int
+    L_FIELD_NUMBER: _builtins.int
+    w: _builtins.bytes
+    """The Ws, ERC after ERC."""
+    l: _builtins.bytes
+    """The Ls, likewise."""
+    def __init__(
+        self,
+        *,
+        w: _builtins.bytes = ...,
+        l: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["l", b"l", "w", b"w"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedErcs: _TypeAlias = PackedErcs  # noqa: Y015
 
 @_typing.final
 class Tableaux(_message.Message):
@@ -394,6 +428,42 @@ class SparseCells(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SparseCells: _TypeAlias = SparseCells  # noqa: Y015
+
+@_typing.final
+class Column(_message.Message):
+    """One field of every row of a list. A response has its long lists as columns, in the fields that
+    end in `_columns`, only if the call has the metadata `otsolve-lists: columns`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    LABELS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The field. One that has no column has its default."""
+    @_builtins.property
+    def numbers(self) -> Global___Numbers:
+        """Its value in each row or, with `labels`, the number of its label, counted from 0."""
+
+    @_builtins.property
+    def labels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The values of a field of text."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        numbers: Global___Numbers | None = ...,
+        labels: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["numbers", b"numbers"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "name", b"name", "numbers", b"numbers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Column: _TypeAlias = Column  # noqa: Y015
 
 @_typing.final
 class Numbers(_message.Message):

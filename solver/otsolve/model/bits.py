@@ -36,17 +36,27 @@ def lowest(bits: int) -> int:
 def pack(matrix: Bools) -> list[int]:
     """Each row of a matrix as an integer, with the first column as the lowest bit."""
     packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
-    data, width = packed.tobytes(), packed.shape[1]
-    if not width:
-        return [0] * len(packed)
-    return [int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)]
+    width = matrix.shape[1]
+    return from_bytes(packed.tobytes(), width) if width else [0] * len(packed)
 
 
 def unpack(rows: Sequence[int], width: int) -> Bools:
     """The matrix that ``pack`` would turn into these integers."""
     size = (width + 7) // 8
-    data = np.frombuffer(b"".join([row.to_bytes(size, "little") for row in rows]), np.uint8)
+    data = np.frombuffer(to_bytes(rows, width), np.uint8)
     return np.unpackbits(data.reshape(len(rows), size), 1, width, "little").view(np.bool_)
+
+
+def to_bytes(rows: Sequence[int], width: int) -> bytes:
+    """Rows of so many bits, end to end, each little-endian in a whole number of bytes."""
+    size = (width + 7) // 8
+    return b"".join([row.to_bytes(size, "little") for row in rows])
+
+
+def from_bytes(data: bytes, width: int) -> list[int]:
+    """The rows that ``to_bytes`` would turn into these bytes."""
+    size = (width + 7) // 8
+    return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
 
 def transpose(rows: Sequence[int], width: int) -> list[int]:

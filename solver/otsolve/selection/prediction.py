@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from otsolve.model.observation import Observation
+from otsolve.model.results.columns import Columns
 from otsolve.model.results.selection import PredictedForms, SimulatedData
+from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require
 from otsolve.selection.frequencies import MOST_TOKENS, AnySample, are_counts, totals
 from otsolve.selection.protocol import ProbabilisticGrammar
@@ -35,4 +38,8 @@ def simulate_data(
         require(n is None or 0 < n < MOST_TOKENS, "n", f"between 1 and {MOST_TOKENS:.0e}")
         sizes = np.full(len(sample.inputs), n or _TOKENS_AN_INPUT, np.float64)
     drawn = grammar.probabilities(sample).draw(sizes, np.random.default_rng(seed))
-    return SimulatedData(tuple(replace(heard, row=0) for heard in drawn.observations()))
+    if not isinstance(drawn, Tableaux):
+        return SimulatedData(tuple(replace(heard, row=0) for heard in drawn.observations()))
+    forms, heard = drawn.forms, np.flatnonzero(drawn.forms.frequencies)
+    labels = (drawn.inputs, forms.tableau[heard]), (drawn.outputs, forms.first[heard])
+    return SimulatedData(Columns(Observation, *labels, forms.frequencies[heard]))

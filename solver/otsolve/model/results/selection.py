@@ -82,7 +82,7 @@ class PredictedForms(Result):
 class SimulatedData(Result):
     """Data drawn from a grammar: an observation for each overt form that came up."""
 
-    observations: tuple[Observation, ...]
+    observations: Sequence[Observation]
     notes: tuple[str, ...] = ()
 
 
