@@ -1,7 +1,7 @@
 """How journals set a tableau, for every back end that makes a page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, product
 from string import ascii_lowercase
@@ -46,6 +46,31 @@ def lettered(table: Table) -> Table:
     ]
     delimited = re.search(r"/|^[|\[]", name)
     return replace(table, header=[corner, name if delimited else f"/{name}/", *heads], rows=rows)
+
+
+def borders(table: Table, panel: Sequence[int], row: int, place: int) -> dict[str, str]:
+    """The line on each side of the cell at a ``place`` in a panel of columns. The head is row -1.
+
+    >>> borders(Table("xAB", [], ruled=True), range(3), 0, 1)
+    {'top': 'double', 'left': 'double', 'bottom': 'solid', 'right': 'dashed'}
+    """
+    if not table.ruled:
+        top, bottom = row < 1, row in (-1, len(table.rows) - 1)
+        return {"top": "solid" * top, "left": "", "bottom": "solid" * bottom, "right": ""}
+
+    def before(place: int) -> str:
+        if place in (0, len(panel)):
+            return "solid"
+        if place <= table.labels:
+            return "double" if place == table.labels else ""
+        return "solid" if panel[place] in table.solid else "dashed"
+
+    return {
+        "top": "double" if row == 0 else "solid",
+        "left": before(place),
+        "bottom": "double" if row < 0 else "solid",
+        "right": before(place + 1),
+    }
 
 
 def _letters() -> Iterator[str]:

@@ -10,10 +10,11 @@ from otsolve.render.cells import columns_of
 from otsolve.render.digits import to_decimal
 from otsolve.render.document import Cell, Document, Paragraph, Series, Shaded, Table
 from otsolve.render.excerpt import IN_AN_OFFICE_FILE, Shown, excerpt
-from otsolve.render.typography import lettered
+from otsolve.render.typography import borders, lettered
 
 _EXACT_IN_A_SPREADSHEET = 10**15
 _ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}
+_LINES: dict[str, Any] = {"": None, "solid": "thin", "double": "double", "dashed": "dashed"}
 _WIDEST = 60
 
 
@@ -75,23 +76,15 @@ def _drawn(blocks: Iterable[Shown], *, captions: bool = True) -> grid_writer.Pag
 
 
 def _styled(cell: Cell, table: Table, row: int, column: int, align: str) -> Styled:
-    def before(place: int) -> str | None:
-        if place in (0, len(table.header)):
-            return "thin"
-        if place <= table.labels:
-            return "double" if place == table.labels else None
-        return "thin" if place in table.solid else "dashed"
-
-    top, bottom = ("double" if row == head else "thin" for head in (1, 0))
-    lines = before(column), before(column + 1), top, bottom
+    lines = tuple(borders(table, range(len(table.header)), row - 1, column).values())
     return Styled(cell, _style(lines, align, isinstance(cell, Shaded), isinstance(cell, float)))
 
 
 @cache
-def _style(lines: tuple[Any, ...], align: str, shaded: bool, fraction: bool) -> dict[str, object]:
+def _style(lines: tuple[str, ...], align: str, shaded: bool, fraction: bool) -> dict[str, object]:
     from openpyxl.styles import Alignment, Border, PatternFill, Side
 
-    left, right, top, bottom = map(Side, lines)
+    top, left, bottom, right = (Side(_LINES[line]) for line in lines)
     return {
         "border": Border(left, right, top, bottom),
         "alignment": Alignment(horizontal=_ALIGNMENTS[align]),

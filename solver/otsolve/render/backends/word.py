@@ -1,7 +1,6 @@
 """Documents for Word, of real tables and styles that a writer can edit and paste."""
 
 import io
-from collections.abc import Sequence
 
 import docx
 from docx.document import Document as WordFile
@@ -28,7 +27,7 @@ from otsolve.render.document import (
 )
 from otsolve.render.excerpt import IN_AN_OFFICE_FILE, Shown, excerpt
 from otsolve.render.folding import panels, turned_heads
-from otsolve.render.typography import MINUS, lettered, small_capitals
+from otsolve.render.typography import MINUS, borders, lettered, small_capitals
 from otsolve.runtime.errors import LimitError
 
 _FONT = "Times New Roman"
@@ -47,6 +46,7 @@ _ALIGNMENTS = {
     "c": WD_ALIGN_PARAGRAPH.CENTER,
     "r": WD_ALIGN_PARAGRAPH.RIGHT,
 }
+_LINES = {"": "nil", "solid": "single", "double": "double", "dashed": "dashed"}
 _STYLES = {  # the size, and the space before and after, in points
     "Normal": (11, 0, 0),
     "Body Text": (11, 6, 0),
@@ -149,8 +149,8 @@ def _add_table(file: WordFile, table: Table) -> None:
             column.width = Length(widths[c] * character)
         for row in range(-1, len(table.rows)):
             added = grid.add_row()
-            for c, cell in zip(panel, added.cells, strict=True):
-                _fill(cell, table, columns[c], row, _borders(table, panel, c, row))
+            for place, (c, cell) in enumerate(zip(panel, added.cells, strict=True)):
+                _fill(cell, table, columns[c], row, borders(table, panel, row, place))
                 if row < 0 and turned[c]:
                     _append(cell._tc.get_or_add_tcPr(), "textDirection", val="btLr")
                     cell.paragraphs[0].alignment = _ALIGNMENTS["l"]
@@ -166,7 +166,7 @@ def _add_table(file: WordFile, table: Table) -> None:
                 _append(added._tr.get_or_add_trPr(), "tblHeader")
 
 
-def _fill(cell: _Cell, table: Table, column: Column, row: int, borders: dict[str, str]) -> None:
+def _fill(cell: _Cell, table: Table, column: Column, row: int, lines: dict[str, str]) -> None:
     text = column.head if row < 0 else column.cells[row]
     [paragraph] = cell.paragraphs
     paragraph._p.style = "NoSpacing"  # by its id, since to look up its name is slow
@@ -176,32 +176,10 @@ def _fill(cell: _Cell, table: Table, column: Column, row: int, borders: dict[str
     _write(paragraph, text)
     properties = cell._tc.get_or_add_tcPr()
     sides = _append(properties, "tcBorders")
-    for side, line in borders.items():
-        _append(sides, side, val=line, sz="4", color="000000")
+    for side, line in lines.items():  # in the order that the format demands
+        _append(sides, side, val=_LINES[line], sz="4", color="000000")
     if isinstance(text, Shaded):
         _append(properties, "shd", val="clear", color="auto", fill="D9D9D9")
-
-
-def _borders(table: Table, panel: Sequence[int], column: int, row: int) -> dict[str, str]:
-    """The lines around a cell, in the order that the format demands. The head is row -1."""
-    if not table.ruled:
-        top, bottom = row < 1, row in (-1, len(table.rows) - 1)
-        return {"top": "single" if top else "nil", "bottom": "single" if bottom else "nil"}
-
-    def before(place: int) -> str:
-        if place in (0, len(panel)):
-            return "single"
-        if place <= table.labels:
-            return "double" if place == table.labels else "nil"
-        return "single" if panel[place] in table.solid else "dashed"
-
-    place = panel.index(column)
-    return {
-        "top": "double" if row == 0 else "single",
-        "left": before(place),
-        "bottom": "double" if row < 0 else "single",
-        "right": before(place + 1),
-    }
 
 
 def _append(parent: BaseOxmlElement, tag: str, **attributes: str) -> BaseOxmlElement:
