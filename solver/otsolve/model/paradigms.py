@@ -30,7 +30,7 @@ class Paradigms:
     """A row for each stem, and a column for each of the ``cells``, such as ``singular``.
 
     >>> Paradigms(("sg", "pl"), (Paradigm("bush", ("mat", "mada")),)).account
-    '1 stem, 2 cells, 2 forms'
+    'Read data: 1 stem, 2 cells, 2 forms.'
     """
 
     cells: tuple[str, ...]

@@ -119,7 +119,7 @@ def test_rows_outside_the_sample_get_their_stems_from_the_rules(monkeypatch):
     assert [entry.ur for entry in found.lexicon[1:8:2]] == ["nid", "sop", "meɡ", "lut"]
 
 
-@pytest.mark.parametrize("text", [DEVOICING, STRESS, UNRELEASED, "pa pata; mi mita"])
+@pytest.mark.parametrize("text", [DEVOICING, STRESS, UNRELEASED, "pá ḿba; tí ńdi; mi mi"])
 def test_the_written_project_computes_the_reported_grammar(text, tmp_path):
     found, path = analysis(text), tmp_path / "found.toml"
     save(found, path)
@@ -161,14 +161,21 @@ def test_a_symbol_that_is_not_ipa_is_named_with_a_cure_that_works(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("ta ta~da", "one form in each cell"), ("QQ QX", "--segment"), (f"ta {'ta' * 30}", "at most")],
+    [
+        ("ta ta~da", "one form in each cell"),
+        ("QQ QX", "--segment"),
+        ("taˈ tat", "move it"),
+        (f"ta {'ta' * 30}", "at most"),
+    ],
 )
 def test_forms_that_cannot_be_analysed_are_refused(text, message):
     with pytest.raises(InputError, match=message):
         discover_urs(table(text))
 
 
-@pytest.mark.parametrize("text", ["a a", "pst psk", "a i; o u", "ɡo went; bi wɒz", "ta _; _ mi"])
+@pytest.mark.parametrize(
+    "text", ["a a", "pst psk", "a i; o u", "ɡo went; bi wɒz", "ta _; _ mi", "pa pata; mi mita"]
+)
 def test_a_table_with_no_pattern_still_gives_a_project_that_makes_its_words(text):
     assert analysis(text).log_likelihood > -100
 

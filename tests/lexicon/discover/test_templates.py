@@ -9,8 +9,8 @@ import numpy as np
 from otsolve import Paradigm, Paradigms
 from otsolve.lexicon.discover.grammar.changes import changes_for
 from otsolve.lexicon.discover.grammar.induction import declaring, lattice_of
-from otsolve.lexicon.discover.grammar.rivals import Derivation, Rivals
-from otsolve.lexicon.discover.grammar.selection import Selection, Weighted
+from otsolve.lexicon.discover.grammar.rivals import InputMapping, Rivals
+from otsolve.lexicon.discover.grammar.selection import Selection, WeightedSet
 from otsolve.lexicon.discover.grammar.templates import Constraint, Templates
 from otsolve.lexicon.discover.morphemes.lexicon import Change
 from otsolve.lexicon.discover.table import ReadTable
@@ -25,7 +25,7 @@ def test_every_template_counts_what_its_notation_counts():
     plain = sounds.numbers["a"]
     needed = [Change(0, *pair) for pair in [((d,), (t,)), ((a,), (plain,)), ((), (i,)), ((t,), ())]]
     start = replace(table.phonology, changes=changes_for(sounds, needed, table.phonology.changes))
-    word, templates = Derivation(((a,), (d, t), ()), ()), Templates(sounds, start.changes)
+    word, templates = InputMapping(((a,), (d, t), ()), ()), Templates(sounds, start.changes)
     gen = Generator(start, table.forms)
     rivals = Rivals(sounds, gen.alternations, [word])
     rivals._add(0, product(*map(rivals._options.get, rivals._inputs[0])))
@@ -40,5 +40,5 @@ def test_every_template_counts_what_its_notation_counts():
         phonology, _ = declaring(start, [constraint.written(sounds)], [1])
         lattice = lattice_of(Generator(phonology, table.forms), sounds, word.morphemes)
         [expected] = Pool([lattice]).at(np.ones(1)).log_totals
-        [found] = selection.log_totals(Weighted((constraint,), np.ones(1)))
+        [found] = selection.log_totals(WeightedSet((constraint,), np.ones(1)))
         assert abs(found - expected) < 1e-9, phonology

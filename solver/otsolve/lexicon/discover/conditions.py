@@ -20,7 +20,7 @@ _OVERHEAD = 1000
 _TINY = 1e-6
 
 
-class Conditions:
+class ConditionSpace:
     """The conditions over some positions. ``bits`` has the cost of each class at each of them.
 
     With ``stacking``, one position may have several classes.

@@ -9,7 +9,7 @@ import numpy as np
 from otsolve.lexicon.discover.glossary import Glossary
 from otsolve.lexicon.discover.grammar.changes import changes_for
 from otsolve.lexicon.discover.grammar.induction import induce, lattice_of
-from otsolve.lexicon.discover.grammar.rivals import Derivation
+from otsolve.lexicon.discover.grammar.rivals import InputMapping
 from otsolve.lexicon.discover.grammar.selection import PRIOR
 from otsolve.lexicon.discover.morphemes.lexicon import Judge, Lexicon
 from otsolve.lexicon.discover.morphemes.search import find_lexicon
@@ -45,7 +45,7 @@ def discover_urs(paradigms: Paradigms, *, segments: Sequence[Segment] = ()) -> D
     sample = _sample(table.rows)
     lexicon = find_lexicon(judge, sample, len(paradigms.cells))
     derivations = {
-        (row, cell): Derivation(word, judge.aligned(word, form, lexicon.late).changes)
+        (row, cell): InputMapping(word, judge.aligned(word, form, lexicon.late).changes)
         for row, forms in enumerate(table.rows)
         for cell, form in forms.items()
         for word in [lexicon.word(lexicon.stems[row], cell)]

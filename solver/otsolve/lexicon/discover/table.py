@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from unicodedata import normalize
+from unicodedata import combining, normalize
 
 from otsolve.lexicon.discover.sounds import Form, Sounds
 from otsolve.model.paradigms import Paradigms
@@ -35,12 +35,11 @@ class ReadTable:
             for row in paradigms.rows
         ]
         self.forms = [form for row in typed for form in row.values()]
-        # With one vowel always there, a table with no IPA at all still gets its symbols named.
-        known = (
-            self.forms if any(map(ipa.features_of, ipa.symbols_in(" ".join(self.forms)))) else ["a"]
-        )
+        text = normalize("NFD", " ".join(self.forms))
+        # An inventory needs one segment, even to name the symbols of a table that has none.
+        known = self.forms if any(map(ipa.features_of, ipa.symbols_in(text))) else ["a"]
         faithful = (Faithfulness("Max", "Max"),)
-        phonology = Phonology(tuple(segments), faithfulness=faithful, ipa=True)
+        phonology = Phonology(tuple(segments), faithfulness=faithful, marks=_tones(text), ipa=True)
         phonology = _distinguished(phonology, input_notation(phonology, known).inventory)
         inventory = input_notation(phonology, known).inventory
         read = []
@@ -69,6 +68,15 @@ class ReadTable:
         ]
 
 
+def _tones(text: str) -> dict[str, str]:
+    """The tones that a nasal or a liquid bears somewhere, as marks that any sonorant may have."""
+    return {
+        feature: f"[+sonorant]{sign}"
+        for sign, (feature, _) in ipa.MARKS.items()
+        if combining(sign) and any(letter + sign in text for letter in "mɱnɳɲŋlr")
+    }
+
+
 def _read(inventory: Inventory, text: str) -> tuple[str, ...]:
     try:
         [form] = inventory.read([text])
@@ -77,6 +85,9 @@ def _read(inventory: Inventory, text: str) -> tuple[str, ...]:
         if error.symbol in _PUNCTUATION:
             cure = "give one form in each cell, with no note"
         raise InputError(f"{error.cause} of the IPA ({cure})") from None
+    except InputError as error:  # a mark is stranded, and the cure for a project is of no use here
+        cure = 'move it, or declare the marked letter: --segment "ć=+strident"'
+        raise InputError(f"{str(error).rpartition(' (')[0]} ({cure})") from None
     if len(form) > _LONGEST:
         raise InputError(f"a form has {len(form)} segments (give words of at most {_LONGEST})")
     return form
@@ -95,10 +106,8 @@ def _distinguished(phonology: Phonology, inventory: Inventory) -> Phonology:
     for group in alike.values():
         for one, other in combinations(group, 2):
             if added.get(one, {}) == added.get(other, {}):
-                telling = (words[other] - words[one] or words[one] - words[other]) - {
-                    *inventory.values
-                }
-                feature = min(telling, default=f"kind{len(added) + 1}")
+                telling = words[other] - words[one] or words[one] - words[other]
+                feature = min(telling - {*inventory.values}, default=f"kind{len(added) + 1}")
                 for segment in [s for s in words if feature in words[s]] or [other]:
                     added[segment][feature] = "+"
     for given in phonology.segments:

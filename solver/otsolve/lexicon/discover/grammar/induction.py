@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from otsolve.lexicon.discover.grammar.rivals import Derivation, Rivals
+from otsolve.lexicon.discover.grammar.rivals import InputMapping, Rivals
 from otsolve.lexicon.discover.grammar.selection import Selection
 from otsolve.lexicon.discover.grammar.templates import Templates
 from otsolve.lexicon.discover.morphemes.lexicon import STEM, Morphemes
@@ -18,12 +18,15 @@ from otsolve.phonology.lattice.paths import paths
 from otsolve.phonology.lattice.sums import Pool
 
 _ROUNDS, _MARGIN, _LISTED = 8, 2.0, 6
+_MOST_WORK = 2_000_000_000
+"""The violations fitted in all the rounds, after which the grammar is taken as it stands."""
+
 _UNLISTED = 0.1
 """The log odds of unlisted candidates past which a word's list of rivals is made longer."""
 
 
 def induce(
-    sounds: Sounds, start: Phonology, forms: Sequence[str], words: Sequence[Derivation]
+    sounds: Sounds, start: Phonology, forms: Sequence[str], words: Sequence[InputMapping]
 ) -> tuple[Phonology, dict[str, float]]:
     """The constraints for a phonology that has its changes, and roughly their weights."""
     templates = Templates(sounds, start.changes)
@@ -31,9 +34,9 @@ def induce(
         return start, dict.fromkeys(start.constraints, 0.0)
     rivals = Rivals(sounds, Generator(start, forms).alternations, words)
     starts = [*templates.basic, *templates.usual], templates.basic
-    grammar, settled, revised = None, False, False
+    grammar, settled, revised, allowance = None, False, False, _MOST_WORK
     for number in range(_ROUNDS):
-        selection = Selection(rivals, templates)
+        selection = Selection(rivals, templates, allowance)
         grammar = selection.improved(grammar) if grammar else selection.afresh(starts[0])
         if not revised and (settled or number == _ROUNDS // 2):
             trials = sorted([grammar, *map(selection.afresh, starts)], key=attrgetter("nats"))
@@ -42,6 +45,8 @@ def induce(
             revised = True
         written = [constraint.written(sounds) for constraint in grammar.constraints]
         phonology, named = declaring(start, written, grammar.weights.tolist())
+        if (allowance := allowance - selection.work) <= 0:
+            break
         gen, listed = Generator(phonology, forms), len(rivals.words)
         weights = np.array([named[name] for name in gen.constraints])
         lattices = [lattice_of(gen, sounds, word.morphemes) for word in words]

@@ -18,7 +18,7 @@ from otsolve.phonology.inventory import MORPHEME, WORD
 from otsolve.phonology.lattice.paths import Path
 
 
-class Derivation(NamedTuple):
+class InputMapping(NamedTuple):
     """An input, and the changes that make it a word."""
 
     morphemes: Morphemes
@@ -42,7 +42,7 @@ class Rivals:
         winners: What each word has in its slots.
     """
 
-    def __init__(self, sounds: Sounds, gen: Alternations, words: Sequence[Derivation]) -> None:
+    def __init__(self, sounds: Sounds, gen: Alternations, words: Sequence[InputMapping]) -> None:
         self._numbers, self._gaps = sounds.numbers, gen.insertions
         self._options = {NOTHING: [NOTHING, *self._known(gen.insertable)]}
         for symbol in sounds.symbols[EDGE + 1 :]:
@@ -95,7 +95,7 @@ class Rivals:
             for option in () if follows_empty_gap else self._options[underlying]:
                 yield (*start[:slot], option, *start[slot + 1 :])
 
-    def _laid_out(self, word: Derivation) -> tuple[Form, Form, Form]:
+    def _laid_out(self, word: InputMapping) -> tuple[Form, Form, Form]:
         """The slots of an input, of its word, and whether each is in the root."""
         step = self._gaps + 1
         slots = [

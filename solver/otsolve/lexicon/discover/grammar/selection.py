@@ -46,7 +46,7 @@ _TOLERANCE, _STEPS = 0.02, 40
 _nats = attrgetter("nats")
 
 
-class Weighted(NamedTuple):
+class WeightedSet(NamedTuple):
     """Constraints with their weights, and the nats that they and the words take together."""
 
     constraints: tuple[Constraint, ...]
@@ -85,9 +85,14 @@ class _Contest(Likelihood):
 
 
 class Selection:
-    """The choice of constraints for some words, against the rivals that are listed now."""
+    """The choice of constraints for some words, against the rivals that are listed now.
 
-    def __init__(self, rivals: Rivals, templates: Templates) -> None:
+    Attributes:
+        work: The violations fitted so far. Past ``allowance``, no constraint is added.
+    """
+
+    def __init__(self, rivals: Rivals, templates: Templates, allowance: float = np.inf) -> None:
+        self._allowance = allowance
         self._templates, self._basic, self._size = (
             templates,
             len(templates.basic),
@@ -95,7 +100,7 @@ class Selection:
         )
         order = np.argsort(rivals.words, kind="stable")
         self._words = np.array(rivals.words, np.int64)[order]
-        slots, self._work = rivals.slots(), 0
+        slots, self.work = rivals.slots(), 0
         self._windows: dict[Callable[..., Any], tuple[Ints, Any]] = {}
         self._own: dict[Callable[..., Any], Any] = {}
         for find in dict.fromkeys(template.windows for template in templates.all):
@@ -110,7 +115,7 @@ class Selection:
         self._marks = {t: t.marks(self._windows[t.windows][0]) for t in templates.all}
         self._columns: dict[Constraint, tuple[Ints, Floats]] = {}
 
-    def improved(self, grammar: Weighted) -> Weighted:
+    def improved(self, grammar: WeightedSet) -> WeightedSet:
         """The grammar with every constraint that pays its way, and no other."""
         grammar = self._fitted(grammar.constraints, grammar.weights)
         while True:
@@ -118,15 +123,15 @@ class Selection:
             if (grammar := self._pruned(grown)) is grown:
                 return grammar
 
-    def afresh(self, first: Sequence[Constraint]) -> Weighted:
+    def afresh(self, first: Sequence[Constraint]) -> WeightedSet:
         """A grammar that starts from some faithfulness, and turns to markedness before any more."""
         grammar = self._fitted(first, np.zeros(len(first)))
         return self.improved(self._grown(grammar, self._templates.markedness))
 
-    def revised(self, grammar: Weighted) -> Weighted:
+    def revised(self, grammar: WeightedSet) -> WeightedSet:
         """Each constraint is given up in turn, in case wider ones or others would do better."""
         waiting = list(grammar.constraints[self._basic :])
-        while waiting and self._work < _PATIENCE:
+        while waiting and self.work < _PATIENCE:
             waiting.remove(old := max(waiting, key=lambda constraint: constraint.bits))
             if old in grammar.constraints:
                 rest = self._without(grammar, old)
@@ -141,37 +146,38 @@ class Selection:
                     grammar = trial
         return grammar
 
-    def log_totals(self, grammar: Weighted) -> Floats:
+    def log_totals(self, grammar: WeightedSet) -> Floats:
         """log Z of each word, over itself and its listed rivals."""
         own = [self._own[c.template.windows] @ self._violations(c) for c in grammar.constraints]
         _, losses = self._contest(grammar.constraints).chances(grammar.weights)
         totals: Floats = losses - grammar.weights @ np.array(own)
         return totals
 
-    def _grown(self, grammar: Weighted, templates: Sequence[Template]) -> Weighted:
-        while True:
+    def _grown(self, grammar: WeightedSet, templates: Sequence[Template]) -> WeightedSet:
+        while self.work < self._allowance:
             trials = (self._with(grammar, *new) for new in self._promising(grammar, templates))
             if (best := min(trials, key=_nats, default=grammar)).nats >= grammar.nats - _TOLERANCE:
-                return grammar
+                break
             grammar = best
+        return grammar
 
-    def _pruned(self, grammar: Weighted) -> Weighted:
+    def _pruned(self, grammar: WeightedSet) -> WeightedSet:
         lightest = np.argsort(grammar.weights[self._basic :], kind="stable") + self._basic
         for constraint in [grammar.constraints[number] for number in lightest]:
             grammar = min(grammar, self._without(grammar, constraint), key=_nats)
         return grammar
 
-    def _with(self, grammar: Weighted, new: Constraint, weight: float) -> Weighted:
+    def _with(self, grammar: WeightedSet, new: Constraint, weight: float) -> WeightedSet:
         if self._key(new) in map(self._key, grammar.constraints):
             return grammar
         return self._fitted((*grammar.constraints, new), np.append(grammar.weights, weight))
 
-    def _without(self, grammar: Weighted, old: Constraint) -> Weighted:
+    def _without(self, grammar: WeightedSet, old: Constraint) -> WeightedSet:
         kept = [constraint != old for constraint in grammar.constraints]
         return self._fitted(list(compress(grammar.constraints, kept)), grammar.weights[kept])
 
     def _promising(
-        self, grammar: Weighted, templates: Sequence[Template]
+        self, grammar: WeightedSet, templates: Sequence[Template]
     ) -> Iterable[tuple[Constraint, float]]:
         """Constraints with their weights: those that save most, and most for their length."""
         chances, _ = self._contest(grammar.constraints).chances(grammar.weights, _HEAD_START)
@@ -225,9 +231,9 @@ class Selection:
             column[rows] = values
         return _Contest(excess.T, self._words, self._size)
 
-    def _fitted(self, constraints: Sequence[Constraint], start: Floats) -> Weighted:
+    def _fitted(self, constraints: Sequence[Constraint], start: Floats) -> WeightedSet:
         penalty = Penalty.of(PRIOR, Constraints(tuple(map(str, range(len(constraints))))))
-        self._work += (len(self._words) + _OVERHEAD) * len(constraints)
+        self.work += (len(self._words) + _OVERHEAD) * len(constraints)
         point = minimise(self._contest(constraints), penalty, start, _TOLERANCE, _STEPS).point
         bits = sum(constraint.bits for constraint in constraints[self._basic :])
-        return Weighted(tuple(constraints), point.weights, point.objective + _NATS_A_BIT * bits)
+        return WeightedSet(tuple(constraints), point.weights, point.objective + _NATS_A_BIT * bits)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from otsolve.lexicon.discover.conditions import Condition, Conditions, neighbours
+from otsolve.lexicon.discover.conditions import Condition, ConditionSpace, neighbours
 from otsolve.lexicon.discover.grammar.rivals import Slots
 from otsolve.lexicon.discover.sounds import (
     ANY,
@@ -62,7 +62,7 @@ class Template:
 
     windows: Callable[[Slots], Windows]
     marks: Callable[[Ints], Any]
-    conditions: Conditions
+    conditions: ConditionSpace
     bits: float
     write: Callable[[Classes], Markedness | Faithfulness]
     steps: tuple[tuple[int, int], ...] = ((_AFTER, _BEYOND), (_BEFORE, _BEHIND))
@@ -124,8 +124,8 @@ class Templates:
         self.usual = [Constraint(local[kind], n) for kind in general for n in narrowings]
         self.usual += [Constraint(local[kind]) for kind in kinds if kind not in general]
 
-    def _conditions(self, bits: Iterable[Floats]) -> Conditions:
-        return Conditions(self._sounds, np.array(list(bits)))
+    def _conditions(self, bits: Iterable[Floats]) -> ConditionSpace:
+        return ConditionSpace(self._sounds, np.array(list(bits)))
 
     def _markedness(self) -> Iterator[Template]:
         """Bans on sequences, agreement of two consonants or two vowels, and a ban on geminates."""

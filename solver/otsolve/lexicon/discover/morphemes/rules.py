@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otsolve.lexicon.discover.conditions import Condition, Conditions, neighbours
+from otsolve.lexicon.discover.conditions import Condition, ConditionSpace, neighbours
 from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
 from otsolve.model.arrays import Floats, Ints
 
@@ -81,7 +81,7 @@ class Rules:
         flag = np.where([natural.text() == "#" for natural in sounds.classes], 0, np.inf)
         places = [0, *_LEVEL, *(bits + _UNDERLYING for bits in _LEVEL), np.inf]
         flags = [_FAR] * 5 + [_MORPHOLOGY] * 2
-        self._conditions = Conditions(
+        self._conditions = ConditionSpace(
             sounds,
             np.array([*(classes + n for n in places), *(flag + n for n in flags)]),
             stacking=True,

@@ -21,13 +21,16 @@ from otsolve.lexicon.discover.morphemes.lexicon import (
 )
 from otsolve.lexicon.discover.morphemes.moves import between, moves
 from otsolve.lexicon.discover.morphemes.segmentation import first_guess, stripped, with_stems
-from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form
+from otsolve.lexicon.discover.sounds import Form
 
 _NEARLY = 30.0
 """A move that loses by fewer bits than this is given a harder search for its rules."""
 
 _RESTARTS, _PATIENCE, _MOST_WORK = 4, 20_000_000, 150_000_000
 """The most new starts, the work after which none is made, and the work that ends a climb."""
+
+_EXCEPTION_BITS = 7.0
+"""A row that takes more than this has a change that no rule gives."""
 
 _ROUNDING = 1e-6
 _bits = attrgetter("bits")
@@ -36,14 +39,13 @@ _bits = attrgetter("bits")
 def find_lexicon(judge: Judge, sample: Sequence[int], cells: int) -> Lexicon:
     """The best lexicon for a sample of the rows, with stems that suit its rules for the others."""
     found = Search(Judge(judge.sounds, [judge.rows[row] for row in sample])).best(cells)
-    if len(sample) == len(judge.rows):
-        return _without_mobile_stress(judge, found.lexicon)
-    known = dict(zip(sample, found.lexicon.stems, strict=True))
-    guess = with_stems(found.lexicon, judge.rows, judge.sounds.costs)
-    stems = tuple(known.get(row, stem) for row, stem in enumerate(guess.stems))
-    search, lexicon = Search(judge), replace(guess, stems=stems)
-    for _ in range(2):  # a stem may be two changes from every allomorph
-        lexicon = search.adapted(found._replace(lexicon=lexicon), every=False)
+    search, lexicon = Search(judge), found.lexicon
+    if len(sample) < len(judge.rows):
+        known = dict(zip(sample, lexicon.stems, strict=True))
+        guess = with_stems(lexicon, judge.rows, judge.sounds.costs)
+        lexicon = guess.having(STEM, (known.get(*entry) for entry in enumerate(guess.stems)))
+        for _ in range(2):  # a stem may be two changes from every allomorph
+            lexicon = search.adapted(found._replace(lexicon=lexicon), every=False)
     return _without_mobile_stress(judge, lexicon)
 
 
@@ -69,8 +71,10 @@ class Search:
         """Take each move that gains, until none does. No lexicon is visited twice."""
         best, tried, improved = self._settled(start), set[Hashable](), False
         self._seen |= {start.lexicon, best.lexicon}
-        while self._judge.rules.work < _MOST_WORK:
+        while True:
             for name, lexicon in moves(self._judge, best.lexicon):
+                if self._judge.rules.work > _MOST_WORK:
+                    return best
                 if name in tried or lexicon in self._seen or not all(lexicon.stems):
                     continue
                 tried.add(name)
@@ -82,9 +86,8 @@ class Search:
                 self._runners_up.append(found)
             else:
                 if not improved:
-                    break
+                    return best
                 tried, improved = set(), False
-        return best
 
     def _tried(self, lexicon: Lexicon, best: Analysis) -> Analysis:
         """The analysis of a lexicon, with more care the nearer it comes to the best."""
@@ -100,13 +103,17 @@ class Search:
         return found
 
     def adapted(self, analysis: Analysis, every: bool) -> Lexicon:
-        """The best stem under the rules, for ``every`` row or for those with exceptions."""
+        """The best stem under the rules, for ``every`` row or for those with exceptions.
+
+        All segments that other URs have cost alike, so a stem with no cause to differ from its
+        forms does not (Prince and Smolensky 1993, on lexicon optimisation).
+        """
         judge, lexicon = self._judge, analysis.lexicon
         stems, counts, sources = list(lexicon.stems), lexicon.counts(), self._sources(lexicon)
-        now = judge.exceptions(analysis, list(enumerate(stems)))
+        has_exception = judge.exceptions(analysis, list(enumerate(stems))) > _EXCEPTION_BITS
         rivals = [
             (row, stem)
-            for row in np.flatnonzero(every | (now > judge.sounds.bits[EDGE, NOTHING] / 2)).tolist()
+            for row in np.flatnonzero(every | has_exception).tolist()
             for stem in dict.fromkeys(self._rivals(lexicon, row, sources))
             if stem
         ]
