@@ -123,7 +123,9 @@ def test_contenders_come_with_the_reasons_for_the_rest():
     lines = words_of(otsolve.contenders(tableaux))
     assert ["x", "b", "collectively", "bounded", "a", "and", "c"] in lines
     assert ["x", "d", "harmonically", "bounded", "c"] in lines
-    assert "2 candidates can never win. Here is what bounds 1:" in text_of(otsolve.contenders(tableaux, explain=1))
+    assert "2 candidates can never win. Here is what bounds 1:" in text_of(
+        otsolve.contenders(tableaux, explain=1)
+    )
 
 
 def test_a_t_order_merges_equivalents_and_drops_what_follows():
