@@ -118,6 +118,7 @@ TESTED_APART = {
     "checkpoint",
     "scheduler",
     "mixture",
+    "maxent",
     "with_maxent",
 }
 VALUES = {
