@@ -71,18 +71,22 @@ class Output:
         """Show a list of at most ``limit`` items. Without one, a summary of it may do."""
         first = items.take(1)  # a job that fails at once should print nothing
         width = max(len(first[0]), 1) if first and isinstance(first[0], Sized) else 1
+        summary = min(_SUMMARY_ITEMS, _SUMMARY_CELLS // width)
+        # Long rankings fill a disk or the memory in seconds, so more of them must be asked for.
+        allowed = summary if limit is None and summary < _SUMMARY_ITEMS else sys.maxsize
         if first and self.as_json and not self.destination:
             size = min(_BATCH_ITEMS, _BATCH_CELLS // width)
-            shown = _print_in_batches(first, items, gather, size)
+            shown = _print_in_batches(first, items, gather, size, allowed)
         else:
             whole = limit is not None or self.everything or self.destination
-            summary = min(_SUMMARY_ITEMS, _SUMMARY_CELLS // width)
-            most = limits().bytes // (_CELL_BYTES * width) if whole else summary
+            most = min(allowed, limits().bytes // (_CELL_BYTES * width)) if whole else summary
             gathered = *first, *items.take(max(most - 1, 0))
             self.show(gather(gathered, items.complete))
             shown = len(gathered)
         if not items.complete and shown != limit:
             self.status = Status.STOPPED
+            if self.destination:
+                say(f"{self.destination} has only the first {shown:,} (see --limit and --timeout)")
         elif items.complete and not shown:
             self.status = Status.INCONSISTENT
 
@@ -96,7 +100,9 @@ class Output:
             say(self.account)
 
 
-def _print_in_batches(first: list[Any], rest: TimedStream[Any], gather: Gather, size: int) -> int:
+def _print_in_batches(
+    first: list[Any], rest: TimedStream[Any], gather: Gather, size: int, most: int
+) -> int:
     """Print the JSON of a list as it arrives, so that it is never held whole. Give its length."""
     batch = tuple(first)
     [key] = (f'"{name}":[' for name, value in vars(gather(batch, False)).items() if value is batch)
@@ -106,7 +112,7 @@ def _print_in_batches(first: list[Any], rest: TimedStream[Any], gather: Gather, 
         while batch:
             sys.stdout.write("," * bool(printed) + to_json(batch)[1:-1])
             printed += len(batch)
-            batch = tuple(rest.take(size or 1))
+            batch = tuple(rest.take(min(size or 1, most - printed)))
     finally:
         sys.stdout.write(to_json(gather((), rest.complete)).partition(key)[2] + "\n")
     return printed

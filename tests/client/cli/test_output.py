@@ -77,3 +77,12 @@ def test_a_list_that_is_held_whole_stops_at_the_limit_on_bytes(tmp_path):
     done = otsolve("rankings", "--erc", "e" * 40, "-o", path, "--max", "bytes=100000")
     saved = json.loads(path.read_bytes())
     assert (done.exit_code, len(saved["rankings"]), saved["complete"]) == (3, 100, False)
+
+
+def test_long_rankings_are_listed_at_length_only_when_a_limit_asks(tmp_path):
+    listing = "rankings", "--erc", "WL" + "e" * 4998, "--json"
+    done = otsolve(*listing)
+    assert (done.exit_code, done.stdout.count('"C1"')) == (3, 1000)
+    assert otsolve(*listing, "--limit=1001").stdout.count('"C1"') == 1001
+    assert "only the first 1,000" in otsolve(*listing[:-1], "-o", tmp_path / "all.json").stderr
+    assert (tmp_path / "all.json").read_text().count('"C1"') == 1000
