@@ -1,5 +1,6 @@
 """The life of a worker process, seen from inside."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ from multiprocessing.connection import Connection
 from otsolve.runtime.limits import limited
 from otsolve.runtime.parallel import exit_with, running_on
 from otsolve_server.jobs import Job, Report
-from otsolve_server.settings import Settings
+from otsolve_server.settings import MEGABYTE, Settings
 from otsolve_server.solving import Solver
 
 
@@ -33,7 +34,12 @@ def serve_jobs(pipe: "Connection[Report | None, Job]", settings: Settings) -> No
     with suppress(EOFError, ConnectionError), limited(**asdict(settings.limits)), running_on(1):
         pipe.send(None)
         while True:
-            send(solver.solve(pipe.recv()))
+            report = solver.solve(job := pipe.recv())
+            if len(job.request) > MEGABYTE:
+                # Tableaux and their forms refer to each other. Left to pile up over a few jobs,
+                # they would have this worker replaced.
+                gc.collect()
+            send(report)
 
 
 def _die_with_server() -> None:
