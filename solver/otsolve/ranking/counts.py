@@ -10,6 +10,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import examine
 from otsolve.ranking.counting.counter import RankingCounter
 from otsolve.ranking.counting.placement import Placement
+from otsolve.ranking.counting.selection import count_rankings
 from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
@@ -25,9 +26,7 @@ def count(data: Tableaux | ErcSet | Project) -> Count:
     found, total = examine(data), factorial(len(data.constraints))
     if found.order is None:
         return Count(**found.verdict, total=total)
-    placement = Placement(found.evidence.conditions)
-    fitting = RankingCounter(placement).count(placement.start)
-    return Count(**found.verdict, count=fitting, total=total)
+    return Count(**found.verdict, count=count_rankings(found.evidence.conditions), total=total)
 
 
 def sample(data: Tableaux | ErcSet | Project, *, n: int = 10, seed: int = 0) -> Sample:

@@ -29,6 +29,11 @@ ORDINARY_SIZE = 32
 """A state counts against the limit once for each time that it has this many constraints."""
 
 
+def enforce_states(states: int) -> None:
+    """Refuse a count that takes more states than the limit allows."""
+    enforce("states", states, "the table for an exact count", "add data")
+
+
 class _Step(NamedTuple):
     """The successors of a state in which ``columns`` are not free: their rows and their bottoms.
 
@@ -101,11 +106,11 @@ class RankingCounter:
                 step = self._step(successor, step.columns)
                 path.append((successor, step, step.successors()))
                 continue
+            if len(path) == 1 or not len(chances) % 1024:
+                report("states counted", len(chances) + 1)
+                enforce_states(cost * (len(chances) + 1))
             chances[state] = self._chance(step)
             path.pop()
-            if not path or not len(chances) % 1024:
-                report("states counted", len(chances))
-                enforce("states", cost * len(chances), "the table for an exact count", "add data")
 
     def _chance(self, step: _Step) -> int:
         chances = map(self._chances.__getitem__, step.successors())
