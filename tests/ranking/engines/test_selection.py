@@ -7,6 +7,7 @@ import pytest
 
 from otsolve import Candidate, Erc, ErcSet, LimitError, Tableau, Tableaux, check, rankings
 from otsolve.ranking.engines import selection
+from otsolve.ranking.engines.top_down import BeamSearch
 from otsolve_proto.codec import decode, encode
 from otsolve_proto.v1 import ranking_pb2 as pb
 from tests.ranking.brute_force import ENGINES, columns, failures
@@ -94,8 +95,8 @@ def test_the_default_says_what_it_chose(run, monkeypatch):
 
 @pytest.mark.parametrize("engine", ["auto", *ENGINES])
 def test_only_the_default_guesses_parses_from_the_top(engine, monkeypatch):
-    guesses, guess = [], selection.guess_parses
-    monkeypatch.setattr(selection, "guess_parses", lambda c: guesses.append(c) or guess(c))
+    guesses, guess = [], BeamSearch.guess
+    monkeypatch.setattr(BeamSearch, "guess", lambda *a: guesses.append(a) or guess(*a))
     data = DATA["parses and many constraints"]
     answer = check(data, engine=engine)
     assert not failures(data, columns(data, answer.ranking))

@@ -5,8 +5,8 @@ in a minimal conflict are forbidden together and SAT proposes again. No order is
 the number of constraints hardly matters, and without choices no solver is needed at all.
 """
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 
 from otsolve.model.bits import RowSet
 from otsolve.model.erc import Erc
@@ -14,6 +14,8 @@ from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import minimal_conflict, order_for
 from otsolve.ranking.ercs.table import ErcTable
+
+_FEW_PROPOSALS = 200
 
 
 class DemotionEngine:
@@ -35,9 +37,17 @@ class DemotionEngine:
         table = given.plus([Erc(1 << a, among & ~(1 << a), given.size) for a, among in assumed])
         temporary = ((1 << len(assumed)) - 1) << given.height
         order = order_for(table, self._conditions.required | temporary)
-        return self._search(table, temporary) if order and self._choices else order
+        if not order or not self._choices:
+            return order
+        return next(filter(None, self._proposals(table, temporary)), None)
 
-    def _search(self, table: ErcTable, temporary: RowSet) -> list[int] | None:
+    def is_easy(self) -> bool:
+        """Whether a short try decides conditions that have choices. What it learns is kept."""
+        proposals = self._proposals(self._conditions.table, 0)
+        return any(islice(proposals, _FEW_PROPOSALS)) or next(proposals, True) is not None
+
+    def _proposals(self, table: ErcTable, temporary: RowSet) -> Iterator[list[int] | None]:
+        """The ranking for each choice of options that SAT proposes, or None where that has none."""
         from otsolve.ranking.engines.sat import find_model
 
         this_call = next(self._fresh)
@@ -47,9 +57,10 @@ class DemotionEngine:
                 selector = next(variable for variable in options if model[variable - 1] > 0)
                 chosen[selector] = options[selector]
             rows = self._conditions.required | temporary | sum(chosen.values())
-            if order := order_for(table, rows):
-                return order
+            order = order_for(table, rows)
+            yield order
+            if order:
+                return
             conflict = sum(1 << row for row in minimal_conflict(table, rows))
             chosen[this_call] = temporary
             self._solver.add_clause([-name for name, some in chosen.items() if some & conflict])
-        return None

@@ -29,6 +29,8 @@ from otsolve.ranking.engines.contract import Assumption
 from otsolve.ranking.ercs.conditions import Choice, Conditions
 from otsolve.ranking.ercs.table import ErcTable
 
+_FEW_CONFLICTS = 2000
+
 
 class SatRanking:
     """The variables of one ranking, in a pool that may hold more, and clauses about it.
@@ -90,6 +92,13 @@ class SatEngine:
         literals = [above[a][b] for a, columns in assumed for b in members(columns) if a != b]
         model = find_model(self._solver, literals)
         return None if model is None else self._ranking.order(model)
+
+    def is_easy(self) -> bool:
+        """Whether a short try decides the conditions. What it learns is kept."""
+        self._solver.conf_budget(_FEW_CONFLICTS)
+        decided = self._solver.solve_limited(expect_interrupt=True) is not None
+        self._solver.conf_budget(-1)
+        return decided
 
 
 def find_model(solver: Glucose4, assumptions: list[int]) -> list[int] | None:

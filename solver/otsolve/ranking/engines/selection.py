@@ -5,7 +5,6 @@ from itertools import combinations
 from otsolve.model.results.ranking import EngineName
 from otsolve.ranking.engines.contract import Engine
 from otsolve.ranking.engines.demotion import DemotionEngine
-from otsolve.ranking.engines.top_down import guess_parses
 from otsolve.ranking.ercs.conditions import Conditions
 from otsolve.ranking.ercs.demotion import order_for
 from otsolve.ranking.ercs.table import ErcTable
@@ -19,6 +18,7 @@ MOST_CELLS = 5_000_000
 """The most that either encodes, in ERCs times constraints."""
 _FEW_CONSTRAINTS, _FEW_CELLS = 40, 200_000
 """Past these, encoding costs far more than demotion, unless there are parses to choose."""
+_NARROW_BEAM, _WIDE_BEAM = 27, 2187
 
 
 def choose_engine(conditions: Conditions, name: EngineName = "auto") -> EngineName:
@@ -72,12 +72,31 @@ def decide(conditions: Conditions, name: EngineName | None) -> tuple[list[int] |
     if name is None and not conditions.choices:
         return order_for(conditions.table, conditions.required), "demotion"
     narrow, columns = conditions.narrowed()
-    guessing = name in (None, "auto") and narrow.choices and len(columns) > _FEW_CONSTRAINTS
-    if guessing and (rows := guess_parses(narrow)) is not None:
-        narrow, name = Conditions(narrow.table, rows), "demotion"
-    name = choose_engine(narrow, "auto" if name is None else name)
-    order = load_engine(narrow, name).solve()
+    if name in (None, "auto") and narrow.choices and len(columns) > _FEW_CONSTRAINTS:
+        order, name = _with_guesses(narrow)
+    else:
+        name = choose_engine(narrow, "auto" if name is None else name)
+        order = load_engine(narrow, name).solve()
     return None if order is None else conditions.widened(order, columns), name
+
+
+def _with_guesses(conditions: Conditions) -> tuple[list[int] | None, EngineName]:
+    """Take turns between beam search, which is best at finding parses, and a complete engine."""
+    from otsolve.ranking.engines.sat import SatEngine
+    from otsolve.ranking.engines.top_down import BeamSearch
+
+    table = conditions.table
+    conditions = conditions.restricted(table.demanding).propagated()
+    order = order_for(table, conditions.required) if all(conditions.choices) else None
+    if order is None or not conditions.choices:
+        return order, "demotion"
+    search = BeamSearch(conditions)
+    if (rows := search.guess(_NARROW_BEAM)) is None:
+        name = choose_engine(conditions)
+        engine = SatEngine(conditions) if name == "sat" else DemotionEngine(conditions)
+        if engine.is_easy() or (rows := search.guess(_WIDE_BEAM)) is None:
+            return engine.solve(), name
+    return order_for(table, rows), "demotion"
 
 
 def solve(conditions: Conditions) -> list[int] | None:
