@@ -21,7 +21,7 @@ from scipy.stats import ks_2samp
 import otsolve
 from benchmarks.timing import heading, row, seconds
 from otsolve.model.arrays import Floats
-from otsolve.model.results.online import UpdateRule
+from otsolve.model.results.variation.online import UpdateRule
 
 _RULES: dict[UpdateRule, str] = {"boersma": "Symmetric all", "weighted": "Weighted uncancelled"}
 _SCRIPT = """\

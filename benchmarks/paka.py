@@ -28,7 +28,7 @@ from otsolve.model.project import (
     Segment,
     Word,
 )
-from otsolve.model.results.ur_solution import UrSolution
+from otsolve.model.results.lexicon.ur_solution import UrSolution
 
 PHONOLOGY = Phonology(
     segments=tuple(map(Segment, "pka")),

@@ -11,7 +11,7 @@ from pathlib import Path
 from otsolve.formats.files import read_observations, read_tableaux
 from otsolve.maxent.fit import fit_maxent
 from otsolve.model.observation import Observation
-from otsolve.model.results.maxent import MaxentFit
+from otsolve.model.results.variation.maxent import MaxentFit
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.parallel import run_all
 

@@ -19,7 +19,7 @@ from otsolve.runtime.errors import LimitError
 from otsolve_proto.status import Failure
 from otsolve_server.jobs import Done, Job, Update
 from otsolve_server.settings import Settings
-from otsolve_server.workers import Pool, Worker
+from otsolve_server.workers import Worker, WorkerPool
 
 _SHORT_CPU = 0.25
 """Seconds of processor time that a job may have in the short lane."""
@@ -79,7 +79,7 @@ class _Relay:
 class Scheduler:
     """Runs jobs on workers. ``calls`` is how many calls are in progress, running or waiting."""
 
-    def __init__(self, settings: Settings, pool: Pool) -> None:
+    def __init__(self, settings: Settings, pool: WorkerPool) -> None:
         self.settings, self.calls = settings, 0
         self._pool = pool
         self._short, self._long = _Lane(2 * settings.workers), _Lane(2 * settings.workers + 6)

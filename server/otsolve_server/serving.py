@@ -18,7 +18,7 @@ from otsolve_server.scheduler import Scheduler
 from otsolve_server.security import Security, TokenGate
 from otsolve_server.servicer import Servicer
 from otsolve_server.settings import MEGABYTE, Settings
-from otsolve_server.workers import Pool
+from otsolve_server.workers import WorkerPool
 
 _UNLIMITED = 2**31 - 1
 
@@ -28,7 +28,7 @@ async def serve(
 ) -> None:
     """Serve until SIGTERM or Ctrl-C, and then finish the calls in progress."""
     security.check(address, metrics)
-    journal, pool = Journal(), Pool(settings)
+    journal, pool = Journal(), WorkerPool(settings)
     scheduler = Scheduler(settings, pool)
     server = grpc.aio.server(
         handlers=[Servicer(scheduler, journal).handlers()],

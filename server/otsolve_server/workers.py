@@ -90,7 +90,7 @@ class Worker:
             self.process.kill()
 
 
-class Pool:
+class WorkerPool:
     """The workers: at least ``settings.workers``, one of them idle, and more on demand."""
 
     def __init__(self, settings: Settings) -> None:

@@ -10,7 +10,7 @@ from otsolve_server.settings import Settings
 LONG_LANE = 8
 
 
-class Pool:
+class WorkerPool:
     """It is also its own workers. ``begun`` lists the requests that they were given."""
 
     def __init__(self, job_seconds, processor_seconds):
@@ -44,7 +44,7 @@ def test_one_callers_backlog_is_not_ahead_of_another_caller():
         origins = ["greedy"] * 100 + ["modest"]
         await asyncio.gather(*(run(scheduler, Recipient(o, never_read)) for o in origins))
 
-    pool = Pool(job_seconds=0, processor_seconds=0)
+    pool = WorkerPool(job_seconds=0, processor_seconds=0)
     asyncio.run(scene())
     assert pool.begun.index(b"modest") < 5
 
@@ -56,6 +56,6 @@ def test_the_parts_of_a_batch_that_is_not_being_read_are_computed_once():
         await asyncio.gather(*(run(scheduler, recipient) for _ in range(LONG_LANE)))
         unread.cancel()
 
-    pool = Pool(job_seconds=1.5, processor_seconds=1)
+    pool = WorkerPool(job_seconds=1.5, processor_seconds=1)
     asyncio.run(scene())
     assert len(pool.begun) == LONG_LANE

@@ -16,7 +16,7 @@ _MARGIN = 1 - 1e-6
 
 
 @dataclass(frozen=True)
-class Weighted:
+class WeightedEval:
     """EVAL under weights, one for each column."""
 
     weights: tuple[float, ...]
@@ -39,7 +39,7 @@ def weighing(answer: Callable[[Tableaux], Weighting]) -> Question[Weighting]:
 
     return Question(
         with_positive_weights,
-        lambda found: Weighted(tuple(found.weights.values())) if found.weights else None,
+        lambda found: WeightedEval(tuple(found.weights.values())) if found.weights else None,
         lambda found: {pair.input for pair in found.conflict},
         unbounded,
     )

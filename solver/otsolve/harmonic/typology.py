@@ -19,7 +19,7 @@ from otsolve.runtime.limits import enforce
 from otsolve.runtime.stream import Stream
 from otsolve.typologies.evaluation import joined
 from otsolve.typologies.factorial import FactorialTypology
-from otsolve.typologies.structure.attested import Matcher
+from otsolve.typologies.structure.attested import AttestedForms
 from otsolve.typologies.t_order import implications
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def hg_attested_typology(
     (10,)
     """
     listed = unbounded_tableaux(tableaux)
-    matcher = Matcher(tableaux, listed, attested, observed, unbounded, hg_weights)
+    matcher = AttestedForms(tableaux, listed, attested, observed, unbounded, hg_weights)
     return matcher.match(tuple(_within_limit(_languages(listed))))
 
 

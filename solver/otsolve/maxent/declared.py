@@ -14,9 +14,9 @@ import numpy as np
 from otsolve.maxent.optimize.protocol import Likelihood, Loss
 from otsolve.model.arrays import Floats
 from otsolve.model.observation import Observation
-from otsolve.model.results.selection import Posterior, Prediction
+from otsolve.model.results.variation.selection import Posterior, Prediction
 from otsolve.phonology.lattice.graph import Lattice, Target, Text, audible
-from otsolve.phonology.lattice.outputs import Outputs
+from otsolve.phonology.lattice.outputs import OutputDistribution
 from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce
 from otsolve.selection.declared import DeclaredSample
@@ -98,9 +98,9 @@ class LatticeDistribution:
         if not spelling.hidden:
             return ()
         for label, output, parses in self._parsed(observed_only):
-            alike = Outputs(parses, np.zeros_like(self.weights), frozenset())
+            alike = OutputDistribution(parses, np.zeros_like(self.weights), frozenset())
             if not any(alike.likeliest(1 - 1e-9)):
-                likely = Outputs(parses, self.weights, frozenset()).likeliest(LEAST)
+                likely = OutputDistribution(parses, self.weights, frozenset()).likeliest(LEAST)
                 rows += [Posterior(label, output, spelling.parse(t), 0, 0, p) for t, p in likely]
         return tuple(rows)
 
@@ -123,8 +123,8 @@ class LatticeDistribution:
             )
         return self.sample.observing(observed)
 
-    def _outputs(self, lattice: Lattice) -> Outputs:
-        return Outputs(lattice, self.weights, self.sample.system.gen.spelling.hidden)
+    def _outputs(self, lattice: Lattice) -> OutputDistribution:
+        return OutputDistribution(lattice, self.weights, self.sample.system.gen.spelling.hidden)
 
     @cached_property
     def _others(self) -> list[list[tuple[Text, float]]]:

@@ -33,7 +33,7 @@ from otsolve.model.grammar import Varying
 from otsolve.model.observation import Observation
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
-from otsolve.model.results.maxent import MaxentFit, Optimum
+from otsolve.model.results.variation.maxent import MaxentFit, Optimum
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.deferred import later
 from otsolve.runtime.errors import require

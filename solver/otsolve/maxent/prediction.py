@@ -7,7 +7,7 @@ from otsolve.maxent.grammar import MaxentGrammar, weights_of
 from otsolve.maxent.notes import unlisted, unused_ranking
 from otsolve.maxent.optimize.penalty import by_name
 from otsolve.model.project import Project
-from otsolve.model.results.selection import PredictedForms
+from otsolve.model.results.variation.selection import PredictedForms
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.declared import sample_of
 from otsolve.selection.prediction import predict_forms

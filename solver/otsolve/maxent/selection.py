@@ -18,7 +18,7 @@ from otsolve.model.grammar import MaxentModel, Varying
 from otsolve.model.observation import Observation
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
-from otsolve.model.results.selection import (
+from otsolve.model.results.variation.selection import (
     Bootstrap,
     CrossValidation,
     ModelComparison,

@@ -93,7 +93,7 @@ def _for_tableaux(tableaux: Tableaux, winners: Floats) -> Mapping[str, float] | 
 def _for_project(sample: DeclaredSample, winners: Floats) -> Mapping[str, float] | None:
     from otsolve.harmonic.declared import weighing
     from otsolve.harmonic.weights import hg_weights
-    from otsolve.ranking.declared.error_driven import Listing, settle
+    from otsolve.ranking.declared.error_driven import ListedCandidates, settle
 
     wins = iter(winners)
     system = sample.observing(
@@ -101,4 +101,4 @@ def _for_project(sample: DeclaredSample, winners: Floats) -> Mapping[str, float]
         for competition in sample.system.competitions
     ).system
     system.constraints = Constraints(sample.constraints.names)
-    return settle(Listing(system), weighing(hg_weights)).weights
+    return settle(ListedCandidates(system), weighing(hg_weights)).weights

@@ -11,8 +11,8 @@ from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.maxent.optimize.uncertainty import Uncertainty, estimates, unbounded, uncertainty
 from otsolve.model.arrays import Bools, Ints
-from otsolve.model.results.maxent import Estimate
-from otsolve.model.results.selection import Confound
+from otsolve.model.results.variation.maxent import Estimate
+from otsolve.model.results.variation.selection import Confound
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.declared import DeclaredSample
 from otsolve.selection.protocol import Probabilities

@@ -106,11 +106,11 @@ def with_losers(data: Tableaux | ErcSet | Project) -> Tableaux | ErcSet:
 
 
 def _checking(project: Project, engine: EngineName) -> "Question[Check]":
-    from otsolve.ranking.declared.error_driven import Question, Ranked
+    from otsolve.ranking.declared.error_driven import Question, RankedEval
 
     return Question(
         partial(_check_listed, engine=engine),
-        lambda found: Ranked.of(project.constraints, found.ranking),
+        lambda found: RankedEval.of(project.constraints, found.ranking),
         lambda found: {pair.input for pair in found.conflict},
     )
 

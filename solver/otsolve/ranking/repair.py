@@ -35,11 +35,11 @@ def repair(
     """
     require(effort > 0, "effort", "a positive number of seconds")
     if isinstance(data, Project):
-        from otsolve.ranking.declared.error_driven import Question, Ranked
+        from otsolve.ranking.declared.error_driven import Question, RankedEval
 
         return Question[Repair](
             partial(repair, weighted=weighted, effort=effort),
-            lambda found: Ranked.of(data.constraints, found.ranking),
+            lambda found: RankedEval.of(data.constraints, found.ranking),
             lambda found: {observation.input for observation in found.observations},
         ).ask(data)
     evidence = Evidence.of(data)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from otsolve.model.results.selection import Bootstrap, Confound, Resampling, Spread
+from otsolve.model.results.variation.selection import Bootstrap, Confound, Resampling, Spread
 from otsolve.runtime.errors import InputError, require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all

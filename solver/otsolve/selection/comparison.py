@@ -11,7 +11,7 @@ from operator import methodcaller
 
 import numpy as np
 
-from otsolve.model.results.selection import ModelComparison, ModelScore, RatioTest
+from otsolve.model.results.variation.selection import ModelComparison, ModelScore, RatioTest
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve.runtime.parallel import run_all

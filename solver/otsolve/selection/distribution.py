@@ -8,7 +8,7 @@ import numpy as np
 
 from otsolve.model.arrays import Floats
 from otsolve.model.results.columns import Columns
-from otsolve.model.results.selection import Posterior, Prediction
+from otsolve.model.results.variation.selection import Posterior, Prediction
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.frequencies import multinomial, shares
 

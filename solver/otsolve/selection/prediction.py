@@ -6,7 +6,7 @@ import numpy as np
 
 from otsolve.model.observation import Observation
 from otsolve.model.results.columns import Columns
-from otsolve.model.results.selection import PredictedForms, SimulatedData
+from otsolve.model.results.variation.selection import PredictedForms, SimulatedData
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require
 from otsolve.selection.frequencies import MOST_TOKENS, AnySample, are_counts, totals

@@ -13,7 +13,7 @@ import numpy as np
 
 from otsolve.model.arrays import Floats
 from otsolve.model.prior import Prior
-from otsolve.model.results.selection import Confound, Posterior, Prediction
+from otsolve.model.results.variation.selection import Confound, Posterior, Prediction
 from otsolve.selection.frequencies import AnySample
 
 Ranges = Mapping[str, tuple[float, float]]

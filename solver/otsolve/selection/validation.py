@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from otsolve.model.arrays import Floats, Ints
-from otsolve.model.results.selection import CrossValidation, PriorScore, Split, best_of
+from otsolve.model.results.variation.selection import CrossValidation, PriorScore, Split, best_of
 from otsolve.runtime.errors import require, require_choice
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.parallel import run_all

@@ -7,7 +7,7 @@ import numpy as np
 from otsolve.maxent.optimize.uncertainty import Uncertainty, estimates
 from otsolve.model.prior import DEFAULT_PRIOR
 from otsolve.model.project import Project
-from otsolve.model.results.stochastic import StochasticFit
+from otsolve.model.results.variation.stochastic import StochasticFit
 from otsolve.model.stochastic import Framework, NoiseVariant
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.criteria import criteria

@@ -16,7 +16,7 @@ from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
-from otsolve.model.results.selection import Confound
+from otsolve.model.results.variation.selection import Confound
 from otsolve.model.stochastic import (
     CLASSICAL,
     MODEL_NAMES,

@@ -7,8 +7,8 @@ import numpy as np
 
 from otsolve.maxent.optimize.penalty import by_name
 from otsolve.model.project import Project
-from otsolve.model.results.selection import SimulatedData
-from otsolve.model.results.stochastic import StochasticPrediction
+from otsolve.model.results.variation.selection import SimulatedData
+from otsolve.model.results.variation.stochastic import StochasticPrediction
 from otsolve.model.stochastic import StochasticGrammar
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require

@@ -12,9 +12,19 @@ from otsolve.maxent.fit import MaxentLearner
 from otsolve.maxent.optimize.options import SearchOptions
 from otsolve.model.prior import DEFAULT_PRIOR
 from otsolve.model.project import Project
-from otsolve.model.results.maxent import MaxentFit
-from otsolve.model.results.selection import Bootstrap, CrossValidation, Resampling, Split, best_of
-from otsolve.model.results.stochastic import FrameworkComparison, FrameworkScore, StochasticFit
+from otsolve.model.results.variation.maxent import MaxentFit
+from otsolve.model.results.variation.selection import (
+    Bootstrap,
+    CrossValidation,
+    Resampling,
+    Split,
+    best_of,
+)
+from otsolve.model.results.variation.stochastic import (
+    FrameworkComparison,
+    FrameworkScore,
+    StochasticFit,
+)
 from otsolve.model.stochastic import Framework, NoiseVariant
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require

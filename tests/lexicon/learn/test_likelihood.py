@@ -3,7 +3,7 @@ import pytest
 
 from otsolve import read_project
 from otsolve.lexicon.learn import likelihood
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm, log_totals
+from otsolve.lexicon.learn.likelihood import LexiconLikelihood, SumTerm, log_totals
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.lattice.graph import Target
 from otsolve.phonology.lattice.paths import paths
@@ -25,7 +25,7 @@ def test_the_loss_and_its_derivatives(lexical):
         (2.0, [SumTerm([(a, 1)], rivals[0]), SumTerm([(b, 1), (c, -2)], rivals[1])]),
         (-1.0, [SumTerm([(d, 0.5), (d, 1)], rivals[2]), SumTerm([(a, 1)], rivals[1])]),
     ]
-    at, weights = LatticeLikelihood(groups, 1, lexical).at, np.linspace(0.3, 2, 3 + lexical)
+    at, weights = LexiconLikelihood(groups, 1, lexical).at, np.linspace(0.3, 2, 3 + lexical)
 
     def score(term):
         totals = sum(power * listed_total(lattice, weights[:3]) for lattice, power in term.powers)

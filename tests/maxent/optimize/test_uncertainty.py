@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from otsolve.maxent.fit import fit_maxent
 from otsolve.maxent.selection import bootstrap_maxent
 from otsolve.model.prior import Prior
-from otsolve.model.results.selection import Confound
+from otsolve.model.results.variation.selection import Confound
 from tests.maxent.maxent_problems import coin, contest, plain_objective, problem, weights
 
 

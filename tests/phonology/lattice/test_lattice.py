@@ -11,7 +11,7 @@ from scipy.special import logsumexp, softmax
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.lattice import contenders as contending
 from otsolve.phonology.lattice.contenders import contenders, unbounded
-from otsolve.phonology.lattice.outputs import Outputs
+from otsolve.phonology.lattice.outputs import OutputDistribution
 from otsolve.phonology.lattice.paths import paths
 from otsolve.phonology.lattice.sums import Pool
 from otsolve.ranking.ercs.bounding import contender_mask
@@ -112,7 +112,7 @@ def test_the_likeliest_forms_and_random_ones(seed):
         expected = Counter()
         for row, p in zip(rows, softmax([-weights @ row[2] for row in rows]), strict=True):
             expected[row[0]] += p
-        outputs = Outputs(lattice, weights, gen.spelling.hidden)
+        outputs = OutputDistribution(lattice, weights, gen.spelling.hidden)
         found = {gen.spelling.overt(text): p for text, p in outputs.likeliest(0.011)}
         assert found == pytest.approx({form: p for form, p in expected.items() if p >= 0.011})
         assert np.diff(list(found.values())).max(initial=0) < 1e-12

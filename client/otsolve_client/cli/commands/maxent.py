@@ -22,7 +22,7 @@ from otsolve.maxent.selection import (
 from otsolve.model.grammar import MaxentModel
 from otsolve.model.prior import DEFAULT_PRIOR, Prior
 from otsolve.model.project import Project
-from otsolve.model.results.selection import Resampling, Split
+from otsolve.model.results.variation.selection import Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve_client.cli.inputs import Source, Uses, with_source
 from otsolve_client.cli.options import (

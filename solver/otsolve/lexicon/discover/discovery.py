@@ -19,8 +19,8 @@ from otsolve.maxent.optimize.newton import minimise
 from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.model.paradigms import Paradigms
 from otsolve.model.project import Project, Segment
-from otsolve.model.results.discovery import Discovery, FilledCell, UnderivedCell
-from otsolve.phonology.lattice.outputs import Outputs
+from otsolve.model.results.lexicon.discovery import Discovery, FilledCell, UnderivedCell
+from otsolve.phonology.lattice.outputs import OutputDistribution
 from otsolve.phonology.system import DeclaredSystem
 from otsolve.selection.declared import DeclaredSample
 
@@ -98,7 +98,9 @@ def _cells(
     for row, forms, stem in zip(paradigms.rows, table.rows, lexicon.stems, strict=True):
         for cell, name in enumerate(paradigms.cells):
             word = lexicon.word(stem, cell)
-            outputs = Outputs(lattice_of(gen, table.sounds, word), grammar.weights, frozenset())
+            outputs = OutputDistribution(
+                lattice_of(gen, table.sounds, word), grammar.weights, frozenset()
+            )
             text, probability = next(outputs.likeliest(0))
             predicted = gen.spelling.overt(text)
             if cell not in forms:

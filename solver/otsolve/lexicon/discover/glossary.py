@@ -15,7 +15,7 @@ from otsolve.lexicon.discover.morphemes.lexicon import (
 from otsolve.lexicon.discover.sounds import Sounds
 from otsolve.model.paradigms import Paradigms
 from otsolve.model.project import Urs, Word
-from otsolve.model.results.ur import LexicalEntry
+from otsolve.model.results.lexicon.ur import LexicalEntry
 
 
 class Glossary:

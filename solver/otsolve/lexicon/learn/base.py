@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from otsolve.lexicon.learn.generated import Generated
 from otsolve.lexicon.learn.lexicon import UrLexicon
-from otsolve.lexicon.learn.listed import Listed
+from otsolve.lexicon.listed import Listed
 from otsolve.phonology.inventory import Input
 
 SIZE = 2000
@@ -20,25 +20,25 @@ Rooted = tuple[Input, frozenset[int]]
 """An input, and which of its morphemes are roots."""
 
 
-class Base(NamedTuple):
+class BaseSample(NamedTuple):
     """Inputs that have candidates, and whether they are the whole base and not a sample of it."""
 
     inputs: list[Rooted]
     complete: bool
 
 
-def base_of(lexicon: UrLexicon, size: int, seed: int) -> Base:
+def base_of(lexicon: UrLexicon, size: int, seed: int) -> BaseSample:
     """The base of a lexicon, or a sample of it if it has more than ``size`` inputs."""
     language, gen, random = lexicon.language, lexicon.language.gen, Random(seed)
     if isinstance(gen, Listed):
         drawn = sorted(random.sample(range(len(gen.inputs)), min(size, len(gen.inputs))))
-        return Base([(gen.inputs[n], frozenset({0})) for n in drawn], len(gen.inputs) <= size)
+        return BaseSample([(gen.inputs[n], frozenset({0})) for n in drawn], len(gen.inputs) <= size)
     words = language.words.values()
     attested = [(urs, word.roots) for word in words for urs, _ in lexicon.inputs(word.meanings)]
     inputs = list(islice(_every(gen, attested), size + 1))
     if not (complete := len(inputs) <= size):
         inputs = list(dict(_drawn(gen, attested, random) for _ in range(size)).items())
-    return Base([rooted for rooted in inputs if language.lattice(*rooted)], complete)
+    return BaseSample([rooted for rooted in inputs if language.lattice(*rooted)], complete)
 
 
 def _every(gen: Generated, attested: Sequence[Rooted]) -> Iterator[Rooted]:

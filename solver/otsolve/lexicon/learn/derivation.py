@@ -21,7 +21,7 @@ from otsolve.lexicon.learn.mappings import (
     witnesses,
 )
 from otsolve.model.arrays import Floats
-from otsolve.model.results.ur import Alternation, ExceptionalWord, UnderivedWord
+from otsolve.model.results.lexicon.ur import Alternation, ExceptionalWord, UnderivedWord
 
 _MARGIN = 20.0
 

@@ -11,12 +11,12 @@ from operator import attrgetter
 
 import numpy as np
 
-from otsolve.lexicon.learn.base import SIZE, Base, base_of
+from otsolve.lexicon.learn.base import SIZE, BaseSample, base_of
 from otsolve.lexicon.learn.derivation import Derivability
 from otsolve.lexicon.learn.grammar import LexicalGrammar
 from otsolve.lexicon.learn.language import LearningData, OvertForm
 from otsolve.lexicon.learn.lexicon import UrLexicon, ur_in
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm
+from otsolve.lexicon.learn.likelihood import LexiconLikelihood, SumTerm
 from otsolve.lexicon.learn.mappings import Singles, by_morpheme
 from otsolve.lexicon.learn.richness import find_gaps
 from otsolve.lexicon.learn.single import Count, single_urs
@@ -26,8 +26,8 @@ from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.search import search
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.prior import Prior
-from otsolve.model.results.maxent import Certificate
-from otsolve.model.results.ur import Gap, UrModel
+from otsolve.model.results.lexicon.ur import Gap, UrModel
+from otsolve.model.results.variation.maxent import Certificate
 from otsolve.runtime.errors import require_choice
 
 UR_PRIOR = Prior(sigma2=100_000, bias=0.001)
@@ -56,7 +56,7 @@ class FittedLexicon:
     objective: float
     converged: bool
     certificate: Certificate
-    base: Base
+    base: BaseSample
     gaps: tuple[Gap, ...]
     excepted: tuple[str, ...]
     leaks: tuple[str, ...] = ()
@@ -136,7 +136,7 @@ class _Fitter:
         )
         groups = _groups(lexicon, count, excepted, {column: n for n, column in enumerate(rivals)})
         observations = sum(map(count, lexicon.language.forms))
-        self._likelihood = LatticeLikelihood(groups, observations, len(rivals))
+        self._likelihood = LexiconLikelihood(groups, observations, len(rivals))
         self._base = base_of(lexicon, SIZE, options.seed)
 
     def fit(self, prior: Prior, start: Floats | None = None) -> FittedLexicon:

@@ -17,7 +17,7 @@ from otsolve.model.arrays import Floats
 from otsolve.model.constraints import System
 from otsolve.phonology.inventory import Form, Input
 from otsolve.phonology.lattice.graph import Lattice, Target, Text, audible
-from otsolve.phonology.lattice.outputs import Outputs
+from otsolve.phonology.lattice.outputs import OutputDistribution
 from otsolve.phonology.lattice.paths import paths
 
 FEW = 5000
@@ -145,7 +145,7 @@ class LexicalGrammar:
     def outputs(self, lattice: Lattice, least: float) -> Iterator[tuple[Text, float]]:
         """The forms with the ``least`` probability or, if there are none, that of the best path."""
         hidden = self.language.gen.hidden
-        found = Outputs(lattice, self.own, hidden).likeliest(least)
+        found = OutputDistribution(lattice, self.own, hidden).likeliest(least)
         if first := next(found, None):
             yield first
             yield from found

@@ -7,7 +7,7 @@ from itertools import islice, product
 from math import sqrt
 
 from otsolve.lexicon.learn.generated import Generated
-from otsolve.lexicon.learn.listed import Listed
+from otsolve.lexicon.listed import Listed
 from otsolve.lexicon.words import GlossedWord, Variant, Vocabulary
 from otsolve.model.project import Project, split_morphemes
 from otsolve.phonology.inventory import Form, Input

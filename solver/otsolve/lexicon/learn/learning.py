@@ -14,8 +14,8 @@ from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_
 from otsolve.maxent.optimize.penalty import Penalty, by_name
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project
-from otsolve.model.results.selection import Prediction
-from otsolve.model.results.ur import MOST_CANDIDATES, Morpheme, Ur, UrFit, UrModel
+from otsolve.model.results.lexicon.ur import MOST_CANDIDATES, Morpheme, Ur, UrFit, UrModel
+from otsolve.model.results.variation.selection import Prediction
 
 
 @with_search_options

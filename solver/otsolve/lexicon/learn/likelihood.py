@@ -37,7 +37,7 @@ class SumTerm(NamedTuple):
     violated: Sequence[int] = ()
 
 
-class LatticeLikelihood(Likelihood):
+class LexiconLikelihood(Likelihood):
     """The loss of some groups of terms, each with its coefficient.
 
     The weights are those of the lattices' constraints, and then of ``lexical`` UR constraints.

@@ -14,7 +14,7 @@ from otsolve.lexicon.learn.mappings import by_morpheme, witnesses
 from otsolve.lexicon.learn.stems import Stems
 from otsolve.lexicon.words import GlossedWord, Variant
 from otsolve.model.project import ROOT, Project, Word, roots_of, split_meanings, split_morphemes
-from otsolve.model.results.ur import Pronunciation, StemUr, WordPredictions
+from otsolve.model.results.lexicon.ur import Pronunciation, StemUr, WordPredictions
 from otsolve.phonology.inventory import Form
 from otsolve.phonology.system import at
 from otsolve.runtime.errors import InputError, require, suggestion

@@ -9,14 +9,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from otsolve.lexicon.learn.base import SIZE, Base, Rooted, base_of
+from otsolve.lexicon.learn.base import SIZE, BaseSample, Rooted, base_of
 from otsolve.lexicon.learn.derivation import Derivability
 from otsolve.lexicon.learn.grammar import LexicalGrammar, best_text
 from otsolve.lexicon.learn.language import LearningData
 from otsolve.lexicon.learn.likelihood import batches, expected_violations
 from otsolve.model.arrays import Floats
 from otsolve.model.project import Project
-from otsolve.model.results.ur import Gap, Pronunciation, RichBase
+from otsolve.model.results.lexicon.ur import Gap, Pronunciation, RichBase
 from otsolve.phonology.lattice.graph import Lattice, Step
 from otsolve.phonology.lattice.sums import Pool
 from otsolve.runtime.errors import require
@@ -57,7 +57,7 @@ def rich_base(
     return verdict(Derivability(grammar), base, find_gaps(grammar, base))
 
 
-def verdict(derivations: Derivability, base: Base, gaps: tuple[Gap, ...]) -> RichBase:
+def verdict(derivations: Derivability, base: BaseSample, gaps: tuple[Gap, ...]) -> RichBase:
     """The outcome of the test, with the likeliest output of each input."""
     grammar, language, mappings = derivations.grammar, derivations.grammar.language, []
     for urs, roots in base.inputs:
@@ -75,7 +75,7 @@ def verdict(derivations: Derivability, base: Base, gaps: tuple[Gap, ...]) -> Ric
     )
 
 
-def find_gaps(grammar: LexicalGrammar, base: Base) -> tuple[Gap, ...]:
+def find_gaps(grammar: LexicalGrammar, base: BaseSample) -> tuple[Gap, ...]:
     """The worst case over a base for each markedness constraint that the words do not violate."""
     if not (columns := _unviolated(grammar)):
         return ()

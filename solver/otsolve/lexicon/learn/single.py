@@ -20,7 +20,7 @@ from statistics import fmean
 import numpy as np
 
 from otsolve.lexicon.learn.language import RATE_ERROR, LearningData, OvertForm
-from otsolve.lexicon.learn.likelihood import LatticeLikelihood, SumTerm
+from otsolve.lexicon.learn.likelihood import LexiconLikelihood, SumTerm
 from otsolve.lexicon.learn.mappings import (
     Singles,
     Trial,
@@ -215,8 +215,8 @@ class _Search:
             powers += [(parses, count), (self._language.lattice(urs, form.word.roots), -count)]
         return SumTerm(powers)
 
-    def _likelihood(self, groups: Sequence[tuple[float, Sequence[SumTerm]]]) -> LatticeLikelihood:
-        return LatticeLikelihood(groups, sum(map(self._count, self._forms)))
+    def _likelihood(self, groups: Sequence[tuple[float, Sequence[SumTerm]]]) -> LexiconLikelihood:
+        return LexiconLikelihood(groups, sum(map(self._count, self._forms)))
 
     def _judged(self, state: SingleUrs) -> list[OvertForm]:
         """The forms, less the exceptions and those whose rates are left to a choice among URs."""

@@ -15,7 +15,7 @@ from otsolve.lexicon.learn.prediction import Morphemes, Speaker
 from otsolve.maxent.optimize.options import SearchKeywords, SearchOptions, with_search_options
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, split_meanings
-from otsolve.model.results.ur import HeldOutWord, UrModel, UrValidation
+from otsolve.model.results.lexicon.ur import HeldOutWord, UrModel, UrValidation
 from otsolve.runtime.errors import InputError, require
 from otsolve.runtime.parallel import run_all
 from otsolve.selection.bootstrap import unconverged

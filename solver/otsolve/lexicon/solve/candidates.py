@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from otsolve.lexicon.learn.listed import Listed
+from otsolve.lexicon.listed import Listed
 from otsolve.lexicon.words import segment_reader
 from otsolve.model.project import Project, split_morphemes
 from otsolve.phonology.generator import Generator

@@ -20,7 +20,7 @@ from otsolve.lexicon.solve.candidates import CandidateSource, DeclaredCandidates
 from otsolve.lexicon.space import UrSpace
 from otsolve.lexicon.words import Vocabulary
 from otsolve.model.project import Project
-from otsolve.model.results.ur_solution import HeardForm
+from otsolve.model.results.lexicon.ur_solution import HeardForm
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.inventory import Form, Input
 from otsolve.phonology.lattice.graph import Target

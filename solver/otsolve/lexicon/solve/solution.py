@@ -8,9 +8,9 @@ from otsolve.lexicon.solve.problem import Datum, UrProblem
 from otsolve.lexicon.solve.search import UrSearch
 from otsolve.lexicon.space import UrSpace
 from otsolve.model.project import Project
+from otsolve.model.results.lexicon.ur import LexicalEntry
+from otsolve.model.results.lexicon.ur_solution import SharedFeatures, UrSegment, UrSolution
 from otsolve.model.results.ranking import Tie
-from otsolve.model.results.ur import LexicalEntry
-from otsolve.model.results.ur_solution import SharedFeatures, UrSegment, UrSolution
 
 
 def solve_urs(project: Project) -> UrSolution:

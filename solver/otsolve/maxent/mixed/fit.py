@@ -16,7 +16,7 @@ from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.maxent.optimize.uncertainty import MOST_CONSTRAINTS
 from otsolve.model.arrays import Floats
-from otsolve.model.results.maxent import Deviation, RandomEffect
+from otsolve.model.results.variation.maxent import Deviation, RandomEffect
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError, require
 from otsolve.selection.declared import DeclaredSample

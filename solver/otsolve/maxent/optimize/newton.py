@@ -20,7 +20,7 @@ from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Hessian, Likelihood
 from otsolve.maxent.optimize.step import FACTORISED, box_step
 from otsolve.model.arrays import Floats
-from otsolve.model.results.maxent import Certificate
+from otsolve.model.results.variation.maxent import Certificate
 
 _FIRST_RADIUS = 4.0
 _RADIUS_RANGE = 1e15

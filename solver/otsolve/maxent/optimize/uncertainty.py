@@ -21,7 +21,7 @@ from otsolve.maxent.optimize.penalty import Penalty
 from otsolve.maxent.optimize.protocol import Likelihood
 from otsolve.model.arrays import Bools, Floats, Ints
 from otsolve.model.prior import DEFAULT_PRIOR
-from otsolve.model.results.maxent import Estimate, Standing
+from otsolve.model.results.variation.maxent import Estimate, Standing
 
 MOST_CONSTRAINTS = 1000
 """The work here is cubic in the number of constraints, and is skipped past this."""

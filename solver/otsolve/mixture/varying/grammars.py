@@ -19,7 +19,7 @@ from otsolve.mixture.fitting.constants import WEIGHT_SPREAD, WEIGHT_TOLERANCE
 from otsolve.mixture.fitting.parse_table import ParseTable
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.prior import Prior
-from otsolve.model.results.selection import Prediction
+from otsolve.model.results.variation.selection import Prediction
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.declared import DeclaredSample
 

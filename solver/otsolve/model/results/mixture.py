@@ -9,7 +9,7 @@ from otsolve.model.erc import Erc
 from otsolve.model.observation import Observation
 from otsolve.model.ranking import Ranking
 from otsolve.model.results.outcome import Outcome, Result
-from otsolve.model.results.selection import Prediction
+from otsolve.model.results.variation.selection import Prediction
 from otsolve.runtime.errors import require
 
 Method = Literal["likelihood", "betweenness"]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from otsolve.model.erc import ErcSet
 from otsolve.model.results.evaluation import Evaluation
-from otsolve.model.results.maxent import MaxentFit
+from otsolve.model.results.lexicon.ur import UrFit
 from otsolve.model.results.mixture import Mixture
 from otsolve.model.results.outcome import Result
 from otsolve.model.results.ranking import Basis, Check, Count
 from otsolve.model.results.typology import Typology
-from otsolve.model.results.ur import UrFit
+from otsolve.model.results.variation.maxent import MaxentFit
 from otsolve.model.tableaux import Tableaux
 
 

@@ -19,7 +19,7 @@ _Frontier = dict[tuple[int, int], float]
 """The probability of having just written a prefix on arriving at each depth and node."""
 
 
-class Outputs:
+class OutputDistribution:
     """The distribution over what is heard of a lattice that is not empty."""
 
     def __init__(self, lattice: Lattice, weights: Floats, silent: frozenset[str]) -> None:

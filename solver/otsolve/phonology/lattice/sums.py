@@ -21,7 +21,7 @@ from otsolve.runtime.limits import enforce
 _CELLS_AN_ARC = 4
 
 
-class _Layer(NamedTuple):
+class _Depth(NamedTuple):
     """The arcs at one depth. The lattices ``ending`` here have the last nodes ``ends``."""
 
     sources: Ints
@@ -112,7 +112,7 @@ class Sums:
         covariance: Floats = moments + (profiles.T * uses) @ profiles + across + across.T
         return covariance
 
-    def _flows(self, coefficients: Floats) -> Iterator[tuple[_Layer, Floats]]:
+    def _flows(self, coefficients: Floats) -> Iterator[tuple[_Depth, Floats]]:
         """From the last layer back, each arc's probability times its lattice's coefficient."""
         sources, flow = np.empty(0, np.int64), np.empty(0)
         for layer, shares in zip(self._pool.layers[::-1], self._shares[::-1], strict=True):
@@ -121,7 +121,7 @@ class Sums:
             sources, flow = layer.sources, through[layer.targets] * shares
             yield layer, flow
 
-    def _expected_so_far(self) -> Iterator[tuple[_Layer, Floats, Floats]]:
+    def _expected_so_far(self) -> Iterator[tuple[_Depth, Floats, Floats]]:
         """The violations expected of a path on reaching each node, before and after each layer."""
         profiles = self._pool.profiles
         before = np.zeros((self._pool.size, profiles.shape[1]))
@@ -147,7 +147,7 @@ def _distinct_profiles(tables: list[Labels]) -> tuple[Floats, dict[Labels, Ints]
     return rows[first], dict(zip(tables, np.split(same, ends), strict=True))
 
 
-def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterator[_Layer]:
+def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterator[_Depth]:
     lengths = np.array([len(lattice.steps) for lattice in lattices])
     firsts = np.arange(len(lattices))  # each lattice's first node in the layer before
     lasts = np.array([lattice.steps[-1].size for lattice in lattices])
@@ -164,4 +164,4 @@ def _layers(lattices: Sequence[Lattice], numbers: dict[Labels, Ints]) -> Iterato
         profiles = np.concatenate([numbers[step.table][step.labels] for step in steps])
         [ending] = (lengths[owners] == depth + 1).nonzero()
         ends = firsts[owners[ending]] + offsets[ending]
-        yield _Layer(sources, targets, profiles, int(sizes.sum()), ending, ends)
+        yield _Depth(sources, targets, profiles, int(sizes.sum()), ending, ends)

@@ -33,7 +33,7 @@ _TIES = 8
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedEval:
     """EVAL under the ranking that has these columns, highest first."""
 
     order: tuple[int, ...]
@@ -68,10 +68,10 @@ class Question(Generic[Answer]):
         """The answer that all of a project's candidates give."""
         if project.phonology is None:
             return self.answer(project.listed())
-        return settle(Listing(DeclaredSystem(project)), self)
+        return settle(ListedCandidates(DeclaredSystem(project)), self)
 
 
-class Listing:
+class ListedCandidates:
     """The candidates of a system that have been listed so far."""
 
     def __init__(self, system: DeclaredSystem) -> None:
@@ -106,13 +106,13 @@ class Listing:
         return self.system.gather(self._tableaux[c] for c, some in self.candidates.items() if some)
 
 
-def settle(listing: Listing, question: Question[Answer]) -> Answer:
+def settle(listing: ListedCandidates, question: Question[Answer]) -> Answer:
     """The answer that all of GEN's candidates would give. ``listing`` gains those that matter."""
     competitions = listing.system.competitions
     for competition in competitions:
         if len(competition.observed) > 1:  # whether they can tie depends on all their parses
             listing.add_parses(competition, question.can_win)
-    latest: Eval = Ranked(tuple(range(len(listing.system.constraints))))
+    latest: Eval = RankedEval(tuple(range(len(listing.system.constraints))))
     _test(listing, competitions[0], latest)
     by_input = {competition.input: competition for competition in competitions}
     grammar, passed, position = None, 0, 0
@@ -141,7 +141,7 @@ def settle(listing: Listing, question: Question[Answer]) -> Answer:
         passed = 0 if errors else passed
 
 
-def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
+def _test(listing: ListedCandidates, competition: Competition, grammar: Eval) -> bool:
     """List an input's winners, and say whether that showed a new error."""
     winners = grammar(competition.lattice)
     found = list(paths(winners, 1))
@@ -156,7 +156,7 @@ def _test(listing: Listing, competition: Competition, grammar: Eval) -> bool:
     return listing.add(competition, found) and wrong
 
 
-def _list_likely_parses(listing: Listing, competition: Competition, grammar: Eval) -> bool:
+def _list_likely_parses(listing: ListedCandidates, competition: Competition, grammar: Eval) -> bool:
     """List the best of the parses that do best on each constraint, and say whether any was new.
 
     One of them usually ends the conflict, for far less than it costs to find all that might win.
@@ -167,7 +167,7 @@ def _list_likely_parses(listing: Listing, competition: Competition, grammar: Eva
     return listing.add(competition, [path for lattice in best for path in paths(lattice, 1)])
 
 
-def _list_best(listing: Listing, competition: Competition, grammar: Eval) -> None:
+def _list_best(listing: ListedCandidates, competition: Competition, grammar: Eval) -> None:
     """List the best parse of each observed form or, if there is none, the best candidate."""
     for lattice in list(map(competition.parses, competition.observed)) or [competition.lattice]:
         listing.add(competition, paths(grammar(lattice), 1))

@@ -20,7 +20,7 @@ from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.lattice.contenders import Test
 from otsolve.phonology.lattice.paths import Profile, paths
 from otsolve.phonology.system import Competition, DeclaredSystem
-from otsolve.ranking.declared.error_driven import Listing, Question, settle
+from otsolve.ranking.declared.error_driven import ListedCandidates, Question, settle
 from otsolve.ranking.ercs.demotion import demote, order_for
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
@@ -36,14 +36,16 @@ def sufficient_tableaux(project: Project, checking: Question[Check]) -> Tableaux
     if project.phonology is None:
         return project.listed()
     system = DeclaredSystem(project)
-    if (ranking := settle(listing := Listing(system), checking).ranking) is not None:
+    if (ranking := settle(listing := ListedCandidates(system), checking).ranking) is not None:
         # The errors of early grammars are mostly needless, so the search starts afresh.
         order = list(map(system.constraints.index, ranking))
-        add_sufficient_losers(listing := Listing(system), checking.can_win, order)
+        add_sufficient_losers(listing := ListedCandidates(system), checking.can_win, order)
     return listing.tableaux()
 
 
-def add_sufficient_losers(listing: Listing, can_win: Test, order: Sequence[int] = ()) -> None:
+def add_sufficient_losers(
+    listing: ListedCandidates, can_win: Test, order: Sequence[int] = ()
+) -> None:
     """Complete a listing, so that every question about rankings has the answer that GEN gives.
 
     Of several losers that would do, the best under ``order`` is taken.

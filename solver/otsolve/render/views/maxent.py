@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from otsolve.model.results.maxent import Certificate, MaxentFit, RandomEffect
-from otsolve.model.results.selection import Confound
+from otsolve.model.results.variation.maxent import Certificate, MaxentFit, RandomEffect
+from otsolve.model.results.variation.selection import Confound
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Table
 from otsolve.render.views.maxent_plots import observed_against_predicted, weights_with_intervals

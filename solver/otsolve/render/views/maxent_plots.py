@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from otsolve.model.results.maxent import Estimate
-from otsolve.model.results.selection import Prediction, Spread
+from otsolve.model.results.variation.maxent import Estimate
+from otsolve.model.results.variation.selection import Prediction, Spread
 from otsolve.render.document import Picture
 
 if TYPE_CHECKING:

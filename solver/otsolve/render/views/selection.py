@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from otsolve.model.prior import Prior
-from otsolve.model.results.selection import (
+from otsolve.model.results.variation.selection import (
     Bootstrap,
     CrossValidation,
     ModelComparison,

@@ -20,12 +20,12 @@ _BLOCK = 3000
 """Edges taken at a time, which keeps them in the cache."""
 
 
-class Sums(Protocol):
+class SparseMatrix(Protocol):
     """A sparse matrix, as it is used here."""
 
     def __matmul__(self, rows: Floats, /) -> Floats: ...
 
-    def __getitem__(self, groups: slice, /) -> "Sums": ...
+    def __getitem__(self, groups: slice, /) -> "SparseMatrix": ...
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,8 @@ class Depth:
 
     nodes: slice
     edges: slice
-    entering: Sums
-    leaving: Sums
+    entering: SparseMatrix
+    leaving: SparseMatrix
 
 
 class GraphBlock:
@@ -165,7 +165,7 @@ def blocks(graphs: Iterable[Subgraph]) -> Iterator[GraphBlock]:
         yield GraphBlock(waiting)
 
 
-def sums(groups: Ints, size: int, weights: Floats | None = None) -> Sums:
+def sums(groups: Ints, size: int, weights: Floats | None = None) -> SparseMatrix:
     """The matrix that adds up rows by their group, each times its weight.
 
     >>> (sums(np.array([1, 0, 1]), 2) @ np.array([1.0, 10.0, 100.0])).tolist()
@@ -174,4 +174,4 @@ def sums(groups: Ints, size: int, weights: Floats | None = None) -> Sums:
     order = groups.argsort(kind="stable")
     starts = groups[order].searchsorted(np.arange(size + 1))
     data = np.ones(len(groups)) if weights is None else weights[order]
-    return cast(Sums, csr_array((data, order, starts), shape=(size, len(groups))))
+    return cast(SparseMatrix, csr_array((data, order, starts), shape=(size, len(groups))))

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from otsolve.model.arrays import Floats, Ints, distinct_rows
-from otsolve.model.results.stochastic import Integration
+from otsolve.model.results.variation.stochastic import Integration
 from otsolve.model.stochastic import NoiseVariant
 from otsolve.model.tableaux import Tableaux
 from otsolve.stochastic.methods.graphs import sums

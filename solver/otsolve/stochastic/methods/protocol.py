@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from otsolve.model.arrays import Floats, Ints
-from otsolve.model.results.stochastic import Integration
+from otsolve.model.results.variation.stochastic import Integration
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from otsolve.model.arrays import Floats, Ints
-from otsolve.model.results.stochastic import Integration
+from otsolve.model.results.variation.stochastic import Integration
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.special import expit, ndtri
 
 from otsolve.model.arrays import Floats, Ints
-from otsolve.model.results.stochastic import Integration
+from otsolve.model.results.variation.stochastic import Integration
 from otsolve.model.stochastic import StochasticGrammar
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.limits import enforce

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from otsolve.maxent.optimize.penalty import by_name
-from otsolve.model.results.online import CurvePoint
+from otsolve.model.results.variation.online import CurvePoint
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require
 from otsolve.runtime.limits import enforce

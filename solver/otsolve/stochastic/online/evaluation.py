@@ -26,7 +26,7 @@ _TIE_BREAK = 1e-9
 _LARGEST_EXPONENT = 600
 
 
-class Evaluation(Protocol):
+class TrialEval(Protocol):
     """How a model judges trials. A datum is a position among the observed forms.
 
     Attributes:

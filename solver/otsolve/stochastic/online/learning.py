@@ -11,9 +11,14 @@ from otsolve.model.arrays import Floats, Ints
 from otsolve.model.constraints import Constraints
 from otsolve.model.grammar import Grammar
 from otsolve.model.project import Project
-from otsolve.model.results.online import LearningRun, OnlineLearning, OnlineModel, UpdateRule
-from otsolve.model.results.selection import PredictedForms
-from otsolve.model.results.stochastic import StochasticPrediction
+from otsolve.model.results.variation.online import (
+    LearningRun,
+    OnlineLearning,
+    OnlineModel,
+    UpdateRule,
+)
+from otsolve.model.results.variation.selection import PredictedForms
+from otsolve.model.results.variation.stochastic import StochasticPrediction
 from otsolve.model.stochastic import CLASSICAL, NoiseVariant, StochasticGrammar
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import require, require_choice

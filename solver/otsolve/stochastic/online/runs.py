@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from otsolve.model.arrays import Bools, Floats, Ints
-from otsolve.stochastic.online.evaluation import Evaluation, standard_noise
+from otsolve.stochastic.online.evaluation import TrialEval, standard_noise
 from otsolve.stochastic.online.rules import Bounds, Rule
 
 _BLOCK, _BLOCK_CELLS = 2048, 1 << 21
@@ -43,7 +43,7 @@ class Training:
         plasticity_noise: The standard deviation of a step, as a share of the plasticity.
     """
 
-    evaluation: Evaluation
+    evaluation: TrialEval
     rule: Rule
     bounds: Bounds
     start: Floats

@@ -8,8 +8,8 @@ import numpy as np
 
 from otsolve.model.constraints import Domination
 from otsolve.model.project import Project
-from otsolve.model.results.partial_orders import OrderShape, PartialOrderFit
-from otsolve.model.results.selection import SimulatedData
+from otsolve.model.results.variation.partial_orders import OrderShape, PartialOrderFit
+from otsolve.model.results.variation.selection import SimulatedData
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import InputError
 from otsolve.selection.frequencies import shares as observed_shares

@@ -10,7 +10,7 @@ import numpy as np
 from otsolve.model.arrays import Bools, Floats
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project
-from otsolve.model.results.partial_orders import OrderShape
+from otsolve.model.results.variation.partial_orders import OrderShape
 from otsolve.model.tableaux import Tableaux
 from otsolve.runtime.errors import LimitError, require, require_choice
 from otsolve.selection.frequencies import require_observations
@@ -21,17 +21,17 @@ from otsolve.stochastic.partial_orders.grammar import (
     candidates_under,
     likeliest_slip,
 )
-from otsolve.stochastic.partial_orders.likelihood import Graphs, Likelihood
+from otsolve.stochastic.partial_orders.likelihood import Graphs, OrderLikelihood
 from otsolve.stochastic.partial_orders.orders import dominations_of
 from otsolve.stochastic.partial_orders.search import Found, best_order, best_strata, likeliest_cut
 
-Search = Callable[[Likelihood, np.random.Generator, Bools, bool], Found]
+Search = Callable[[OrderLikelihood, np.random.Generator, Bools, bool], Found]
 
 _FIRST_SLIPS = [1e-4, 0.01, 0.2]
 _MOST_ROUNDS = 10
 
 
-class _Fit(NamedTuple):
+class _FittedOrder(NamedTuple):
     above: Bools
     slip: float
     log_likelihood: float = -np.inf
@@ -73,22 +73,26 @@ class PartialOrderLearner(Learner):
         """The best order for some frequencies, and whether it is proven to be."""
         random, given = np.random.default_rng(self._seed), self._slip
 
-        def alternate(search: Search, start: _Fit, thorough: bool) -> _Fit:
+        def alternate(search: Search, start: _FittedOrder, thorough: bool) -> _FittedOrder:
             above, slip = start.above, start.slip
             for _ in range(_MOST_ROUNDS):
-                likelihood = Likelihood(self._graphs, frequencies, slip)
+                likelihood = OrderLikelihood(self._graphs, frequencies, slip)
                 above, shares, proven = search(likelihood, random, above, thorough)
                 if given is None:
                     slip = likeliest_slip(likelihood.frequencies, shares, likelihood.chances)
                 if settled := bool(np.isclose(slip, likelihood.slip, rtol=1e-9, atol=0)):
                     break
-            return _Fit(above, slip, likelihood.of_shares(shares[:, None])[0], proven and settled)
+            return _FittedOrder(
+                above, slip, likelihood.of_shares(shares[:, None])[0], proven and settled
+            )
 
         slips = _FIRST_SLIPS if given is None else [given]
-        starts = [_Fit(self._graphs.a_priori, slip) for slip in slips]
+        starts = [_FittedOrder(self._graphs.a_priori, slip) for slip in slips]
         if (values := self._ranking_values(frequencies)) is not None:
             starts = [
-                _Fit(likeliest_cut(Likelihood(self._graphs, frequencies, slip), values), slip)
+                _FittedOrder(
+                    likeliest_cut(OrderLikelihood(self._graphs, frequencies, slip), values), slip
+                )
                 for slip in slips
             ]
         fits = [alternate(best_strata, start, False) for start in starts]

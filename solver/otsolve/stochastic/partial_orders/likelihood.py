@@ -134,7 +134,7 @@ class Graphs:
         return csr_array((np.ones(len(nodes)), nodes, starts), (count, len(self.active)))
 
 
-class Likelihood:
+class OrderLikelihood:
     """The log likelihood of some frequencies, at one slip rate.
 
     Attributes:

@@ -20,7 +20,7 @@ from otsolve.model.arrays import Bools, Floats, Ints
 from otsolve.runtime.errors import LimitError
 from otsolve.runtime.limits import limits
 from otsolve.runtime.progress import report
-from otsolve.stochastic.partial_orders.likelihood import UNPLACED, Graphs, Likelihood, Mass
+from otsolve.stochastic.partial_orders.likelihood import UNPLACED, Graphs, Mass, OrderLikelihood
 from otsolve.stochastic.partial_orders.orders import all_orders, neighbours, stratified
 
 _PATIENCE, _FREED = 12, 3
@@ -42,7 +42,7 @@ class Found(NamedTuple):
 
 
 def best_strata(
-    likelihood: Likelihood, random: np.random.Generator, near: Bools, thorough: bool
+    likelihood: OrderLikelihood, random: np.random.Generator, near: Bools, thorough: bool
 ) -> Found:
     """Strata that keep the a priori rankings: one climb from ``near``, or else the likeliest."""
     graphs = likelihood.graphs
@@ -77,7 +77,7 @@ def best_strata(
     return Found(stratified(levels), shares[:, 0], proven)
 
 
-def likeliest_cut(likelihood: Likelihood, values: Floats) -> Bools:
+def likeliest_cut(likelihood: OrderLikelihood, values: Floats) -> Bools:
     """The likeliest strata that come of cutting ranking values at their widest gaps."""
     graphs, order = likelihood.graphs, np.argsort(-values)
     widest_first = np.diff(values[order]).argsort().argsort()
@@ -88,7 +88,7 @@ def likeliest_cut(likelihood: Likelihood, values: Floats) -> Bools:
 
 
 def best_order(
-    likelihood: Likelihood, random: np.random.Generator, near: Bools, thorough: bool
+    likelihood: OrderLikelihood, random: np.random.Generator, near: Bools, thorough: bool
 ) -> Found:
     """The same for a partial order of any shape, as far as the likeliest can be found."""
     graphs, size = likelihood.graphs, len(near)
@@ -125,7 +125,7 @@ def _restarted(
     best: np.ndarray,
     value: float,
     restart: Callable[[np.ndarray], tuple[np.ndarray, float]],
-    likelihood: Likelihood,
+    likelihood: OrderLikelihood,
 ) -> tuple[np.ndarray, float]:
     """Iterated local search, until many climbs in a row gain nothing or the work is spent."""
     failures, tolerance = 0, _tolerance(likelihood)
@@ -144,7 +144,7 @@ def _climb(
     moves: Callable[[np.ndarray, int], np.ndarray],
     score: Callable[[np.ndarray], Floats],
     order: Callable[[np.ndarray], Bools],
-    likelihood: Likelihood,
+    likelihood: OrderLikelihood,
 ) -> tuple[np.ndarray, float]:
     """The best move of each constraint in turn, until none is likelier or, as likely, simpler."""
     size, seen, idle = len(start), {order(start).tobytes()}, 0
@@ -161,7 +161,7 @@ def _climb(
 
 
 def _simplest(
-    options: np.ndarray, values: Floats, orders: Bools, likelihood: Likelihood
+    options: np.ndarray, values: Floats, orders: Bools, likelihood: OrderLikelihood
 ) -> tuple[np.ndarray, float]:
     """Of the likeliest options, the first with the fewest dominations."""
     likeliest = np.flatnonzero(values >= values.max() - _tolerance(likelihood))
@@ -179,7 +179,7 @@ def _moves(levels: Ints, column: int) -> Ints:
     return np.concatenate([moved, swapped[spaced > own], [spaced + 2 * (spaced == own)]])
 
 
-def _branch_and_bound(likelihood: Likelihood, value: float) -> tuple[Ints | None, bool]:
+def _branch_and_bound(likelihood: OrderLikelihood, value: float) -> tuple[Ints | None, bool]:
     """The best strata that are likelier than ``value``, if any, and whether all were ruled out."""
     graphs, tolerance = likelihood.graphs, _tolerance(likelihood)
     size, best, tried = len(graphs.columns), None, 0
@@ -243,5 +243,5 @@ def _batches(options: np.ndarray, size: int) -> list[np.ndarray]:
     return np.split(options, range(size, len(options), size))
 
 
-def _tolerance(likelihood: Likelihood) -> float:
+def _tolerance(likelihood: OrderLikelihood) -> float:
     return _ROUNDING * float(likelihood.frequencies.sum())

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from otsolve.model.project import Project
-from otsolve.model.results.partial_orders import OrderShape
-from otsolve.model.results.selection import Bootstrap, CrossValidation, Resampling, Split
+from otsolve.model.results.variation.partial_orders import OrderShape
+from otsolve.model.results.variation.selection import Bootstrap, CrossValidation, Resampling, Split
 from otsolve.model.tableaux import Tableaux
 from otsolve.selection.bootstrap import bootstrap
 from otsolve.selection.validation import cross_validate

@@ -9,7 +9,7 @@ from otsolve.model.results.audit import Audit, Forgotten
 from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.system import Competition, DeclaredSystem
 from otsolve.ranking.consistency import examine
-from otsolve.ranking.declared.error_driven import Listing
+from otsolve.ranking.declared.error_driven import ListedCandidates
 from otsolve.runtime.errors import InputError
 from otsolve.typologies.audit.forgotten import LoserSearch
 from otsolve.typologies.audit.marks import Recount, spoken
@@ -46,7 +46,7 @@ def audit(tableaux: Tableaux, project: Project) -> Audit:
     system.competitions = [Competition(system.gen, *entry) for entry in recount.observed.items()]
     names, forgotten, consistent, conflict = project.constraints.names, list[Forgotten](), True, ()
     if system.competitions:
-        listing = Listing(system)
+        listing = ListedCandidates(system)
         for competition in system.competitions:
             listing.add(competition, (path for _, path in recount.found[competition.input]))
         typed = examine(listing.tableaux())

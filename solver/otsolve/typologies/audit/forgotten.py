@@ -9,7 +9,7 @@ from otsolve.model.results.audit import Forgotten, Threat
 from otsolve.phonology.lattice.graph import Target
 from otsolve.phonology.lattice.paths import Path, paths
 from otsolve.phonology.system import TIES, Competition
-from otsolve.ranking.declared.error_driven import Listing
+from otsolve.ranking.declared.error_driven import ListedCandidates
 from otsolve.ranking.declared.sufficient import add_sufficient_losers
 from otsolve.ranking.engines.selection import solve
 from otsolve.ranking.ercs.bounding import contender_mask
@@ -26,7 +26,7 @@ class LoserSearch:
         consistent: Whether any ranking still fits.
     """
 
-    def __init__(self, listing: Listing, typed: Conditions, order: Sequence[int]) -> None:
+    def __init__(self, listing: ListedCandidates, typed: Conditions, order: Sequence[int]) -> None:
         self._listing, self._typed = listing, typed
         add_sufficient_losers(listing, contender_mask, order)
         complete = Evidence.of(listing.tableaux()).conditions

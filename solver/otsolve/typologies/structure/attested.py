@@ -45,7 +45,7 @@ def attested_typology(
     """
     require_grammars(overt, basis or hasse)
     listed = contender_tableaux(tableaux)
-    matcher = Matcher(tableaux, listed, attested, observed, contender_mask, check)
+    matcher = AttestedForms(tableaux, listed, attested, observed, contender_mask, check)
     found = FactorialTypology(listed)
     languages = tuple(found.languages(basis or hasse))
     if overt:
@@ -53,7 +53,7 @@ def attested_typology(
     return replace(matcher.match(languages), hasse=hasse)
 
 
-class Matcher:
+class AttestedForms:
     """Attested forms, found among the candidates before any work is done on the typology.
 
     ``listed`` has the candidates of ``data`` that pass ``can_win``, and ``refute`` finds the

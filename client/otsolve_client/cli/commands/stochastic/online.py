@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from otsolve.formats.grammar import read_any_grammar
 from otsolve.model.constraints import Constraints
 from otsolve.model.grammar import Grammar
-from otsolve.model.results.online import UpdateRule
+from otsolve.model.results.variation.online import UpdateRule
 from otsolve.model.stochastic import NoiseVariant
 from otsolve.stochastic.online.learning import learn_online
 from otsolve_client.cli.commands.stochastic.group import stochastic

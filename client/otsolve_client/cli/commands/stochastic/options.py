@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from otsolve.formats.grammar import read_stochastic_grammar
-from otsolve.model.results.selection import Resampling, Split
+from otsolve.model.results.variation.selection import Resampling, Split
 from otsolve.model.stochastic import NoiseSite, NoiseVariant, StochasticGrammar
 from otsolve.stochastic.selection import bootstrap_stochastic, compare_frameworks
 from otsolve_client.cli.inputs import Source

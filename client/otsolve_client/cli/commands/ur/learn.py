@@ -15,7 +15,7 @@ from otsolve.lexicon.learn.tableaux import ur_tableaux
 from otsolve.lexicon.learn.validation import cross_validate_urs
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project, Word
-from otsolve.model.results.ur import UrFit
+from otsolve.model.results.lexicon.ur import UrFit
 from otsolve_client.cli.inputs import encoding_option, project_in
 from otsolve_client.cli.options import (
     TO_WRITE,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from otsolve.model.project import Phonology
-from otsolve.model.results.discovery import Discovery
+from otsolve.model.results.lexicon.discovery import Discovery
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Document, Heading, Listing, Paragraph, Table
 from otsolve.render.views.lexicon.entries import lexicon_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from otsolve.model.results.ur import LexicalEntry
+from otsolve.model.results.lexicon.ur import LexicalEntry
 from otsolve.render.document import Table
 
 

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from otsolve.model.results.ur import MOST_CANDIDATES, Alternation, ExceptionalWord, Morpheme, UrFit
+from otsolve.model.results.lexicon.ur import (
+    MOST_CANDIDATES,
+    Alternation,
+    ExceptionalWord,
+    Morpheme,
+    UrFit,
+)
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Heading, Paragraph, Table
 from otsolve.render.views.lexicon.richness import verdict

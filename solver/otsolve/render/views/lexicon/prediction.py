@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from otsolve.model.results.ur import HeldOutWord, Pronunciation, UrValidation, WordPredictions
+from otsolve.model.results.lexicon.ur import (
+    HeldOutWord,
+    Pronunciation,
+    UrValidation,
+    WordPredictions,
+)
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Table
 from otsolve.render.views.wording import counted, some_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from otsolve.model.results.ur import RichBase
+from otsolve.model.results.lexicon.ur import RichBase
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Document, Paragraph, Table
 from otsolve.render.views.wording import counted, some_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from otsolve.model.results.ur_solution import SharedFeatures, UrSegment, UrSolution
+from otsolve.model.results.lexicon.ur_solution import SharedFeatures, UrSegment, UrSolution
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Heading, Paragraph, Table
 from otsolve.render.views.lexicon.entries import lexicon_table

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from otsolve.model.results.stochastic import FrameworkComparison, FrameworkScore
+from otsolve.model.results.variation.stochastic import FrameworkComparison, FrameworkScore
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Picture, Table
 from otsolve.render.views.maxent_plots import plot_predictions

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from otsolve.model.results.stochastic import StochasticFit, StochasticPrediction
+from otsolve.model.results.variation.stochastic import StochasticFit, StochasticPrediction
 from otsolve.model.stochastic import MODEL_NAMES
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Paragraph, Table

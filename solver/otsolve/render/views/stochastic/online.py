@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
-from otsolve.model.results.online import CurvePoint, OnlineLearning
+from otsolve.model.results.variation.online import CurvePoint, OnlineLearning
 from otsolve.model.stochastic import MODEL_NAMES
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Lazy, Paragraph, Picture, Table

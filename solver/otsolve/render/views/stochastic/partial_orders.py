@@ -1,7 +1,7 @@
 """The view of a partial order, with its observed and predicted frequencies."""
 
 from otsolve.model.erc import Erc
-from otsolve.model.results.partial_orders import PartialOrderFit
+from otsolve.model.results.variation.partial_orders import PartialOrderFit
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Document, Listing, Paragraph
 from otsolve.render.views.maxent_plots import observed_against_predicted

@@ -7,7 +7,7 @@ from typing import Literal
 from otsolve.model.grammar import Grammar
 from otsolve.model.observation import Observation
 from otsolve.model.results.outcome import Result
-from otsolve.model.results.selection import Posterior, Prediction
+from otsolve.model.results.variation.selection import Posterior, Prediction
 from otsolve.model.stochastic import NoiseVariant, StochasticGrammar
 
 OnlineModel = Literal["ot", "hg", "maxent"]

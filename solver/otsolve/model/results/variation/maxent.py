@@ -6,7 +6,7 @@ from typing import Literal
 
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
-from otsolve.model.results.selection import Confound, Posterior, Prediction, Searched
+from otsolve.model.results.variation.selection import Confound, Posterior, Prediction, Searched
 from otsolve.runtime.deferred import deferrable
 
 Standing = Literal["free", "at-bound", "fixed", "confounded"]

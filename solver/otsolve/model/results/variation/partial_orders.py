@@ -7,7 +7,7 @@ from typing import Literal
 from otsolve.model.constraints import Domination
 from otsolve.model.observation import Observation
 from otsolve.model.results.outcome import BigInt, Outcome, Result
-from otsolve.model.results.selection import Posterior, Prediction
+from otsolve.model.results.variation.selection import Posterior, Prediction
 
 OrderShape = Literal["strata", "any"]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.model.project import Project
+from otsolve.model.results.lexicon.ur import LexicalEntry
 from otsolve.model.results.outcome import Result
-from otsolve.model.results.ur import LexicalEntry
 
 
 @dataclass(frozen=True)

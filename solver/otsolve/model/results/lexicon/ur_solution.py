@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from otsolve.model.ranking import Ranking
+from otsolve.model.results.lexicon.ur import LexicalEntry
 from otsolve.model.results.outcome import Outcome, Result
 from otsolve.model.results.ranking import Tie
-from otsolve.model.results.ur import LexicalEntry
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
-from otsolve.model.results.maxent import Certificate
 from otsolve.model.results.outcome import Result
-from otsolve.model.results.selection import Prediction, Searched
+from otsolve.model.results.variation.maxent import Certificate
+from otsolve.model.results.variation.selection import Prediction, Searched
 
 UrModel = Literal["single", "allomorphs"]
 

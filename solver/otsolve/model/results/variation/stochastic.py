@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from otsolve.model.observation import Observation
-from otsolve.model.results.maxent import Estimate
-from otsolve.model.results.selection import Posterior, Prediction, Searched, Split
+from otsolve.model.results.variation.maxent import Estimate
+from otsolve.model.results.variation.selection import Posterior, Prediction, Searched, Split
 from otsolve.model.stochastic import Framework, NoiseVariant, StochasticGrammar
 
 Integration = Literal["quadrature", "probit", "sampling"]

@@ -1,0 +1,1 @@
+"""Results of the models that give a form a probability."""
