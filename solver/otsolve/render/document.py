@@ -199,7 +199,7 @@ class Document:
 
     Attributes:
         digest: Whether its longest blocks are cut short even on a page.
-        details: The positions of blocks that are left out wherever long ones are cut short.
+        details: The positions of blocks that a summary leaves out.
     """
 
     title: str

@@ -25,6 +25,7 @@ class DisplayLimits:
     """The most that is shown of any one block, and how the reader can get the rest.
 
     A table of more than ``characters`` loses columns, and a series ends once it has ``cells``.
+    Without ``details``, a document is cut down to its summary.
     """
 
     advice: str
@@ -32,6 +33,7 @@ class DisplayLimits:
     characters: int = 15_000
     tables: int = 12
     cells: float = inf
+    details: bool = False
 
 
 IN_AN_OFFICE_FILE = DisplayLimits(
@@ -40,6 +42,7 @@ IN_AN_OFFICE_FILE = DisplayLimits(
     characters=100_000,
     tables=200,
     cells=20_000,
+    details=True,
 )
 """Word and Excel are slow to write and to open a great many ruled cells."""
 
@@ -55,7 +58,7 @@ def excerpt(document: Document, limits: DisplayLimits | None) -> Iterator[Shown]
     """The blocks to be set, cut down to ``limits`` if there is one."""
     for position, block in enumerate(document.blocks):
         match block:
-            case _ if limits and position in document.details:
+            case _ if limits and not limits.details and position in document.details:
                 if position == document.details.start:
                     yield _note(["a summary"], limits)
             case Table(shown=False):

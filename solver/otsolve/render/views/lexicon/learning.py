@@ -11,7 +11,7 @@ from otsolve.model.results.lexicon.ur import (
 )
 from otsolve.render.describe import view
 from otsolve.render.document import Block, Cell, Document, Heading, Paragraph, Table
-from otsolve.render.views.lexicon.richness import verdict
+from otsolve.render.views.lexicon.richness import gaps, verdict
 from otsolve.render.views.maxent import convergence
 from otsolve.render.views.maxent_plots import observed_against_predicted
 from otsolve.render.views.selection import described, predictions_table
@@ -27,27 +27,26 @@ def _(fit: UrFit) -> Document:
     likely = [form for form in fit.predictions if form.frequency or form.predicted >= _UNLIKELY]
     changes = f", by the changes {some_of(fit.changes)}" if fit.changes else ""
     over = "Over " * (fit.candidates == MOST_CANDIDATES)
-    blocks: list[Block] = [
-        Heading("Lexicon"),
+    summary: list[Block] = [
         _lexicon(fit),
-        Heading("Alternations"),
         *_alternations(fit),
         *_exceptions(fit.exceptions),
-        Heading("Grammar"),
         Table(["constraint", "weight"], sorted(grammar, key=lambda row: -round(row[1], 3))),
         *_choices(fit.lexicon),
-        convergence(fit.converged, fit.certificate),
-        Paragraph(f"Prior: {described(fit.prior, len(fit.weights) - len(fit.prior.fixed))}."),
         Paragraph(f"{over}{counted(fit.candidates, 'candidate')}{changes}."),
-        Paragraph(f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."),
         *map(Paragraph, fit.notes),
-        Heading("Words"),
-        predictions_table(likely),
-        Heading("Richness of the base"),
         *verdict(fit.rich_base),
-        observed_against_predicted(fit.predictions),
     ]
-    return Document("UR learning", blocks)
+    details: list[Block] = [
+        Heading("Fit"),
+        Paragraph(f"Prior: {described(fit.prior, len(fit.weights) - len(fit.prior.fixed))}."),
+        Paragraph(f"Log likelihood {fit.log_likelihood:z,.3f}, objective {fit.objective:z,.3f}."),
+        predictions_table(likely),
+        *gaps(fit.rich_base),
+    ]
+    (details if fit.converged else summary).append(convergence(fit.converged, fit.certificate))
+    every = [*summary, *details, observed_against_predicted(fit.predictions)]
+    return Document("UR learning", every, details=range(len(summary), len(every) - 1))
 
 
 def _lexicon(fit: UrFit) -> Table:

@@ -13,7 +13,7 @@ def _(base: RichBase) -> Document:
     rows = [(m.input, m.output, m.predicted) for m in base.mappings]
     caption = "The likeliest output of each input"
     mappings = Table(["input", "output", "probability"], rows, caption, main=True, labels=2)
-    return Document("Richness of the base", [*verdict(base), mappings])
+    return Document("Richness of the base", [*verdict(base), *gaps(base), mappings])
 
 
 def verdict(base: RichBase) -> Iterator[Block]:
@@ -28,8 +28,7 @@ def verdict(base: RichBase) -> Iterator[Block]:
         yield Paragraph(f"NOT LEARNED: the grammar {', and '.join(faults)}.")
     if not base.gaps:
         yield Paragraph("Every markedness constraint is violated by some word: no gap to test.")
-        return
-    if not base.restrictive:
+    elif not base.restrictive:
         leaks = [gap.constraint for gap in base.gaps if gap.probability >= base.threshold]
         yield Paragraph(
             f"FAILED on {tried}: no word violates {some_of(leaks)}, but a new word could. "
@@ -39,5 +38,9 @@ def verdict(base: RichBase) -> Iterator[Block]:
         yield Paragraph(f"It does keep every gap in the data, on {tried}.")
     else:
         yield Paragraph(f"Passed on {tried}: the grammar keeps every gap in the data.")
-    rows = [(gap.constraint, gap.input, gap.output, gap.probability) for gap in base.gaps]
-    yield Table(["never violated", "worst input", "violator", "probability"], rows, labels=3)
+
+
+def gaps(base: RichBase) -> Iterator[Table]:
+    """For each constraint that no word violates, the input that comes nearest to it."""
+    if rows := [(gap.constraint, gap.input, gap.output, gap.probability) for gap in base.gaps]:
+        yield Table(["never violated", "worst input", "violator", "probability"], rows, labels=3)
