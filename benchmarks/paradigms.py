@@ -1,6 +1,7 @@
 """``ur discover`` on textbook problems: the stems against the accepted URs, and hidden cells.
 
     OTSOLVE_CORPUS=... python -m benchmarks.paradigms [--seeds N] [PART-OF-A-NAME...]
+    python -m benchmarks.paradigms --made-up 30
 
 Each problem is solved whole, for its stems, its constraints and its time. It is then solved once
 for each seed, with one cell hidden in a quarter of the rows.
@@ -9,7 +10,7 @@ for each seed, with one cell hidden in a quarter of the rows.
 import json
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -20,7 +21,13 @@ from unicodedata import normalize
 
 import click
 
+from benchmarks.made_up_paradigms import made_up
 from otsolve import Discovery, Paradigms, discover_urs, read_paradigms
+
+Accepts = Callable[[str, str], bool]
+
+_UNSEEN = 100
+"""The seed of the first made-up language. The search was developed on lower ones."""
 
 
 class Score(NamedTuple):
@@ -34,13 +41,14 @@ class Score(NamedTuple):
     seconds: float
 
 
-def share_of_stems(found: Discovery, accepted: Mapping[str, Iterable[str]]) -> float:
-    """The share of stems whose UR is an accepted one, to the last mark."""
-    urs = {entry.meaning: entry.ur for entry in found.lexicon}
-    return mean(
-        any(urs[meaning] == normalize("NFC", ur) for ur in gold)
-        for meaning, gold in accepted.items()
-    )
+def among(gold: Mapping[str, Iterable[str]]) -> Accepts:
+    """A UR is right if it is one of those listed for its meaning, to the last mark."""
+    return lambda meaning, ur: ur in [normalize("NFC", listed) for listed in gold[meaning]]
+
+
+def share_of_stems(table: Paradigms, found: Discovery, accepts: Accepts) -> float:
+    """The share of a table's stems whose UR is right."""
+    return mean(accepts(entry.meaning, entry.ur) for entry in found.lexicon[: len(table.rows)])
 
 
 def hide(table: Paradigms, seed: int) -> tuple[Paradigms, dict[tuple[str, str], str]]:
@@ -58,7 +66,7 @@ def hide(table: Paradigms, seed: int) -> tuple[Paradigms, dict[tuple[str, str], 
     return replace(table, rows=tuple(left)), hidden
 
 
-def score(table: Paradigms, accepted: Mapping[str, Iterable[str]], seeds: int) -> Score:
+def score(table: Paradigms, accepts: Accepts, seeds: int) -> Score:
     """How well one problem is solved."""
     start = time.process_time()
     found = discover_urs(table)
@@ -68,7 +76,7 @@ def score(table: Paradigms, accepted: Mapping[str, Iterable[str]], seeds: int) -
         filled = {(cell.meaning, cell.cell): cell.form for cell in discover_urs(rest).filled}
         outcomes += [filled[place] == form for place, form in hidden.items()]
     markedness = len(found.project.constraints.markedness)
-    stems = share_of_stems(found, accepted)
+    stems = share_of_stems(table, found, accepts)
     return Score(stems, sum(outcomes), len(outcomes), markedness, len(found.exceptions), seconds)
 
 
@@ -84,23 +92,32 @@ def summary(scores: Sequence[Score]) -> str:
     return "\n".join(lines)
 
 
+def problems(languages: int) -> Iterator[tuple[str, Paradigms, Accepts]]:
+    """So many made-up languages or, for none, the corpus if there is one."""
+    for seed in range(_UNSEEN, _UNSEEN + languages):
+        language = made_up(seed)
+        yield f"made-up-{seed}", language.table(), language.accepts
+    if not languages and (corpus := os.environ.get("OTSOLVE_CORPUS")):
+        folder = Path(corpus, "paradigms")
+        for name, gold in sorted(json.loads((folder / "gold.json").read_text("utf-8")).items()):
+            yield name, read_paradigms(folder / f"{name}.csv"), among(gold["stems"])
+
+
 @click.command()
-@click.option("--seeds", default=3, help="How many times to hide cells.")
+@click.option("--seeds", default=2, help="How many times to hide cells.")
+@click.option("--made-up", "languages", default=0, help="Solve so many made-up languages instead.")
 @click.argument("names", nargs=-1)
-def main(seeds: int, names: tuple[str, ...]) -> None:
-    """Score the problems of the corpus, or those whose names have any of NAMES."""
-    if not (corpus := os.environ.get("OTSOLVE_CORPUS")):
-        click.echo("Skipped: OTSOLVE_CORPUS is not set.")
-        return
-    folder, scores = Path(corpus, "paradigms"), []
+def main(seeds: int, languages: int, names: tuple[str, ...]) -> None:
+    """Score every problem, or those whose names have any of NAMES."""
+    scores = []
     click.echo(f"{'problem':26}stems  hidden  markedness  underived  seconds")
-    for name, gold in sorted(json.loads((folder / "gold.json").read_text("utf-8")).items()):
+    for name, table, accepts in problems(languages):
         if not names or any(part in name for part in names):
-            scores.append(s := score(read_paradigms(folder / f"{name}.csv"), gold["stems"], seeds))
+            scores.append(s := score(table, accepts, seeds))
             cells = f"{s.right}/{s.hidden}"
             figures = f"{s.stems:5.0%}{cells:>8}{s.markedness:12}{s.underived:11}{s.seconds:9.1f}"
             click.echo(f"{name:26}{figures}")
-    click.echo(summary(scores))
+    click.echo(summary(scores) if scores else "Skipped: no problems (set OTSOLVE_CORPUS).")
 
 
 if __name__ == "__main__":

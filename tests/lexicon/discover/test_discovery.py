@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.made_up_paradigms import made_up
-from benchmarks.paradigms import hide, share_of_stems
+from benchmarks.paradigms import among, hide, share_of_stems
 from otsolve import (
     InputError,
     Paradigm,
@@ -185,4 +185,5 @@ def test_a_table_with_no_pattern_still_gives_a_project_that_makes_its_words(text
 def test_textbook_lexicons(name):
     folder = Path(os.environ["OTSOLVE_CORPUS"], "paradigms")
     gold = json.loads((folder / "gold.json").read_text("utf-8"))[name]["stems"]
-    assert share_of_stems(discover_urs(read_paradigms(folder / f"{name}.csv")), gold) == 1
+    problem = read_paradigms(folder / f"{name}.csv")
+    assert share_of_stems(problem, discover_urs(problem), among(gold)) == 1
