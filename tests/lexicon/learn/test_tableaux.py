@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import docx
 import pytest
 
 from otsolve import learn_urs, predict_words, ur_tableaux
@@ -80,7 +81,7 @@ def test_a_saved_grammar_and_typed_weights(tmp_path):
 @pytest.mark.parametrize("command", ["learn", "rich-base", "tableaux", "predict bush-PL"])
 def test_every_command_has_a_readable_report(command, tmp_path):
     name, *words = command.split()
-    assert "mada" in otsolve("ur", name, DUTCH, *words).stdout
+    assert "mada" in otsolve("ur", name, DUTCH, *words, "--all").stdout
     otsolve("ur", name, DUTCH, *words, "-o", page := tmp_path / "page.html")
     assert "mada" in page.read_text("utf-8")
 
@@ -121,3 +122,9 @@ def test_bad_questions(words, weights, message):
     known = dict.fromkeys(ur_tableaux(project).constraints, 1)
     with pytest.raises(InputError, match=message):
         predict_words(project, known | weights, words)
+
+
+def test_the_summary_leaves_the_fit_to_a_document(tmp_path):
+    assert "Log likelihood" not in otsolve("ur", "learn", DUTCH).stdout
+    otsolve("ur", "learn", DUTCH, "-o", paper := tmp_path / "paper.docx")
+    assert any("Log likelihood" in each.text for each in docx.Document(paper).paragraphs)
