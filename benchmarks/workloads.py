@@ -183,9 +183,8 @@ def _mixtures(scale: int, seed: int, folder: Path) -> list[Job]:
         )
 
     def explained(found: Any) -> bool:
-        """Nearly all that was heard. A language of a token or two is rightly taken for noise."""
-        cells = found.observations
-        return sum(o.count * sum(o.shares) for o in cells) > 0.9 * sum(o.count for o in cells)
+        """All that was heard, but that a language of a token or two is rightly taken for noise."""
+        return sum(each.count for each in found.observations if sum(each.shares) <= 0.5) <= 2
 
     shape, heard = [((8, 20, 5), 100), ((30, 100, 10), 10_000), ((30, 1000, 10), 100_000)][scale]
     size, data, files = sampled(large_system(*shape, seed), heard)
