@@ -212,7 +212,9 @@ from .stochastic.partial_orders.fit import fit_partial_order as fit_partial_orde
 from .stochastic.partial_orders.fit import predict_partial_order as predict_partial_order
 from .stochastic.partial_orders.fit import simulate_partial_order as simulate_partial_order
 from .stochastic.partial_orders.selection import bootstrap_partial_order as bootstrap_partial_order
-from .stochastic.partial_orders.selection import cross_validate_partial_order as cross_validate_partial_order
+from .stochastic.partial_orders.selection import (
+    cross_validate_partial_order as cross_validate_partial_order,
+)
 from .stochastic.prediction import predict_stochastic as predict_stochastic
 from .stochastic.prediction import simulate_stochastic as simulate_stochastic
 from .stochastic.selection import bootstrap_stochastic as bootstrap_stochastic

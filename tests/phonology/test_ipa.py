@@ -17,6 +17,7 @@ INVENTORY = "p b t d k g s z ʃ tʃ m n ŋ l r j w h ʔ i y ɨ u e o ɛ ə a"
         ("[-son -cont -voi]", "p t k tʃ ʔ"),
         ("[+nasal]", "m n ŋ"),
         ("[place=dorsal -son]", "k g"),
+        ("[place=glottal -continuant]", "ʔ"),
         ("[labial]", "p b m"),
         ("[+strident]", "s z ʃ tʃ"),
         ("[V +high]", "i y ɨ u"),

@@ -9,6 +9,7 @@ with the columns so far, by least edit distance.
 
 from collections.abc import Callable, Iterable, Mapping
 
+from otsolve.lexicon.pairing import paired
 from otsolve.phonology.inventory import Form
 
 Column = tuple[str, ...]
@@ -48,18 +49,15 @@ def align(allomorphs: Iterable[Form], distance: Distance) -> list[Column]:
 
 
 def _extended(columns: list[Column], height: int, form: Form, distance: Distance) -> list[Column]:
-    """The columns with one more allomorph, by the algorithm of Needleman and Wunsch (1970)."""
+    """The columns with one more allomorph."""
     if not height:
         return [(segment,) for segment in form]
-    best: dict[tuple[int, int], tuple[float, list[Column]]] = {(0, 0): (0.0, [])}
-    for i in range(len(columns) + 1):
-        for j in range(not i, len(form) + 1):
-            options = []
-            for down, across in (1, 0), (0, 1), (1, 1):
-                if (before := best.get((i - down, j - across))) is not None:
-                    column = columns[i - 1] if down else (ABSENT,) * height
-                    segment = form[j - 1] if across else ABSENT
-                    cost = sum(distance(member, segment) for member in column)
-                    options.append((before[0] + cost, [*before[1], (*column, segment)]))
-            best[i, j] = min(options, key=lambda option: round(option[0], 9))
-    return best[len(columns), len(form)][1]
+    # No column has the number of a segment, and costs are whole, so that equal sums tie.
+    sources = [(ABSENT,) * height, *columns]
+    results = [*[ABSENT] * len(sources), *form]
+    costs = [
+        [round(1e6 * sum(distance(member, segment) for member in column)) for segment in results]
+        for column in sources
+    ]
+    pairs = paired(range(1, len(sources)), range(len(sources), len(results)), costs, late=True)
+    return [(*sources[column], results[segment]) for column, segment in pairs]

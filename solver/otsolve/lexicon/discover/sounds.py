@@ -7,11 +7,12 @@ from unicodedata import normalize
 
 import numpy as np
 
+from otsolve.lexicon.pairing import NOTHING
 from otsolve.model.arrays import Floats
 from otsolve.phonology.inventory import UNSPECIFIED, WORD, Inventory
 
-NOTHING, EDGE = 0, 1
-"""The numbers of no segment at all, and of the edge of the word."""
+EDGE = 1
+"""The number of the edge of the word."""
 
 Form = tuple[int, ...]
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from otsolve.lexicon.discover.morphemes.lexicon import STEM, Change, Morphemes
-from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form, Sounds
+from otsolve.lexicon.discover.sounds import EDGE, Form, Sounds
+from otsolve.lexicon.pairing import NOTHING
 from otsolve.model.arrays import Ints
 from otsolve.phonology.changes import Alternations
 from otsolve.phonology.inventory import MORPHEME, WORD

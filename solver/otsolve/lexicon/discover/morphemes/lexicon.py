@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otsolve.lexicon.discover.morphemes.alignment import align
 from otsolve.lexicon.discover.morphemes.rules import Description, Rule, Rules, Sites
-from otsolve.lexicon.discover.sounds import EDGE, NOTHING, Form, Sounds
+from otsolve.lexicon.discover.sounds import EDGE, Form, Sounds
+from otsolve.lexicon.pairing import NOTHING, paired
 from otsolve.model.arrays import Floats, Ints
 
 PREFIX, STEM, SUFFIX = range(3)
@@ -143,7 +143,7 @@ class Judge:
         boundaries = {start, end} - {0, len(whole)}
         sites, changes = [EDGE, EDGE, 0, 0] * 2, []
         place, added = 0, list[int]()
-        for old, new in [*align(whole, form, self.sounds.costs, late), (EDGE, EDGE)]:
+        for old, new in [*paired(whole, form, self.sounds.costs, late), (EDGE, EDGE)]:
             if old == NOTHING:
                 added.append(new)
                 continue

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from otsolve.lexicon.discover.conditions import Condition, ConditionSpace, neighbours
-from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, NOTHING, Sounds
+from otsolve.lexicon.discover.sounds import EDGE, FEATURE_BITS, Sounds
+from otsolve.lexicon.pairing import NOTHING
 from otsolve.model.arrays import Floats, Ints
 
 _RULE_BITS, _ASSIMILATION_BITS, _SEGMENT_BITS = 8.0, 2.0, 6.0

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median_high, median_low
 
-from otsolve.lexicon.discover.morphemes.alignment import Costs, distance, shared
+from otsolve.lexicon.discover.morphemes.alignment import distance, shared
 from otsolve.lexicon.discover.morphemes.lexicon import Lexicon, Row
 from otsolve.lexicon.discover.sounds import Form
+from otsolve.lexicon.pairing import Costs
 
 _COMMONEST = 12
 
