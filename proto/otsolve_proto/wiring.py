@@ -11,7 +11,7 @@ import click
 
 from otsolve_proto.names import BATCH, RUN, snake_case
 
-_IMPORT = re.compile(r"from (\S+) import \W*(\w+)")
+_IMPORT = re.compile(r"from (\S+) import \(?\s*(\w+)")
 
 
 def fresh_wiring(checkout: Path) -> dict[Path, str]:
@@ -79,4 +79,12 @@ def _exports(exports: Path, operations: list[str]) -> str:
         if module.startswith(".model.results."):
             pairs.update((module, name) for name in re.findall(r"\nclass ([A-Z]\w*)", source))
     ordered = sorted(pairs, key=lambda pair: (pair[0], pair[1].islower(), pair[1].lower()))
-    return "".join(f"from {module} import {name} as {name}\n" for module, name in ordered)
+    return "".join(_export(module, name) for module, name in ordered)
+
+
+def _export(module: str, name: str) -> str:
+    """An import as the formatter would set it."""
+    line = f"from {module} import {name} as {name}"
+    return (
+        f"{line}\n" if len(line) <= 100 else f"from {module} import (\n    {name} as {name},\n)\n"
+    )
