@@ -19,11 +19,11 @@ from otsolve.lexicon.discover.sounds import (
     ANY,
     EDGE,
     FEATURE_BITS,
-    NOTHING,
     NaturalClass,
     Sounds,
     term_bits,
 )
+from otsolve.lexicon.pairing import NOTHING
 from otsolve.model.arrays import Floats, Ints
 from otsolve.model.project import Changes, Faithfulness, Markedness
 from otsolve.phonology.inventory import UNSPECIFIED
