@@ -10,3 +10,9 @@ def corpus():
     if not (folder := os.environ.get("OTSOLVE_CORPUS")):
         pytest.skip("OTSOLVE_CORPUS is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def unwrapped(monkeypatch):
+    """Text is set as for a pipe, whatever the width of the terminal that runs the tests."""
+    monkeypatch.setenv("COLUMNS", "0")

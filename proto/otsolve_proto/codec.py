@@ -64,8 +64,8 @@ def encode(message_class: type[M], value: object, kind: Any = None) -> M:
 
     >>> from otsolve import ErcSet
     >>> from otsolve_proto.v1 import model_pb2
-    >>> encode(model_pb2.ErcSet, ErcSet.parse("WLe")).ercs
-    ['WLe']
+    >>> encode(model_pb2.ErcSet, ErcSet.parse("WLe")).constraints.names
+    ['C1', 'C2', 'C3']
     """
     message = message_class()
     kind = kind or type(value)
