@@ -13,13 +13,13 @@ import click
 
 import otsolve
 from otsolve.formats.files import FORMATS, read, read_a_priori, read_observations
-from otsolve.formats.text import name_of, naming
+from otsolve.formats.text import name_of
 from otsolve.model.erc import ErcSet
 from otsolve.model.observation import Observation
 from otsolve.model.project import Project
 from otsolve.model.ranking import parse_names
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 from otsolve_client.cli.options import Decorator, gathered, stack
 from otsolve_client.cli.session import Session, with_session
 

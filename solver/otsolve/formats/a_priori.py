@@ -9,9 +9,9 @@ from otsolve.formats.tables import numbers
 from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import TOP
 from otsolve.formats.tables.notes import without_notes
-from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.ranking import OUTRANKS
+from otsolve.runtime.errors import naming
 
 _REMARK = re.compile(r"\s#\s+\w[^>≫»]*$")
 

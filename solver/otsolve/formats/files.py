@@ -10,12 +10,12 @@ from otsolve.formats.atomic import write_atomically
 from otsolve.formats.tables.choices import Choices
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
-from otsolve.formats.text import name_of, naming, read_bytes
+from otsolve.formats.text import name_of, read_bytes
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import ErcSet
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError, require_choice
+from otsolve.runtime.errors import InputError, naming, require_choice
 
 if TYPE_CHECKING:
     from otsolve.model.prior import Prior

@@ -17,12 +17,12 @@ from typing import Any, TypeVar
 
 from otsolve.formats.atomic import write_atomically
 from otsolve.formats.reading import is_praat
-from otsolve.formats.text import name_of, naming, read_text
+from otsolve.formats.text import name_of, read_text
 from otsolve.model.grammar import Grammar
 from otsolve.model.prior import Prior
 from otsolve.model.stochastic import NoiseVariant, StochasticGrammar
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.runtime.errors import InputError, naming, require, suggestion
 
 T = TypeVar("T")
 

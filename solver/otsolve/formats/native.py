@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.erc import Erc, ErcSet
 from otsolve.model.tableaux import Tableaux, Violations
-from otsolve.runtime.errors import InputError, suggestion
+from otsolve.runtime.errors import InputError, naming, suggestion
 from otsolve.runtime.limits import enforce
 
 VERSION = 1

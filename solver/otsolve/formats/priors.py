@@ -9,9 +9,8 @@ from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import TOP, require_headings
 from otsolve.formats.tables.headings import Kind, headed
 from otsolve.formats.tables.notes import without_notes
-from otsolve.formats.text import naming
 from otsolve.model.prior import Prior
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 
 
 def parse_priors(grid: Grid, spread: str | None) -> Prior:

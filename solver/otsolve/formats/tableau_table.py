@@ -19,10 +19,10 @@ from otsolve.formats.tables import numbers
 from otsolve.formats.tables.choices import NO_CHOICES, Choices
 from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import column_names, read_constraints
-from otsolve.formats.text import naming
 from otsolve.model.account import Account
 from otsolve.model.arrays import frozen
 from otsolve.model.tableaux import Tableaux
+from otsolve.runtime.errors import naming
 
 
 def parse_tableaux(grid: Grid, positional: bool = False, choices: Choices = NO_CHOICES) -> Tableaux:

@@ -23,16 +23,6 @@ def name_of(path: str | Path) -> str:
 
 
 @contextmanager
-def naming(source: str) -> Iterator[None]:
-    """Put a file's name before the message of an error from code that knows only its data."""
-    try:
-        yield
-    except InputError as error:
-        joint = "," if str(error).startswith("row ") else ":"
-        raise InputError(f"{source}{joint} {error}", error.field) from None
-
-
-@contextmanager
 def assumed_encodings() -> Iterator[list[str]]:
     """Gather a clause for each file that a block reads in a legacy encoding that nobody named.
 

@@ -8,8 +8,7 @@ from typing import Self
 from otsolve.model.project import Project, Word, roots_of, split_meanings, split_morphemes
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.inventory import Form, Input
-from otsolve.phonology.system import at
-from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.runtime.errors import InputError, naming, require, suggestion
 
 Reader = Callable[[Sequence[str]], Input]
 """Divides each morpheme of a form into segments."""
@@ -63,11 +62,11 @@ class Vocabulary:
         self.words: dict[str, GlossedWord] = {}
         self.allomorphs: dict[str, Counter[Form]] = {}
         for word in project.words:
-            with at(word, "words"):
+            with naming(word, "words"):
                 self._add(word, read(split_morphemes(word.form)))
         self.given: dict[str, tuple[Form, ...]] = {}
         for given in project.urs:
-            with at(f'urs "{given.meaning}"', "urs"):
+            with naming(f'urs "{given.meaning}"', "urs"):
                 meaning = "-".join(split_meanings(given.meaning))
                 if meaning not in self.allomorphs:
                     nearest = suggestion(meaning, self.allomorphs)

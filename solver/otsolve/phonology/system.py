@@ -1,7 +1,6 @@
 """A project's inputs, each with its lattice and its observed forms, and tableaux of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -13,21 +12,12 @@ from otsolve.phonology.generator import Generator
 from otsolve.phonology.lattice.contenders import Test, contenders
 from otsolve.phonology.lattice.graph import Lattice, Target
 from otsolve.phonology.lattice.paths import Path, paths
-from otsolve.runtime.errors import InputError, require
+from otsolve.runtime.errors import InputError, naming, require
 from otsolve.runtime.limits import enforce
 from otsolve.runtime.progress import report
 
 TIES = 32
 """The most candidates that are listed with the same violations. There can be exponentially many."""
-
-
-@contextmanager
-def at(place: object, field: str) -> Iterator[None]:
-    """Say where any bad input within a ``with`` block was found."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}", field) from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +32,7 @@ class Competition:
     @cached_property
     def lattice(self) -> Lattice:
         """Every candidate."""
-        with at(f'input "{self.input}"', "inputs"):
+        with naming(f'input "{self.input}"', "inputs"):
             if not (lattice := self.gen.lattice_of(self.input)):
                 raise InputError(f"no candidate meets {self._conditions()} (allow more changes)")
         return lattice
@@ -117,7 +107,7 @@ class DeclaredSystem:
         observed: dict[str, dict[Target, Observation]] = {label: {} for label in project.inputs}
         self.observations: list[Observation] = []
         for mapping in project.observations():
-            with at(mapping, "mappings"):
+            with naming(mapping, "mappings"):
                 self.gen.spelling.input(mapping.input)
                 form = self.gen.spelling.target(mapping.output)
             forms = observed.setdefault(mapping.input, {})

@@ -1,6 +1,7 @@
 """The exceptions that otsolve raises. Inconsistent data is an answer, not one of these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import get_args
 
 
@@ -58,3 +59,16 @@ def suggestion(name: str, known: Iterable[str]) -> str:
         return f' (did you mean "{folded[nearest[0]]}"?)'
     names = [f'"{other}"' for other in folded.values()]
     return f" (choose among {', '.join(names[:12])}{', …' * (len(names) > 12)})" if names else ""
+
+
+@contextmanager
+def naming(place: object, field: str = "") -> Iterator[None]:
+    """Put a file, word or input before the message of an error from code that knows only its data.
+
+    ``field`` replaces the argument that the error names.
+    """
+    try:
+        yield
+    except InputError as error:
+        joint = "," if str(error).startswith("row ") else ":"
+        raise InputError(f"{place}{joint} {error}", field or error.field) from None

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from otsolve.formats.atomic import write_atomically
-from otsolve.formats.text import naming
 from otsolve.formats.writing import TARGETS, serialise, target_of
 from otsolve.harmonic.contenders import Listed, generate_tableaux
 from otsolve.model.erc import ErcSet
@@ -16,6 +15,7 @@ from otsolve.model.ranking import Ranking
 from otsolve.model.tableaux import Tableaux
 from otsolve.ranking.consistency import check
 from otsolve.render.json import to_json
+from otsolve.runtime.errors import naming
 from otsolve_client.cli.inputs import RANKED, Source, Uses, with_source
 from otsolve_client.cli.options import TO_WRITE, Commands, option_of
 from otsolve_client.cli.session import Session

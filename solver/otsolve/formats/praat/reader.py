@@ -16,14 +16,13 @@ from operator import add
 import numpy as np
 
 from otsolve.formats.tables.header import one_line
-from otsolve.formats.text import naming
 from otsolve.model.account import Account
 from otsolve.model.arrays import Floats
 from otsolve.model.candidate_table import ARROW
 from otsolve.model.constraints import Constraints, Domination
 from otsolve.model.observation import Observation
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 from otsolve.runtime.limits import enforce
 
 _ROLES = "give an OTGrammar for the tableaux, and a PairDistribution with --data"

@@ -11,11 +11,10 @@ from collections.abc import Mapping
 
 from otsolve.formats.praat.reader import parse_values
 from otsolve.formats.praat.writer import with_values
-from otsolve.formats.text import naming
 from otsolve.model.grammar import Grammar
 from otsolve.model.stochastic import CLASSICAL, Framework, NoiseVariant, StochasticGrammar
 from otsolve.model.tableaux import Tableaux
-from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.runtime.errors import InputError, naming, require, suggestion
 
 _NOISE = 2.0
 _STATED_NOISE = re.compile(r"> ! evaluation noise (\d+\.?\d*(?:e[-+]?\d+)?)")

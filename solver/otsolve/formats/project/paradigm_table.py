@@ -9,10 +9,10 @@ from otsolve.formats.tables.header import TOP, column_names, one_line, require_h
 from otsolve.formats.tables.headings import headed, word
 from otsolve.formats.tables.notes import without_notes, without_repeats
 from otsolve.formats.tables.numbers import looks_numeric
-from otsolve.formats.text import assumed_encodings, naming
+from otsolve.formats.text import assumed_encodings
 from otsolve.model.account import Account
 from otsolve.model.paradigms import Paradigm, Paradigms
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 
 _MISSING = re.compile(r"[-–—−_?.…*\s]*|N/?A|n/a|NaN|NULL|#N/A")
 _NOTES = re.compile("(note|comment|remark|source)s?|translation")

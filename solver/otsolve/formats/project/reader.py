@@ -15,12 +15,12 @@ from otsolve.formats.project.word_table import parse_words
 from otsolve.formats.tableau_table import parse_tableaux
 from otsolve.formats.tables.delimited import parse_delimited
 from otsolve.formats.tables.grid import Grid
-from otsolve.formats.text import assumed_encodings, name_of, naming, read_text
+from otsolve.formats.text import assumed_encodings, name_of, read_text
 from otsolve.model.account import Account
 from otsolve.model.project import Project, Urs
 from otsolve.model.tableaux import Tableaux
 from otsolve.phonology.generator import Generator
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 
 T = TypeVar("T")
 

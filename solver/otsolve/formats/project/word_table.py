@@ -6,9 +6,8 @@ from otsolve.formats.tables.grid import Grid, NoTableError
 from otsolve.formats.tables.header import TOP, require_headings
 from otsolve.formats.tables.headings import headed, word
 from otsolve.formats.tables.notes import without_notes, without_repeats
-from otsolve.formats.text import naming
 from otsolve.model.project import Word
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 
 
 def parse_words(grid: Grid) -> tuple[Word, ...]:

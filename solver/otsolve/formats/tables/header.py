@@ -8,8 +8,8 @@ import numpy as np
 from otsolve.formats.tables.grid import Grid
 from otsolve.formats.tables.headings import label_columns
 from otsolve.formats.tables.numbers import looks_numeric
-from otsolve.formats.text import naming
 from otsolve.model.constraints import Constraints
+from otsolve.runtime.errors import naming
 from otsolve.runtime.limits import enforce
 
 TOP = 50  # a header is looked for in this many rows

@@ -12,8 +12,7 @@ from otsolve.model.project import Changes, Faithfulness, Phonology, Segment, spl
 from otsolve.phonology import ipa
 from otsolve.phonology.declaration import input_notation
 from otsolve.phonology.inventory import Inventory, SymbolError
-from otsolve.phonology.system import at
-from otsolve.runtime.errors import InputError
+from otsolve.runtime.errors import InputError, naming
 
 _PUNCTUATION = frozenset(",;/~()[]{}*#_")
 
@@ -44,7 +43,7 @@ class ReadTable:
         inventory = input_notation(phonology, known).inventory
         read = []
         for row, forms in zip(paradigms.rows, typed, strict=True):
-            with at(row, "paradigms"):
+            with naming(row, "paradigms"):
                 read.append({c: f for c, text in forms.items() if (f := _read(inventory, text))})
                 if not read[-1]:
                     raise InputError("no form has a segment (give one, or remove the row)")

@@ -16,7 +16,7 @@ from otsolve.lexicon.learn.language import LearningData
 from otsolve.model.constraints import Constraints
 from otsolve.model.project import split_morphemes
 from otsolve.phonology.inventory import Form, Input
-from otsolve.phonology.system import at
+from otsolve.runtime.errors import naming
 from otsolve.runtime.limits import enforce
 
 _UR_CONSTRAINT = re.compile("(.+?) → /(.+)/")
@@ -60,7 +60,7 @@ class UrLexicon:
             meaning, spelled = ur_in(name)
             if meaning in language.allomorphs and name not in language.gen.constraints.names:
                 known = {language.gen.spell(form): form for form in language.listed(meaning)}
-                with at(f'the grammar, "{name}"', "weights"):
+                with naming(f'the grammar, "{name}"', "weights"):
                     form = known.get(spelled) or language.gen.read(split_morphemes(spelled))[0]
                 urs.setdefault(meaning, {})[form] = None
         return cls(language, {meaning: list(forms) for meaning, forms in urs.items()})

@@ -16,8 +16,7 @@ from otsolve.lexicon.words import GlossedWord, Variant
 from otsolve.model.project import ROOT, Project, Word, roots_of, split_meanings, split_morphemes
 from otsolve.model.results.lexicon.ur import Pronunciation, StemUr, WordPredictions
 from otsolve.phonology.inventory import Form
-from otsolve.phonology.system import at
-from otsolve.runtime.errors import InputError, require, suggestion
+from otsolve.runtime.errors import InputError, naming, require, suggestion
 
 
 def predict_words(
@@ -179,7 +178,7 @@ class Speaker:
         words: dict[tuple[str, ...], GlossedWord] = {}
         for word in heard:
             meanings = split_meanings(word.meaning)
-            with at(word, "heard"):
+            with naming(word, "heard"):
                 self._require_one_new(meanings)
                 require(word.frequency, "its frequency", "above zero")
                 allomorphs = self._language.gen.read(split_morphemes(word.form))

@@ -24,7 +24,7 @@ from otsolve.model.results.lexicon.ur_solution import HeardForm
 from otsolve.phonology.generator import Generator
 from otsolve.phonology.inventory import Form, Input
 from otsolve.phonology.lattice.graph import Target
-from otsolve.phonology.system import at
+from otsolve.runtime.errors import naming
 
 Slot = tuple[Form, ...]
 """The values that a part of a UR may take, the one that a phonologist would choose first."""
@@ -76,7 +76,7 @@ class UrProblem:
                 label = f"/{mapping.input.strip('/')}/"
                 outputs[label].append(HeardForm(label, mapping.output, mapping.row))
         for label, heard in outputs.items():
-            with at(f"mapping {label}", "mappings"):
+            with naming(f"mapping {label}", "mappings"):
                 urs, roots = self.candidates.input(label)
             self._observe(heard, [self._add([(ur,)]) for ur in urs], roots, "mappings")
 
@@ -107,7 +107,7 @@ class UrProblem:
     ) -> None:
         forms: dict[Target, HeardForm] = {}
         for variant in heard:
-            with at(variant, field):
+            with naming(variant, field):
                 forms.setdefault(self.candidates.target(variant.form), variant)
         for target, variant in forms.items():
             self.data.append(Datum(variant, tuple(morphemes), roots, target, tuple(forms)))

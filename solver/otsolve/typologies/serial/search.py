@@ -19,12 +19,12 @@ from otsolve.model.erc import Erc
 from otsolve.model.project import Project
 from otsolve.model.results.serial import Derivation
 from otsolve.phonology.lattice.graph import Text
-from otsolve.phonology.system import DeclaredSystem, at
+from otsolve.phonology.system import DeclaredSystem
 from otsolve.ranking.ercs.demotion import demote
 from otsolve.ranking.ercs.fusion import reduce_to_basis
 from otsolve.ranking.ercs.pairs import a_priori_ercs
 from otsolve.ranking.ercs.table import ErcTable
-from otsolve.runtime.errors import InputError, LimitError
+from otsolve.runtime.errors import InputError, LimitError, naming
 from otsolve.runtime.limits import enforce
 from otsolve.typologies.evaluation import joined
 from otsolve.typologies.serial.steps import StepCandidate, StepGenerator, StepInput
@@ -161,7 +161,7 @@ class SerialSystem:
     def start(self, typed: str) -> StepInput:
         """The form of an input."""
         if typed not in self._starts:
-            with at(f'input "{typed}"', "inputs"):
+            with naming(f'input "{typed}"', "inputs"):
                 self._starts[typed] = StepInput.of(*self.spelling.input(typed))
         return self._starts[typed]
 

@@ -8,8 +8,8 @@ import otsolve
 from otsolve.formats.grammar import write_grammar
 from otsolve.formats.project.phonology import parse_matrix
 from otsolve.formats.project.settings import Setting
-from otsolve.formats.text import naming
 from otsolve.model.project import Segment
+from otsolve.runtime.errors import naming
 from otsolve_client.cli.options import TO_WRITE, Commands, one_each
 from otsolve_client.cli.session import Session, with_session
 
